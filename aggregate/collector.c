@@ -1,0 +1,201 @@
+#include "aggregate/collector.h"
+
+#include <inttypes.h>
+
+#include "aggregate/base/buffer.h"
+
+enum { LONGEST_QUOTE = 80 };
+
+bool id_list_allows(const struct id_list *list, int32_t id)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == id)
+            return true;
+    return list->count == 0;
+}
+
+void collector_init(struct collector *collector, struct profile *profile,
+                    const struct collect_options *options, const char *path)
+{
+    *collector = (struct collector){
+        .profile = profile,
+        .options = options,
+        .input.path = profile_text(profile, span_of(path)),
+        .start_time = NO_TIME,
+    };
+}
+
+void collector_note_time(struct collector *collector, uint64_t time)
+{
+    if (time < collector->start_time)
+        collector->start_time = time;
+}
+
+bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
+{
+    const struct collect_options *options = collector->options;
+    collector->seen++;
+    collector->without_time += time == NO_TIME;
+    collector->without_cpu += cpu == NO_ID;
+    collector_note_time(collector, time);
+    if (time != NO_TIME && time > collector->end_time)
+        collector->end_time = time;
+
+    uint64_t elapsed = time - collector->start_time;
+    bool in_time = !options->by_time ||
+                   (time != NO_TIME && elapsed >= options->from_ns && elapsed < options->to_ns);
+    bool selected = in_time && id_list_allows(&options->cpus, cpu);
+    collector->input.unselected += !selected;
+    return selected;
+}
+
+static node_id root_node(struct collector *collector, const struct sample_origin *origin)
+{
+    struct root root = {
+        .event = origin->event,
+        .thread = origin->thread,
+        .process = origin->process,
+        .pid = origin->pid,
+        .tid = origin->tid,
+        .cpu = collector->options->group_by_cpu ? origin->cpu : NO_ID,
+        .truncated = origin->truncated,
+    };
+    size_t slot = ((uint32_t)root.tid * 2 + root.truncated) % RECENT_ROOTS;
+    if (memcmp(&collector->recent[slot].root, &root, sizeof root) != 0) {
+        struct profile *profile = collector->profile;
+        const void *item = registry_intern(&profile->roots, &root, sizeof root, sizeof root);
+        collector->recent[slot].root = root;
+        collector->recent[slot].node = tree_child(&profile->tree, TREE_TOP, registry_index(item));
+    }
+    return collector->recent[slot].node;
+}
+
+void collector_add(struct collector *collector, const struct sample_origin *origin,
+                   const frame_id *frames, size_t depth)
+{
+    /* While every event's total fits in 63 bits, no sum made later can overflow. */
+    struct tally *total = &origin->event->total;
+    if (origin->tally.weight > INT64_MAX - total->weight ||
+        origin->tally.samples > INT64_MAX - total->samples) {
+        collector->overflowed = true;
+        return;
+    }
+    tally_add(total, origin->tally);
+
+    struct tree *tree = &collector->profile->tree;
+    node_id node = root_node(collector, origin);
+    while (depth-- > 0)
+        node = tree_child(tree, node, frames[depth]);
+    tree_count(tree, node, origin->tally);
+}
+
+void collector_set_fact(struct collector *collector, enum fact fact, struct span value)
+{
+    value = span_trim(value);
+    if (value.size)
+        collector->input.facts[fact] = profile_text(collector->profile, value);
+}
+
+void collector_set_recorder(struct collector *collector, const char *tool, struct span version)
+{
+    collector_set_fact(
+        collector, FACT_RECORDER,
+        span_of(profile_format(collector->profile, "%s %.*s", tool, SPAN_QUOTED(version))));
+}
+
+__attribute__((format(printf, 4, 0))) static void add_note(struct collector *collector,
+                                                           bool is_warning, struct span quote,
+                                                           const char *format, va_list arguments)
+{
+    struct profile *profile = collector->profile;
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    if (quote.size > LONGEST_QUOTE)
+        quote.size = LONGEST_QUOTE;
+    profile_add_note(profile, (struct note){
+                                  .subject = collector->input.path,
+                                  .text = profile_text(profile, buffer_span(&text)),
+                                  .quote = quote.size ? profile_text(profile, quote) : NULL,
+                                  .is_warning = is_warning,
+                              });
+    buffer_free(&text);
+}
+
+void collector_note(struct collector *collector, struct span quote, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(collector, false, quote, format, arguments);
+    va_end(arguments);
+}
+
+void collector_warn(struct collector *collector, struct span quote, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(collector, true, quote, format, arguments);
+    va_end(arguments);
+}
+
+void collector_skip_lines(struct collector *collector, size_t count, size_t first_number,
+                          struct span first)
+{
+    collector->input.skipped += count;
+    if (count)
+        collector_warn(collector, first,
+                       "skipped %zu line%s that could not be understood, starting with line %zu",
+                       count, count == 1 ? "" : "s", first_number);
+}
+
+void collector_cut_short(struct collector *collector, const char *format, ...)
+{
+    if (collector->input.incomplete)
+        return;
+    collector->input.incomplete = true;
+    struct buffer sign = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&sign, format, arguments);
+    va_end(arguments);
+    collector_warn(collector, NO_QUOTE, "incomplete recording: %s; its whole records were kept",
+                   buffer_text(&sign));
+    buffer_free(&sign);
+}
+
+/* An option that needs a field fails if no sample has it, and warns if only some do. */
+static bool require(struct collector *collector, uint64_t lacking, const char *option,
+                    const char *field, struct error *err)
+{
+    if (lacking && lacking == collector->seen)
+        return fail(err, "%s cannot be used: the samples carry no %s", option, field);
+    if (lacking)
+        collector_warn(collector, NO_QUOTE, "%s leaves out %" PRIu64 " samples that carry no %s",
+                       option, lacking, field);
+    return true;
+}
+
+bool collector_finish(struct collector *collector, struct error *err)
+{
+    const struct collect_options *options = collector->options;
+    if (collector->overflowed)
+        return fail(err, "the weights add up to more than 2^63");
+    if (options->by_time && !require(collector, collector->without_time, "--time", "time", err))
+        return false;
+    if (options->cpus.count &&
+        !require(collector, collector->without_cpu, "--cpu", "CPU (perf's --sample-cpu)", err))
+        return false;
+    if (options->group_by_cpu && collector->seen && collector->without_cpu == collector->seen)
+        return fail(err, "--group cpu cannot be used: the samples carry no CPU (perf's "
+                         "--sample-cpu)");
+
+    struct input *input = &collector->input;
+    if (collector->end_time > collector->start_time)
+        input->duration_ns = collector->end_time - collector->start_time;
+    if (input->lost)
+        collector_warn(collector, NO_QUOTE,
+                       "the recorder lost %" PRIu64 " records; a lower rate or a larger buffer "
+                       "(-m) avoids that",
+                       input->lost);
+    ARRAY_PUSH(collector->profile->inputs, *input);
+    return true;
+}

@@ -1,0 +1,89 @@
+/* Where the stacks of one input enter the profile, whatever its format. It applies the options
+ * that must act while reading, and keeps the input's facts and health. */
+#ifndef FLAMEFOLD_AGGREGATE_COLLECTOR_H
+#define FLAMEFOLD_AGGREGATE_COLLECTOR_H
+
+#include "aggregate/profile.h"
+
+struct id_list {
+    int32_t *items;
+    size_t count, capacity;
+};
+
+/* True if the list is empty or holds `id`. */
+bool id_list_allows(const struct id_list *list, int32_t id);
+
+struct collect_options {
+    bool by_time; /* Keep from_ns <= t < to_ns, counted from the start of the recording. */
+    uint64_t from_ns, to_ns;
+    struct id_list cpus;
+    bool group_by_cpu;
+
+    /* What a command does not use is not collected, since it multiplies the distinct stacks. */
+    bool keep_offsets;   /* Of unnamed frames. */
+    bool keep_inventory; /* Processes and mappings. */
+};
+
+/* All about a sample but its frames. */
+struct sample_origin {
+    struct event *event;
+    const char *thread, *process;
+    int32_t pid, tid, cpu;
+    uint64_t time; /* In ns on the recording's clock, or NO_TIME. */
+    struct tally tally;
+    bool truncated;
+};
+
+enum { RECENT_ROOTS = 64 };
+
+struct collector {
+    struct profile *profile;
+    const struct collect_options *options;
+    struct input input;
+
+    uint64_t start_time, end_time;
+    uint64_t seen, without_time, without_cpu;
+    bool overflowed;
+    struct {
+        struct root root;
+        node_id node;
+    } recent[RECENT_ROOTS];
+};
+
+void collector_init(struct collector *collector, struct profile *profile,
+                    const struct collect_options *options, const char *path);
+
+/* Tells of a record's time. The earliest must be told before the first sample is selected. */
+void collector_note_time(struct collector *collector, uint64_t time);
+
+/* Whether the options keep this sample. Ask once for each, before working out its stack. */
+bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
+
+/* Adds a selected sample. `frames` run leaf first. */
+void collector_add(struct collector *collector, const struct sample_origin *origin,
+                   const frame_id *frames, size_t depth);
+
+/* An empty value changes nothing. */
+void collector_set_fact(struct collector *collector, enum fact fact, struct span value);
+
+void collector_set_recorder(struct collector *collector, const char *tool, struct span version);
+
+/* Notes about this input. The formatted text must hold none of the input's words: pass those as
+ * `quote`, which need not be interned and may be empty. */
+PRINTF_LIKE(3)
+void collector_note(struct collector *collector, struct span quote, const char *format, ...);
+PRINTF_LIKE(3)
+void collector_warn(struct collector *collector, struct span quote, const char *format, ...);
+#define NO_QUOTE ((struct span){0})
+
+/* Counts and reports the lines that a reader did not understand, if there were any. */
+void collector_skip_lines(struct collector *collector, size_t count, size_t first_number,
+                          struct span first);
+
+/* Marks the input incomplete and says how that shows, unless it has been said already. */
+PRINTF_LIKE(2) void collector_cut_short(struct collector *collector, const char *format, ...);
+
+/* Adds the input to the profile's list. Fails if the options need data that it lacks. */
+bool collector_finish(struct collector *collector, struct error *err);
+
+#endif

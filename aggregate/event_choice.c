@@ -1,0 +1,176 @@
+#include "aggregate/event_choice.h"
+
+#include <stdlib.h>
+
+#include "aggregate/base/buffer.h"
+
+static const char MODIFIERS[] = "ukhIGHpPSDWebR";
+
+struct event_name {
+    struct span base, modifiers;
+    bool has_core_kind; /* As in cpu_core/cycles/ and cpu_atom/cycles/. */
+};
+
+static bool is_core_pmu(struct span pmu)
+{
+    return span_starts(pmu, "cpu_") || span_starts(pmu, "armv") || span_starts(pmu, "apple_");
+}
+
+static struct event_name parse_name(struct span text)
+{
+    struct event_name name = {.base = text};
+    struct span before, after;
+    if (span_split_last(text, "/", &before, &after) && span_has(before, "/")) {
+        struct span pmu = span_split(&before, '/');
+        name.has_core_kind = is_core_pmu(pmu);
+        name.modifiers = after;
+        span_take(&name.modifiers, ":");
+        /* Either a PMU and its event, or an event and its settings. */
+        if (name.has_core_kind || span_is(pmu, "cpu"))
+            name.base = before;
+        else if (span_has(before, "="))
+            name.base = pmu;
+    }
+    if (span_split_last(name.base, ":", &before, &after) && span_only(after, MODIFIERS)) {
+        name.base = before;
+        name.modifiers = after;
+    }
+    return name;
+}
+
+struct span event_base_name(struct span name)
+{
+    return parse_name(name).base;
+}
+
+enum unit event_unit(struct span name)
+{
+    struct span base = event_base_name(name);
+    return span_is(base, "cpu-clock") || span_is(base, "task-clock") ? UNIT_NANOSECONDS
+                                                                     : UNIT_EVENTS;
+}
+
+static struct event_name name_of(const struct event *event)
+{
+    return parse_name(span_of(event->name));
+}
+
+/* One event on two kinds of core, or the very same event. */
+static bool count_together(const struct event *first, const struct event *second)
+{
+    struct event_name a = name_of(first), b = name_of(second);
+    return first == second || (a.has_core_kind && b.has_core_kind && span_equal(a.base, b.base) &&
+                               span_equal(a.modifiers, b.modifiers));
+}
+
+static bool matches_loosely(const struct event *event, const char *wanted)
+{
+    struct event_name name = name_of(event), asked = parse_name(span_of(wanted));
+    return !asked.has_core_kind && span_equal(name.base, asked.base) &&
+           (!asked.modifiers.size || span_equal(name.modifiers, asked.modifiers));
+}
+
+static bool fail_listing_events(const struct profile *profile, const char *problem,
+                                const char *wanted, struct error *err)
+{
+    struct buffer list = {0};
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        buffer_printf(&list, "%s%s", i ? ", " : "", event->name);
+    }
+    error_set(err, "%s '%s'; the input has %s", problem, wanted,
+              list.size ? buffer_text(&list) : "no events");
+    buffer_free(&list);
+    return false;
+}
+
+static const struct event *default_event(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (!tally_is_empty(event->total))
+            return event;
+    }
+    return profile->events.count ? profile->events.items[0] : NULL;
+}
+
+static const struct event *exact_event(const struct profile *profile, const char *wanted)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (strcmp(event->name, wanted) == 0)
+            return event;
+    }
+    return NULL;
+}
+
+static bool find_loosely(const struct profile *profile, const char *wanted,
+                         const struct event **found, struct error *err)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (!matches_loosely(event, wanted))
+            continue;
+        if (*found && !count_together(*found, event))
+            return fail_listing_events(profile, "several events match", wanted, err);
+        *found = event;
+    }
+    return *found || fail_listing_events(profile, "there is no event", wanted, err);
+}
+
+static const char *name_without_core_kind(struct profile *profile, const struct event *event)
+{
+    struct event_name name = name_of(event);
+    return profile_format(profile, "%.*s%s%.*s", SPAN_QUOTED(name.base),
+                          name.modifiers.size ? ":" : "", SPAN_QUOTED(name.modifiers));
+}
+
+static void note_other_events(struct profile *profile, const struct event_choice *choice)
+{
+    struct buffer others = {0};
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (!choice->chosen[i] && !tally_is_empty(event->total))
+            buffer_printf(&others, "%s%s", others.size ? ", " : "", event->name);
+    }
+    if (others.size)
+        profile_add_note(profile, (struct note){
+                                      .subject = choice->name,
+                                      .text = "this event is shown; --event picks another",
+                                      .quote = profile_text(profile, buffer_span(&others)),
+                                  });
+    buffer_free(&others);
+}
+
+bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
+                  struct error *err)
+{
+    *choice = (struct event_choice){0};
+    const struct event *exact = wanted ? exact_event(profile, wanted) : NULL;
+    const struct event *found = wanted ? exact : default_event(profile);
+    if (wanted && !exact && !find_loosely(profile, wanted, &found, err))
+        return false;
+    choice->chosen = alloc_zeroed(profile->events.count, sizeof *choice->chosen);
+    if (!found)
+        return true;
+
+    choice->name = found->name;
+    choice->unit = found->unit;
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        choice->chosen[i] = exact ? event == exact : count_together(found, event);
+        if (choice->chosen[i])
+            tally_add(&choice->total, event->total);
+        if (choice->chosen[i] && event != found)
+            choice->name = name_without_core_kind(profile, found);
+    }
+    if (!wanted)
+        note_other_events(profile, choice);
+    return true;
+}
+
+void event_choice_free(struct event_choice *choice)
+{
+    free(choice->chosen);
+    *choice = (struct event_choice){0};
+}

@@ -1,0 +1,28 @@
+/* Which event a result is about. Different events are never added up; the one exception is a
+ * hybrid CPU, which records a single event once for each kind of core. */
+#ifndef FLAMEFOLD_AGGREGATE_EVENT_CHOICE_H
+#define FLAMEFOLD_AGGREGATE_EVENT_CHOICE_H
+
+#include "aggregate/profile.h"
+
+struct event_choice {
+    const char *name; /* NULL if the profile has no events. */
+    enum unit unit;
+    bool *chosen; /* By index in the profile's events. */
+    struct tally total;
+};
+
+/* Chooses by exact name, else by name without modifiers, or with `wanted` NULL the first event
+ * that has samples. Fails if no event matches, or several different ones do. */
+bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
+                  struct error *err);
+
+void event_choice_free(struct event_choice *choice);
+
+/* "cycles" for "cycles:ppp", "cpu_core/cycles/P" and "cycles/freq=99/"; a part of `name`. */
+struct span event_base_name(struct span name);
+
+/* The unit of an event's periods, going by its name. */
+enum unit event_unit(struct span name);
+
+#endif

@@ -1,0 +1,94 @@
+#include "aggregate/profile.h"
+
+#include <stdlib.h>
+
+#include "aggregate/base/buffer.h"
+
+_Static_assert(sizeof(struct frame) == 3 * sizeof(void *) + 16 || sizeof(void *) < 8,
+               "a key has no padding");
+_Static_assert(sizeof(struct root) == 3 * sizeof(void *) + 16, "a key has no padding");
+
+void profile_init(struct profile *profile)
+{
+    *profile = (struct profile){0};
+    tree_init(&profile->tree);
+}
+
+void profile_free(struct profile *profile)
+{
+    tree_free(&profile->tree);
+    registry_free(&profile->texts);
+    registry_free(&profile->events);
+    registry_free(&profile->modules);
+    registry_free(&profile->frames);
+    registry_free(&profile->roots);
+    free(profile->inputs.items);
+    free(profile->notes.items);
+    free(profile->processes.items);
+    free(profile->mappings.items);
+    arena_free(&profile->arena);
+}
+
+const char *profile_text(struct profile *profile, struct span text)
+{
+    return registry_text(&profile->texts, text);
+}
+
+const char *profile_format(struct profile *profile, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *interned = profile_text(profile, buffer_span(&text));
+    buffer_free(&text);
+    return interned;
+}
+
+struct event *profile_event(struct profile *profile, const char *name, enum unit unit)
+{
+    struct event *event = registry_intern(&profile->events, &name, sizeof name, sizeof *event);
+    event->unit = unit;
+    return event;
+}
+
+struct module *profile_module(struct profile *profile, const char *path, const char *build_id)
+{
+    const char *key[] = {path, build_id};
+    return registry_intern(&profile->modules, key, sizeof key, sizeof(struct module));
+}
+
+frame_id profile_frame(struct profile *profile, const struct frame *frame)
+{
+    return registry_index(registry_intern(&profile->frames, frame, sizeof *frame, sizeof *frame));
+}
+
+void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
+                         const char *verdict)
+{
+    struct attempt **end = &module->attempts;
+    for (; *end; end = &(*end)->next)
+        if ((*end)->place == place)
+            return;
+    *end = arena_alloc(&profile->arena, sizeof **end);
+    **end = (struct attempt){place, verdict, NULL};
+}
+
+void profile_add_note(struct profile *profile, struct note note)
+{
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        const struct note *old = &profile->notes.items[i];
+        if (old->subject == note.subject && old->text == note.text && old->quote == note.quote)
+            return;
+    }
+    ARRAY_PUSH(profile->notes, note);
+}
+
+bool profile_is_incomplete(const struct profile *profile)
+{
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        if (profile->inputs.items[i].incomplete)
+            return true;
+    return false;
+}

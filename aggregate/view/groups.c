@@ -1,0 +1,83 @@
+#include "aggregate/view/groups.h"
+
+/* Threads of one process whose names differ only in a number. */
+struct pool {
+    const char *pattern; /* With `pid`, the key. */
+    intptr_t pid;
+    const char *first_name;
+    bool has_several;
+};
+
+/* "worker-*" for "worker-3", or NULL. The number is the last one, and must end the name or stand
+ * apart, so that the JVM's "C1 Compiler" and "C2 Compiler" are no pool. */
+static const char *pool_pattern(struct profile *profile, const char *name)
+{
+    size_t size = strlen(name), end = size;
+    while (end > 0 && !is_digit(name[end - 1]))
+        end--;
+    size_t start = end;
+    while (start > 0 && is_digit(name[start - 1]))
+        start--;
+    bool stands_apart = start == 0 || !is_word(name[start - 1]) || name[start - 1] == '_';
+    if (start == end || (end < size && !stands_apart))
+        return NULL;
+    return profile_format(profile, "%.*s*%s", (int)start, name, name + end);
+}
+
+static struct pool *pool_of(struct groups *groups, const struct root *root)
+{
+    struct pool key = {.pid = root->pid};
+    key.pattern = root->thread ? pool_pattern(groups->profile, root->thread) : NULL;
+    if (!key.pattern)
+        return NULL;
+    return registry_intern(&groups->pools, &key, offsetof(struct pool, first_name), sizeof key);
+}
+
+void groups_init(struct groups *groups, struct profile *profile)
+{
+    *groups = (struct groups){.profile = profile};
+    for (size_t i = 0; i < profile->roots.count; i++) {
+        const struct root *root = profile->roots.items[i];
+        struct pool *pool = pool_of(groups, root);
+        if (pool && !pool->first_name)
+            pool->first_name = root->thread;
+        else if (pool && pool->first_name != root->thread)
+            pool->has_several = true;
+    }
+}
+
+void groups_free(struct groups *groups)
+{
+    registry_free(&groups->pools);
+}
+
+static const char *numbered(struct groups *groups, const char *word, int32_t id)
+{
+    return id == NO_ID ? NULL : profile_format(groups->profile, "%s %d", word, id);
+}
+
+static const char *named(struct groups *groups, const char *name, const char *word, int32_t id)
+{
+    if (name)
+        return name;
+    return id == 0 ? profile_text(groups->profile, span_of("swapper")) : numbered(groups, word, id);
+}
+
+const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping)
+{
+    const struct pool *pool = grouping == GROUP_POOL ? pool_of(groups, root) : NULL;
+    if (pool && pool->has_several)
+        return pool->pattern;
+    switch (grouping) {
+    case GROUP_PROCESS:
+        return named(groups, root->process, "pid", root->pid);
+    case GROUP_PID:
+        return numbered(groups, "pid", root->pid);
+    case GROUP_TID:
+        return numbered(groups, "tid", root->tid);
+    case GROUP_CPU:
+        return numbered(groups, "cpu", root->cpu);
+    default:
+        return named(groups, root->thread, "tid", root->tid);
+    }
+}

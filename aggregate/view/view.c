@@ -1,0 +1,165 @@
+#include "aggregate/view/view.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/view/filter.h"
+#include "aggregate/view/recursion.h"
+
+static bool comm_is_allowed(struct view *view, const struct root *root)
+{
+    const struct view_options *options = view->options;
+    if (!options->comms.count)
+        return true;
+    const char *name = groups_name(&view->groups, root, GROUP_COMM);
+    const char *pool = groups_name(&view->groups, root, GROUP_POOL);
+    for (size_t i = 0; name && i < options->comms.count; i++) {
+        struct span list = span_of(options->comms.items[i]);
+        if (span_is(list, name)) /* A name may itself hold a comma. */
+            return true;
+        while (list.size) {
+            struct span wanted = span_split(&list, ',');
+            if (span_is(wanted, name) || span_is(wanted, pool))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool *select_roots(struct view *view)
+{
+    const struct registry *roots = &view->profile->roots;
+    bool *selected = alloc_zeroed(roots->count, sizeof *selected);
+    for (size_t i = 0; i < roots->count; i++) {
+        const struct root *root = roots->items[i];
+        selected[i] = view->event.chosen[registry_index(root->event)] &&
+                      id_list_allows(&view->options->pids, root->pid) &&
+                      id_list_allows(&view->options->tids, root->tid) &&
+                      comm_is_allowed(view, root);
+    }
+    return selected;
+}
+
+static node_id add_group_frames(struct view *view, const struct root *root)
+{
+    node_id node = TREE_TOP;
+    for (size_t i = 0; i < view->options->groups.count; i++) {
+        const char *name = groups_name(&view->groups, root, view->options->groups.items[i]);
+        if (name)
+            node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
+    }
+    return node;
+}
+
+static struct tally weighed(const struct view *view, struct tally tally)
+{
+    if (view->options->weigh_samples)
+        tally.weight = tally.samples;
+    return tally;
+}
+
+static void count_stack(struct view *view, node_id node, struct tally tally)
+{
+    if (tally_is_empty(tally))
+        return;
+    if (node == TREE_TOP) {
+        const char *name = profile_text(view->profile, span_of("[no frames]"));
+        node = tree_child(&view->tree, TREE_TOP, labels_of_group(&view->labels, name));
+    }
+    tree_count(&view->tree, node, weighed(view, tally));
+}
+
+/* Copies the selected roots of `tree` into the view, with labels in place of frames. */
+static void label_tree(struct view *view, const struct tree *tree, const bool *selected)
+{
+    const node_id left_out = UINT32_MAX;
+    struct tally *totals = tree_totals(tree);
+    node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        bool is_root = node.parent == TREE_TOP;
+        if (tally_is_empty(totals[id]) ||
+            (is_root ? !selected[node.key] : copies[node.parent] == left_out)) {
+            copies[id] = left_out;
+            continue;
+        }
+        if (is_root) {
+            copies[id] = add_group_frames(view, view->profile->roots.items[node.key]);
+            view->by_root[node.key] = weighed(view, totals[id]);
+            tally_add(&view->total, view->by_root[node.key]);
+        } else {
+            label_id label = labels_of_frame(&view->labels, node.key);
+            copies[id] = tree_child(&view->tree, copies[node.parent], label);
+        }
+        count_stack(view, copies[id], tree->self[id]);
+    }
+    free(copies);
+    free(totals);
+}
+
+bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
+                struct error *err)
+{
+    *view = (struct view){.profile = profile, .options = options};
+    if (!event_choose(profile, options->event, &view->event, err))
+        return false;
+    view->unit = options->weigh_samples ? UNIT_SAMPLES : view->event.unit;
+    view->by_root = alloc_zeroed(profile->roots.count, sizeof *view->by_root);
+    labels_init(&view->labels, profile, options);
+    groups_init(&view->groups, profile);
+    tree_init(&view->tree);
+
+    bool *selected = select_roots(view);
+    const struct tree *tree = &profile->tree;
+    struct tree filtered = {0}, folded = {0};
+    if (filter_is_needed(options)) {
+        filter_tree(&view->labels, selected, &filtered);
+        tree = &filtered;
+    }
+    if (options->fold_recursion) {
+        recursion_fold(profile, tree, &folded);
+        tree = &folded;
+    }
+    label_tree(view, tree, selected);
+    tree_free(&filtered);
+    tree_free(&folded);
+    free(selected);
+    if (!view->total.samples)
+        profile_add_note(profile, (struct note){.text = view_why_empty(view), .is_warning = true});
+    return true;
+}
+
+void view_free(struct view *view)
+{
+    event_choice_free(&view->event);
+    labels_free(&view->labels);
+    groups_free(&view->groups);
+    tree_free(&view->tree);
+    free(view->by_root);
+}
+
+void view_reverse(struct view *view)
+{
+    struct tree reversed;
+    tree_reverse(&view->tree, &reversed);
+    tree_free(&view->tree);
+    view->tree = reversed;
+}
+
+const char *view_why_empty(const struct view *view)
+{
+    struct profile *profile = view->profile;
+    if (view->total.samples)
+        return "every sample has a weight of 0; try --weight samples";
+    if (view->event.total.samples)
+        return profile_format(profile, "the filters leave out all %" PRIu64 " samples",
+                              view->event.total.samples);
+    if (profile->roots.count)
+        return "the chosen event has no samples, though others do";
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        if (profile->inputs.items[i].unselected)
+            return "--time or --cpu leaves out every sample";
+    if (profile_is_incomplete(profile))
+        return "the recording was cut short before its first sample";
+    return "the recording has no samples";
+}

@@ -1,0 +1,42 @@
+/* A profile as the options ask to see it: one event, selected, filtered, grouped and named. Each
+ * step visits a node once, so its cost follows the number of distinct stacks, not of samples. */
+#ifndef FLAMEFOLD_AGGREGATE_VIEW_VIEW_H
+#define FLAMEFOLD_AGGREGATE_VIEW_VIEW_H
+
+#include "aggregate/event_choice.h"
+#include "aggregate/view/groups.h"
+#include "aggregate/view/labels.h"
+
+struct view {
+    struct profile *profile;
+    const struct view_options *options;
+    struct event_choice event;
+    struct labels labels;
+    struct groups groups;
+
+    /* Keys are labels. Every leaf has samples, and the top has none of its own. */
+    struct tree tree;
+    /* Of every weight in the view. With `weigh_samples`, weights are the sample counts. */
+    enum unit unit;
+    struct tally total;
+    struct tally *by_root; /* By index in the profile's roots. */
+};
+
+/* Adds names and notes to the profile. Both arguments must outlive the view. Fails only on the
+ * choice of event; view_free() is then not needed. */
+bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
+                struct error *err);
+void view_free(struct view *view);
+
+/* Turns every stack leaf first. Self weights then no longer belong to the functions. */
+void view_reverse(struct view *view);
+
+static inline const struct function *view_function(const struct view *view, node_id node)
+{
+    return labels_function(&view->labels, view->tree.nodes[node].key);
+}
+
+/* Why a view is empty, as a phrase of our own. */
+const char *view_why_empty(const struct view *view);
+
+#endif
