@@ -1,0 +1,52 @@
+#include "src/symbolize/demangle.h"
+
+#include <libiberty/demangle.h>
+
+#include "aggregate/view/short_name.h"
+
+static void append_piece(const char *piece, size_t size, void *out)
+{
+    buffer_add(out, piece, size);
+}
+
+/* Legacy Rust names are valid C++ manglings too; libiberty takes them only with their hash. */
+static bool demangle(const char *mangled, enum name_style style, struct buffer *out)
+{
+    bool keep_hash = style == NAMES_FULL && span_starts(span_of(mangled), "_ZN");
+    if (rust_demangle_callback(mangled, keep_hash ? DMGL_VERBOSE : 0, append_piece, out))
+        return true;
+    out->size = 0;
+    /* The recursion limit stays on: without it a crafted name overflows the stack. */
+    int options = DMGL_PARAMS | DMGL_ANSI | (style == NAMES_SHORT ? DMGL_RET_DROP : 0);
+    if (cplus_demangle_v3_callback(mangled, options, append_piece, out))
+        return true;
+    out->size = 0;
+    return false;
+}
+
+void demangle_name(const char *raw, enum name_style style, struct buffer *out)
+{
+    struct span name = span_of(raw), suffix = {0};
+    if (span_take(&name, "__dl_")) /* Android's dynamic linker prefixes its private copies. */
+        buffer_add_text(out, "[linker]");
+    /* What follows the '@' of a linker's name is "plt" or a symbol version. */
+    const char *at = memchr(name.at, '@', name.size);
+    if (at && at > name.at &&
+        span_only(span_of(at), "@_.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZplt")) {
+        suffix = span_of(at);
+        name.size -= suffix.size;
+    }
+
+    struct buffer mangled = {0}, plain = {0};
+    buffer_add_span(&mangled, name);
+    if (span_starts(name, "_") && demangle(buffer_text(&mangled), style, &plain))
+        name = buffer_span(&plain);
+    if (style == NAMES_SHORT)
+        short_name(name, out);
+    else
+        buffer_add_span(out, name);
+    if (style == NAMES_FULL || span_is(suffix, "@plt"))
+        buffer_add_span(out, suffix);
+    buffer_free(&mangled);
+    buffer_free(&plain);
+}

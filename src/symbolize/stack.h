@@ -1,0 +1,33 @@
+/* Turns the addresses of one sample into frames. This runs once for every frame of a recording. */
+#ifndef FLAMEFOLD_SYMBOLIZE_STACK_H
+#define FLAMEFOLD_SYMBOLIZE_STACK_H
+
+#include "src/symbolize/processes.h"
+#include "src/symbolize/resolver.h"
+
+struct stack {
+    struct processes *processes;
+    struct resolver *resolver;
+    /* simpleperf has moved return addresses back into their calls already, and its chains need
+     * not repeat the sampled address. */
+    bool simpleperf;
+
+    ARRAY(frame_id) frames; /* The result, leaf first. */
+    size_t addresses;       /* How many gave those frames. */
+    bool deferred;          /* The user frames will come in a later record, */
+    uint64_t cookie;        /* which has this cookie. */
+
+    struct process *process;
+    const struct map_table *user_maps;
+    struct cached_address *cache;
+};
+
+void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver);
+void stack_free(struct stack *stack);
+
+/* Each replaces the result. */
+void stack_read_sample(struct stack *stack, struct process *process,
+                       const struct sample_record *sample);
+void stack_read_deferred(struct stack *stack, struct process *process, struct chain chain);
+
+#endif

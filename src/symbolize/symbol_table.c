@@ -1,0 +1,92 @@
+#include "src/symbolize/symbol_table.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void symbol_table_add(struct symbol_table *table, struct symbol symbol)
+{
+    if (symbol.start < symbol.end)
+        ARRAY_PUSH(*table, symbol);
+}
+
+void symbol_table_add_sized(struct symbol_table *table, uint64_t start, uint64_t size,
+                            const char *name)
+{
+    struct symbol symbol = {.start = start, .name = name};
+    if (__builtin_add_overflow(start, size, &symbol.end))
+        symbol.end = UINT64_MAX;
+    symbol_table_add(table, symbol);
+}
+
+/* Libraries give one function many names: malloc, __libc_malloc, __GI___libc_malloc. The one with
+ * the fewest leading underscores is the one that programmers call. */
+static int compare_aliases(const struct symbol *a, const struct symbol *b)
+{
+    if (!a->name || !b->name)
+        return COMPARE(!a->name, !b->name);
+    int order = COMPARE(a->open_ended, b->open_ended);
+    if (!order)
+        order = COMPARE(a->binding == SYMBOL_MARKER, b->binding == SYMBOL_MARKER);
+    if (!order)
+        order = COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
+    if (!order)
+        order = COMPARE(a->binding, b->binding);
+    if (!order)
+        order = COMPARE(strcspn(a->name, "@"), strcspn(b->name, "@"));
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    const struct symbol *a = left, *b = right;
+    if (a->start != b->start)
+        return COMPARE(a->start, b->start);
+    int order = compare_aliases(a, b);
+    return order ? order : COMPARE(b->end, a->end);
+}
+
+/* 1 + the index of the innermost symbol that holds `address`, searching outward from 1 + index. */
+static uint32_t innermost(const struct symbol_table *table, uint32_t from, uint64_t address)
+{
+    while (from && table->items[from - 1].end <= address)
+        from = table->items[from - 1].enclosing;
+    return from;
+}
+
+void symbol_table_finish(struct symbol_table *table)
+{
+    ARRAY_SORT(*table, compare_symbols);
+    uint32_t kept = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        struct symbol symbol = table->items[i], *last = kept ? &table->items[kept - 1] : NULL;
+        if (last && last->start == symbol.start)
+            continue;
+        if (last && last->open_ended && last->end > symbol.start)
+            last->end = symbol.start;
+        symbol.enclosing = innermost(table, kept, symbol.start);
+        bool is_label_in_function = symbol.open_ended && symbol.enclosing;
+        if (symbol.name && !is_label_in_function)
+            table->items[kept++] = symbol;
+    }
+    table->count = kept;
+}
+
+const struct symbol *symbol_table_find(const struct symbol_table *table, uint64_t address)
+{
+    size_t low = 0, high = table->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (table->items[middle].start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t found = innermost(table, (uint32_t)low, address);
+    return found ? &table->items[found - 1] : NULL;
+}
+
+void symbol_table_free(struct symbol_table *table)
+{
+    free(table->items);
+    *table = (struct symbol_table){0};
+}

@@ -1,0 +1,175 @@
+#include "src/symbolize/symbolizer.h"
+
+#include <inttypes.h>
+
+void symbolizer_init(struct symbolizer *symbolizer, const struct symbol_context *context)
+{
+    *symbolizer = (struct symbolizer){
+        .collector = context->collector,
+        .java.resolver = &symbolizer->resolver,
+        .deferred.collector = context->collector,
+    };
+    resolver_init(&symbolizer->resolver, context);
+    processes_init(&symbolizer->processes, context->collector);
+    stack_init(&symbolizer->stack, &symbolizer->processes, &symbolizer->resolver);
+}
+
+void symbolizer_expect_simpleperf(struct symbolizer *symbolizer)
+{
+    symbolizer->stack.simpleperf = true;
+}
+
+void symbolizer_expect_no_mappings(struct symbolizer *symbolizer)
+{
+    symbolizer->resolver.input_has_mappings = false;
+}
+
+static void use_given_frames(struct symbolizer *symbolizer, const struct sample_record *sample)
+{
+    struct stack *stack = &symbolizer->stack;
+    const struct profile *profile = symbolizer->collector->profile;
+    if (sample->given_count != stack->frames.count)
+        return;
+    for (size_t i = 0; i < sample->given_count; i++) {
+        const struct frame *ours = profile_frame_at(profile, stack->frames.items[i]);
+        const struct frame *given = profile_frame_at(profile, sample->given_frames[i]);
+        if (!ours->name && (given->name || (given->module && !ours->module)))
+            stack->frames.items[i] = sample->given_frames[i];
+    }
+}
+
+static void add_sample(struct symbolizer *symbolizer, const struct record *record)
+{
+    const struct sample_record *sample = &record->sample;
+    if (!collector_selects(symbolizer->collector, record->time, sample->cpu))
+        return;
+    const struct thread *thread =
+        processes_thread(&symbolizer->processes, record->pid, record->tid);
+    struct stack *stack = &symbolizer->stack;
+    stack_read_sample(stack, thread->process, sample);
+    symbolizer->samples++;
+    symbolizer->samples_without_chain += sample->has_ip && !sample->chain.count;
+
+    struct sample_origin origin = {
+        .event = sample->event,
+        .thread = sample->thread_name ? sample->thread_name : thread->name,
+        .process = thread->process->name,
+        .pid = thread->process->pid,
+        .tid = record->tid,
+        .cpu = sample->cpu,
+        .time = record->time,
+        .tally = {1, sample->weight},
+        .truncated = sample->depth_limit && stack->addresses >= sample->depth_limit,
+    };
+    if (stack->simpleperf) {
+        use_given_frames(symbolizer, sample);
+        stack->frames.count =
+            java_frames_tidy(&symbolizer->java, stack->frames.items, stack->frames.count);
+    }
+    if (stack->deferred)
+        deferred_hold(&symbolizer->deferred, &origin, stack->cookie, stack->frames.items,
+                      stack->frames.count, sample->mode == MODE_USER);
+    else
+        collector_add(symbolizer->collector, &origin, stack->frames.items, stack->frames.count);
+}
+
+static void add_user_frames(struct symbolizer *symbolizer, const struct record *record)
+{
+    const struct deferred_record *deferred = &record->deferred;
+    struct stack *stack = &symbolizer->stack;
+    stack_read_deferred(stack,
+                        processes_thread(&symbolizer->processes, record->pid, record->tid)->process,
+                        deferred->chain);
+    deferred_answer(&symbolizer->deferred, record->tid, deferred->cookie, stack->frames.items,
+                    stack->frames.count,
+                    deferred->depth_limit && stack->addresses >= deferred->depth_limit);
+}
+
+static void add_mapping(struct symbolizer *symbolizer, const struct record *record)
+{
+    /* A guest's mappings would cover the host's. */
+    if (record->mmap.mode != MODE_FOREIGN)
+        processes_map(&symbolizer->processes, record,
+                      resolver_binary(&symbolizer->resolver, record));
+}
+
+static void add_kernel_code(struct symbolizer *symbolizer, const struct record *record)
+{
+    struct record mapped = {.type = RECORD_MMAP, .pid = -1, .tid = 0, .time = record->time};
+    mapped.mmap = (struct mmap_record){
+        .start = record->ksymbol.start,
+        .size = record->ksymbol.size,
+        .path = record->ksymbol.removed ? span_of("") : record->ksymbol.name,
+        .mode = MODE_KERNEL,
+        .executable = true,
+        .jit = true,
+    };
+    add_mapping(symbolizer, &mapped);
+}
+
+/* perf 6.1 and later end a recording with untimed totals that repeat what LOST records told. */
+static void count_lost(struct symbolizer *symbolizer, const struct record *record)
+{
+    if (!record->lost.samples_only)
+        symbolizer->lost_records += record->lost.count;
+    else if (record->time && record->time != NO_TIME)
+        symbolizer->lost_samples += record->lost.count;
+    else
+        symbolizer->lost_sample_totals += record->lost.count;
+}
+
+void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record)
+{
+    /* The records that a recorder makes up as it starts have time 0. */
+    if (record->time)
+        collector_note_time(symbolizer->collector, record->time);
+    switch (record->type) {
+    case RECORD_SAMPLE:
+        add_sample(symbolizer, record);
+        break;
+    case RECORD_DEFERRED:
+        add_user_frames(symbolizer, record);
+        break;
+    case RECORD_MMAP:
+        add_mapping(symbolizer, record);
+        break;
+    case RECORD_COMM:
+        processes_comm(&symbolizer->processes, record);
+        break;
+    case RECORD_FORK:
+        processes_fork(&symbolizer->processes, record);
+        break;
+    case RECORD_KSYMBOL:
+        add_kernel_code(symbolizer, record);
+        break;
+    case RECORD_LOST:
+        count_lost(symbolizer, record);
+        break;
+    }
+}
+
+static void report_health(struct symbolizer *symbolizer)
+{
+    struct collector *collector = symbolizer->collector;
+    uint64_t records = symbolizer->lost_records, totals = symbolizer->lost_sample_totals;
+    collector->input.lost += symbolizer->lost_samples + (records > totals ? records : totals);
+    if (symbolizer->deferred.unanswered)
+        collector_warn(collector, NO_QUOTE,
+                       "the deferred user frames of %" PRIu64 " samples never came",
+                       symbolizer->deferred.unanswered);
+    if (symbolizer->samples && symbolizer->samples_without_chain == symbolizer->samples)
+        collector_note(collector, NO_QUOTE,
+                       "no call chains were recorded, so each stack is one frame; record with -g");
+}
+
+void symbolizer_finish(struct symbolizer *symbolizer)
+{
+    deferred_finish(&symbolizer->deferred);
+    report_health(symbolizer);
+    if (symbolizer->collector->options->keep_inventory)
+        resolver_list_modules(&symbolizer->resolver);
+    java_frames_free(&symbolizer->java);
+    stack_free(&symbolizer->stack);
+    processes_free(&symbolizer->processes);
+    resolver_free(&symbolizer->resolver);
+}
