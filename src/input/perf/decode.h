@@ -1,0 +1,17 @@
+/* The kernel's record layouts. Errors give the cause; the caller adds the place. */
+#ifndef FLAMEFOLD_INPUT_PERF_DECODE_H
+#define FLAMEFOLD_INPUT_PERF_DECODE_H
+
+#include "src/input/perf/events.h"
+#include "src/input/perf/stream.h"
+
+/* Whether perf_decode() has any use for this type. */
+bool perf_is_decoded(uint32_t type);
+
+/* Just the time of a record, or NO_TIME. */
+uint64_t perf_record_time(struct perf_events *events, const struct perf_record *raw);
+
+/* Decodes a record and applies it to the symbolizer. */
+bool perf_decode(struct perf_events *events, const struct perf_record *raw, struct error *err);
+
+#endif

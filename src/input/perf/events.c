@@ -1,0 +1,203 @@
+#include "src/input/perf/events.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/event_choice.h"
+
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
+enum { SOFTWARE_DUMMY = 9, DEFAULT_MAX_STACK = 127 };
+
+static const char *const HARDWARE_NAMES[] = {
+    "cycles",
+    "instructions",
+    "cache-references",
+    "cache-misses",
+    "branches",
+    "branch-misses",
+    "bus-cycles",
+    "stalled-cycles-frontend",
+    "stalled-cycles-backend",
+    "ref-cycles",
+};
+
+static const char *const SOFTWARE_NAMES[] = {
+    "cpu-clock",        "task-clock",   "page-faults",  "context-switches",
+    "cpu-migrations",   "minor-faults", "major-faults", "alignment-faults",
+    "emulation-faults", "dummy",        "bpf-output",
+};
+
+void perf_events_add_id(struct perf_events *events, size_t index, uint64_t id)
+{
+    if (index < events->attrs.count)
+        flat_table_put(&events->by_id, id, (uint32_t)index + 1);
+}
+
+struct perf_attr *perf_events_find(struct perf_events *events, uint64_t id)
+{
+    if (events->attrs.count == 1)
+        return events->attrs.items;
+    uint32_t found = flat_table_get(&events->by_id, id);
+    if (!found && !id)
+        found = events->attrs.count > 0;
+    return found ? &events->attrs.items[found - 1] : NULL;
+}
+
+struct perf_attr *perf_events_find_or_assume(struct perf_events *events, uint64_t id)
+{
+    if (!events->attrs.count)
+        ARRAY_PUSH(events->attrs, (struct perf_attr){.name = UNNAMED_EVENT, .sample_id_all = true});
+    struct perf_attr *attr = perf_events_find(events, id);
+    events->unmatched += !attr;
+    return attr;
+}
+
+static const char *standard_name(struct profile *profile, const struct perf_attr *attr,
+                                 bool simpleperf)
+{
+    uint32_t number = (uint32_t)attr->config, core_kind = (uint32_t)(attr->config >> 32);
+    if (attr->type == TYPE_HARDWARE && number < COUNT_OF(HARDWARE_NAMES)) {
+        const char *name = simpleperf && number == 0 ? "cpu-cycles" : HARDWARE_NAMES[number];
+        return core_kind ? profile_format(profile, "cpu_%" PRIu32 "/%s/", core_kind, name) : name;
+    }
+    if (attr->type == TYPE_SOFTWARE && attr->config < COUNT_OF(SOFTWARE_NAMES))
+        return SOFTWARE_NAMES[attr->config];
+    if (attr->type == TYPE_TRACEPOINT)
+        return profile_format(profile, "tracepoint-%" PRIu64, attr->config);
+    if (attr->type == TYPE_RAW)
+        return profile_format(profile, "r%" PRIx64, attr->config);
+    return profile_format(profile, "event-%" PRIu32 "-0x%" PRIx64, attr->type, attr->config);
+}
+
+static const char *full_name(struct perf_events *events, const struct perf_attr *attr)
+{
+    struct profile *profile = events->symbolizer->collector->profile;
+    const char *name = attr->name ? attr->name : standard_name(profile, attr, events->simpleperf);
+    /* perf's names hold their modifiers; simpleperf's and ours do not. */
+    bool add_modifier =
+        attr->exclude_user != attr->exclude_kernel &&
+        (!attr->name || (events->simpleperf && span_is(event_base_name(span_of(name)), name)));
+    return profile_format(profile, "%s%s", name,
+                          !add_modifier          ? ""
+                          : attr->exclude_kernel ? ":u"
+                                                 : ":k");
+}
+
+static void publish(struct perf_events *events, struct perf_attr *attr)
+{
+    struct name_use {
+        const char *name;
+        size_t times;
+    };
+    struct profile *profile = events->symbolizer->collector->profile;
+    const char *name = full_name(events, attr);
+    enum unit unit = event_unit(span_of(name));
+    if (attr->type == TYPE_SOFTWARE && attr->config <= 1)
+        unit = UNIT_NANOSECONDS;
+    /* Two events with one name each saw the whole run, so adding them would count it twice. */
+    struct name_use *use = registry_intern(&events->names_in_use, &name, sizeof name, sizeof *use);
+    if (++use->times > 1)
+        name = profile_format(profile, "%s#%zu", name, use->times);
+    attr->event = profile_event(profile, name, unit);
+}
+
+/* In the recording's order, which decides the default event. */
+static void publish_all(struct perf_events *events)
+{
+    for (; events->published < events->attrs.count; events->published++) {
+        struct perf_attr *attr = &events->attrs.items[events->published];
+        if (attr->type != TYPE_SOFTWARE || attr->config != SOFTWARE_DUMMY)
+            publish(events, attr);
+    }
+}
+
+struct event *perf_events_event(struct perf_events *events, struct perf_attr *attr)
+{
+    publish_all(events);
+    if (!attr->event)
+        publish(events, attr);
+    return attr->event;
+}
+
+uint64_t perf_attr_fixed_weight(const struct perf_attr *attr)
+{
+    return attr->period && !attr->by_frequency ? attr->period : 1;
+}
+
+/* The CPU's own record of the open calls replaces the callers in the chain's user part. */
+static void use_lbr_call_stack(struct perf_events *events)
+{
+    size_t marker = 0;
+    while (marker < events->chain.count && events->chain.items[marker] != CHAIN_USER)
+        marker++;
+    if (marker + 2 > events->chain.count)
+        return;
+    events->chain.count = marker + 2;
+    /* An entry is the call itself, so one byte on it looks like a return address. */
+    for (size_t i = 0; i < events->branches.count && events->branches.items[i]; i++)
+        ARRAY_PUSH(events->chain, events->branches.items[i] + 1);
+}
+
+static void submit_counters(struct perf_events *events, struct perf_attr *leader,
+                            struct record *sample)
+{
+    struct last_count {
+        uint64_t id, tid, value;
+    };
+    for (size_t i = 0; i < events->counters.count; i++) {
+        struct counter counter = events->counters.items[i];
+        struct perf_attr *attr = perf_events_find(events, counter.id);
+        uint64_t key[] = {counter.id, leader->inherit ? (uint32_t)sample->tid : 0};
+        struct last_count *last =
+            registry_intern(&events->last_counts, key, sizeof key, sizeof *last);
+        /* A total that fell belongs to a new thread with an old tid. */
+        sample->sample.weight = counter.value - (counter.value >= last->value ? last->value : 0);
+        last->value = counter.value;
+        events->unmatched += !attr;
+        if (attr && sample->sample.weight) {
+            sample->sample.event = perf_events_event(events, attr);
+            symbolizer_apply(events->symbolizer, sample);
+        }
+    }
+}
+
+uint32_t perf_events_depth_limit(const struct perf_events *events, const struct perf_attr *attr)
+{
+    /* simpleperf unwinds for itself, with no such limit. */
+    if (events->simpleperf)
+        return 0;
+    return attr->max_stack ? attr->max_stack : DEFAULT_MAX_STACK;
+}
+
+void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample)
+{
+    if (events->branches.count && (attr->branch_sample_type & BRANCH_CALL_STACK))
+        use_lbr_call_stack(events);
+    sample->sample.chain = (struct chain){events->chain.items, events->chain.count};
+    sample->sample.depth_limit = perf_events_depth_limit(events, attr);
+    if (events->counters.count) {
+        submit_counters(events, attr, sample);
+    } else {
+        sample->sample.event = perf_events_event(events, attr);
+        symbolizer_apply(events->symbolizer, sample);
+    }
+    events->chain.count = events->counters.count = events->branches.count = 0;
+}
+
+void perf_events_finish(struct perf_events *events)
+{
+    struct collector *collector = events->symbolizer->collector;
+    publish_all(events);
+    collector->input.skipped += events->unmatched;
+    if (events->unmatched)
+        collector_warn(collector, NO_QUOTE,
+                       "skipped %" PRIu64 " samples whose id belongs to no recorded event",
+                       events->unmatched);
+    free(events->attrs.items);
+    flat_table_free(&events->by_id);
+    registry_free(&events->names_in_use);
+    registry_free(&events->last_counts);
+    free(events->chain.items);
+    free(events->counters.items);
+    free(events->branches.items);
+}

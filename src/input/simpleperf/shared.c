@@ -1,0 +1,49 @@
+#include "src/input/simpleperf/shared.h"
+
+#include "src/symbolize/binary.h"
+
+void simpleperf_note_fact(struct collector *collector, struct span key, struct span value)
+{
+    if (span_is(key, "simpleperf_version"))
+        collector_set_recorder(collector, "simpleperf", value);
+    else if (span_is(key, "app_package_name"))
+        collector_set_fact(collector, FACT_APP, value);
+    else if (span_is(key, "product_props"))
+        collector_set_fact(collector, FACT_DEVICE, value);
+    else if (span_is(key, "kernel_version"))
+        collector_set_fact(collector, FACT_KERNEL, value);
+    else if (span_is(key, "android_version") && value.size)
+        collector_set_fact(
+            collector, FACT_SYSTEM,
+            span_of(profile_format(collector->profile, "Android %.*s", SPAN_QUOTED(value))));
+}
+
+static bool is_stand_in(struct span symbol)
+{
+    struct span file, address;
+    uint64_t ignored;
+    return !symbol.size ||
+           (span_take_suffix(&symbol, "]") && span_split_last(symbol, "[+", &file, &address) &&
+            span_to_hex(address, &ignored));
+}
+
+frame_id simpleperf_frame(struct collector *collector, struct span path, struct span symbol,
+                          uint64_t address)
+{
+    struct profile *profile = collector->profile;
+    struct frame frame = {.kind = (uint16_t)binary_guess_frame_kind(path)};
+    if (path.size && !span_is(path, "unknown"))
+        frame.module = binary_module(profile, path, NULL);
+    if (!is_stand_in(symbol))
+        frame.name = profile_text(profile, symbol);
+    else if (collector->options->keep_offsets)
+        frame.offset = address;
+    if (frame.name && frame.module)
+        binary_module(profile, path, NULL)->symbols = "the recording";
+    return profile_frame(profile, &frame);
+}
+
+const char *simpleperf_thread_name(struct profile *profile, struct span name)
+{
+    return name.size && !span_is(name, "unknown") ? profile_text(profile, name) : NULL;
+}

@@ -1,0 +1,68 @@
+#include "src/input/spool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_IN_MEMORY = 4 << 20 };
+
+static const char *temporary_directory(void)
+{
+    const char *directory = getenv("TMPDIR");
+    return directory && directory[0] ? directory : "/tmp";
+}
+
+static FILE *open_unlinked(void)
+{
+    struct buffer path = {0};
+    buffer_printf(&path, "%s/flamefold-XXXXXX", temporary_directory());
+    int fd = mkstemp((char *)buffer_text(&path));
+    if (fd >= 0)
+        unlink(path.bytes);
+    buffer_free(&path);
+    return fd < 0 ? NULL : fdopen(fd, "w+");
+}
+
+static void write_pending(struct spool *spool)
+{
+    if (!spool->overflow && !spool->problem)
+        spool->overflow = open_unlinked();
+    struct span pending = buffer_span(&spool->pending);
+    if (!spool->problem &&
+        (!spool->overflow || fwrite(pending.at, 1, pending.size, spool->overflow) != pending.size ||
+         fflush(spool->overflow) != 0))
+        spool->problem = errno;
+    spool->pending.size = 0;
+}
+
+void spool_add(struct spool *spool, const void *bytes, size_t size)
+{
+    buffer_add(&spool->pending, bytes, size);
+    if (spool->pending.size >= MOST_IN_MEMORY)
+        write_pending(spool);
+}
+
+bool spool_finish(struct spool *spool, struct mapped_file *contents, struct error *err)
+{
+    if (!spool->overflow && !spool->problem) {
+        *contents = (struct mapped_file){.bytes = buffer_span(&spool->pending), .on_heap = true};
+        *spool = (struct spool){0};
+        return true;
+    }
+    write_pending(spool);
+    *contents = (struct mapped_file){0};
+    bool ok = spool->problem
+                  ? fail(err, "cannot write a temporary file in %s (TMPDIR sets another place): %s",
+                         temporary_directory(), strerror(spool->problem))
+                  : mapped_file_from_fd(contents, fileno(spool->overflow), err);
+    spool_discard(spool);
+    return ok;
+}
+
+void spool_discard(struct spool *spool)
+{
+    buffer_free(&spool->pending);
+    if (spool->overflow)
+        fclose(spool->overflow);
+    *spool = (struct spool){0};
+}

@@ -1,0 +1,14 @@
+/* Undoes the ways in which editors and shells save text. */
+#ifndef FLAMEFOLD_INPUT_TEXT_ENCODING_H
+#define FLAMEFOLD_INPUT_TEXT_ENCODING_H
+
+#include "src/input/spool.h"
+
+/* The text without a UTF-8 byte-order mark. */
+struct span encoding_skip_mark(struct span text);
+
+/* If the text is UTF-16, or ends its lines with a bare CR, adds it to `out` as UTF-8 with LF and
+ * returns true. CRLF is left for the readers, which trim each line. */
+bool encoding_convert(struct span text, struct spool *out);
+
+#endif

@@ -1,0 +1,35 @@
+/* A text, one line at a time. */
+#ifndef FLAMEFOLD_INPUT_TEXT_LINES_H
+#define FLAMEFOLD_INPUT_TEXT_LINES_H
+
+#include "aggregate/base/span.h"
+
+struct lines {
+    struct span rest;
+    size_t number;   /* Of the line last returned. */
+    bool terminated; /* That line had its line end, so it was not cut. */
+};
+
+static inline struct lines lines_of(struct span text, size_t first_number)
+{
+    return (struct lines){text, first_number - 1, true};
+}
+
+/* Gives the next line that is not blank, without white space at either end. Indentation is among
+ * the first things that pasting loses, so no reader relies on it. */
+static inline bool lines_next(struct lines *lines, struct span *line)
+{
+    while (lines->rest.size) {
+        size_t before = lines->rest.size;
+        struct span raw = span_split(&lines->rest, '\n');
+        lines->number++;
+        *line = span_trim(raw);
+        if (line->size) {
+            lines->terminated = raw.size < before;
+            return true;
+        }
+    }
+    return false;
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "src/input/text/pasted.h"
+
+#include "src/input/text/encoding.h"
+#include "src/input/text/gutter.h"
+#include "src/input/text/lines.h"
+
+enum { MOST_TITLE_LINES = 200, PROBED_BYTES = 1 << 20 };
+
+struct debris {
+    size_t lines;
+    struct span first;
+    uint64_t next_number; /* If line numbers stand on lines of their own, the one due next. */
+    bool fenced;
+};
+
+static void count_debris(struct debris *debris, struct span line)
+{
+    if (!debris->lines++)
+        debris->first = line;
+}
+
+static bool is_fence(struct span line)
+{
+    return span_starts(line, "```") || span_starts(line, "~~~");
+}
+
+/* What is left of the borders of a table. */
+static bool is_border(struct span line)
+{
+    return line.at[0] == '|' && span_only(line, "|-: \t");
+}
+
+static bool is_number(struct span line, uint64_t *number)
+{
+    return span_take_number(&line, 10, number) && !line.size;
+}
+
+/* Skips titles, prompts and columns of numbers until a format claims what follows. */
+static void find_content(struct pasted_text *text, struct span bytes, const struct format *only,
+                         struct debris *debris)
+{
+    *debris = (struct debris){0};
+    struct lines lines = lines_of(encoding_skip_mark(bytes), 1);
+    struct span line;
+    for (size_t titles = 0; titles < MOST_TITLE_LINES && lines_next(&lines, &line);) {
+        uint64_t number;
+        if (is_number(line, &number)) {
+            debris->next_number = number + 1;
+        } else if (!is_border(line)) {
+            text->content = span_from(bytes, (size_t)(line.at - bytes.at));
+            text->first_line = lines.number;
+            size_t probed = text->content.size < PROBED_BYTES ? text->content.size : PROBED_BYTES;
+            if ((text->format = formats_probe(span_head(text->content, probed), true, only)))
+                return;
+            debris->next_number = 0;
+            debris->fenced ^= is_fence(line);
+            titles++;
+        }
+        count_debris(debris, line);
+    }
+}
+
+/* Counts the debris inside the content, and with `out` copies the rest, keeping each line's
+ * number. A closing fence ends the content. */
+static void sift_content(const struct mapped_file *file, struct span content, struct debris *debris,
+                         struct spool *out)
+{
+    bool ended = false;
+    size_t released = 0;
+    while (content.size) {
+        size_t before = content.size;
+        struct span raw = span_split(&content, '\n'), line = span_trim(raw);
+        uint64_t number;
+        bool is_line_number =
+            debris->next_number && is_number(line, &number) && number == debris->next_number;
+        debris->next_number += is_line_number;
+        ended |= debris->fenced && is_fence(line);
+        if (line.size && (ended || is_line_number || is_border(line) || is_fence(line)))
+            count_debris(debris, line);
+        else if (out)
+            spool_add(out, raw.at, raw.size);
+        if (out && raw.size < before)
+            spool_add(out, "\n", 1);
+        reading_release(file, raw.at, &released);
+    }
+}
+
+static bool replace_file(struct mapped_file *file, struct spool *cleaned, struct error *err)
+{
+    mapped_file_close(file);
+    return spool_finish(cleaned, file, err);
+}
+
+static void report(struct collector *collector, const struct debris *debris, bool numbered)
+{
+    if (debris->lines)
+        collector_note(collector, debris->first,
+                       "ignored %s%zu line%s not part of the profile, starting with",
+                       numbered ? "the line numbers and " : "", debris->lines,
+                       debris->lines == 1 ? " that is" : "s that are");
+    else if (numbered)
+        collector_note(collector, NO_QUOTE, "ignored the line numbers in the text");
+}
+
+bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const struct format *only,
+                      struct collector *collector, struct error *err)
+{
+    *text = (struct pasted_text){0};
+    struct spool cleaned = {0};
+    if (encoding_convert(file->bytes, &cleaned) && !replace_file(file, &cleaned, err))
+        return false;
+
+    struct debris debris;
+    find_content(text, file->bytes, only, &debris);
+    bool numbered = !text->format && gutter_remove(encoding_skip_mark(file->bytes), &cleaned);
+    if (numbered) {
+        if (!replace_file(file, &cleaned, err))
+            return false;
+        find_content(text, file->bytes, only, &debris);
+    }
+    if (!text->format)
+        return true;
+
+    struct debris above = debris;
+    sift_content(file, text->content, &debris, NULL);
+    report(collector, &debris, numbered);
+    if (debris.lines == above.lines)
+        return true;
+    sift_content(file, text->content, &above, &cleaned);
+    bool ok = replace_file(file, &cleaned, err);
+    text->content = file->bytes;
+    return ok;
+}

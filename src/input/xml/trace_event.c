@@ -1,0 +1,194 @@
+#include "src/input/xml/trace_event.h"
+
+#include <stdlib.h>
+
+#include "aggregate/event_choice.h"
+
+enum applies { TO_SAMPLES = 1, TO_PROCESS_EVENTS = 2, TO_ALL = 3 };
+
+/* A tracepoint has fields of its own, such as `len` or the `pid` of some other task, so a name
+ * counts only for the kind of event in which it means what we take it to. */
+static const struct {
+    const char *name;
+    enum trace_field field;
+    enum applies applies;
+} FIELDS[] = {
+    {"perf_pid", FIELD_PID, TO_ALL},
+    {"perf_tid", FIELD_TID, TO_ALL},
+    {"perf_callchain", FIELD_CHAIN, TO_SAMPLES},
+    {"perf_ip", FIELD_IP, TO_SAMPLES},
+    {"perf_period", FIELD_PERIOD, TO_SAMPLES},
+    {"cpu", FIELD_CPU, TO_SAMPLES},
+    {"cpu_id", FIELD_CPU, TO_SAMPLES},
+    {"perf_cpu", FIELD_CPU, TO_SAMPLES},
+    {"tid", FIELD_TID, TO_ALL},
+    {"prev_tid", FIELD_TID, TO_SAMPLES},
+    {"prev_comm", FIELD_COMM, TO_SAMPLES},
+    {"pid", FIELD_PID, TO_PROCESS_EVENTS},
+    {"ppid", FIELD_PARENT_PID, TO_PROCESS_EVENTS},
+    {"ptid", FIELD_PARENT_TID, TO_PROCESS_EVENTS},
+    {"start", FIELD_START, TO_PROCESS_EVENTS},
+    {"len", FIELD_LENGTH, TO_PROCESS_EVENTS},
+    {"pgoff", FIELD_OFFSET, TO_PROCESS_EVENTS},
+    {"exec", FIELD_EXEC, TO_PROCESS_EVENTS},
+    {"filename", FIELD_FILENAME, TO_PROCESS_EVENTS},
+    {"comm", FIELD_COMM, TO_PROCESS_EVENTS},
+    {"build_id", FIELD_BUILD_ID, TO_PROCESS_EVENTS},
+};
+
+static const char *const PROCESS_EVENTS[] = {"perf_mmap", "perf_mmap2", "perf_comm",
+                                             "perf_fork", "perf_exit",  NULL};
+
+static bool has(const struct trace_event *event, enum trace_field field)
+{
+    return event->seen >> field & 1;
+}
+
+bool trace_event_begin(struct trace_event *event, struct span name, struct span timestamp,
+                       struct error *err)
+{
+    if (!name.size)
+        return fail(err, "the event has no name");
+    if (!event->name || !span_is(name, event->name)) {
+        event->name = profile_text(event->profile, name);
+        event->is_sample = !span_is_any(name, PROCESS_EVENTS);
+    }
+    event->seen = 0;
+    event->chain.count = 0;
+    event->time = NO_TIME;
+    return !timestamp.at ||
+           (!span_starts(timestamp, "-") && span_to_integer(span_trim(timestamp), &event->time)) ||
+           fail(err, "the timestamp '%.*s' is not a whole number of nanoseconds",
+                SPAN_QUOTED(timestamp));
+}
+
+static bool parse_chain(struct trace_event *event, struct span list, struct error *err)
+{
+    if (span_take(&list, "["))
+        span_take_suffix(&list, "]");
+    list = span_trim(list);
+    for (bool first = true; list.size; first = false) {
+        struct span item = span_trim(span_split(&list, ','));
+        uint64_t address;
+        if (!span_to_integer(item, &address))
+            return fail(err, "the call chain holds '%.*s', which is not a 64-bit number",
+                        SPAN_QUOTED(item));
+        if (address || !first) /* A leading 0 stands for perf's context marker. */
+            ARRAY_PUSH(event->chain, address);
+    }
+    return true;
+}
+
+static bool set_field(struct trace_event *event, enum trace_field field, struct span name,
+                      struct span value, struct error *err)
+{
+    if (field < FIELD_FIRST_TEXT && !span_to_integer(span_trim(value), &event->numbers[field])) {
+        if (!span_is(name, "tid") || !event->is_sample)
+            return fail(err, "%.*s is '%.*s', which is not a 64-bit number", SPAN_QUOTED(name),
+                        SPAN_QUOTED(value));
+        field = FIELD_COMM; /* Kernel traces may give a thread's name in place of its id. */
+    }
+    event->seen |= 1U << field;
+    if (field == FIELD_CHAIN)
+        return parse_chain(event, span_trim(value), err);
+    if (field >= FIELD_FIRST_TEXT)
+        event->texts[field - FIELD_FIRST_TEXT] = profile_text(event->profile, value);
+    return true;
+}
+
+bool trace_event_add_field(struct trace_event *event, struct span name, struct span value,
+                           struct error *err)
+{
+    unsigned kind = event->is_sample ? TO_SAMPLES : TO_PROCESS_EVENTS;
+    for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
+        if (!(FIELDS[i].applies & kind) || !span_is(name, FIELDS[i].name))
+            continue;
+        if (!value.at)
+            return fail(err, "the field %s has no value", FIELDS[i].name);
+        /* In a sample perf's own fields win; in the others, the event's own. */
+        if (has(event, FIELDS[i].field) && span_starts(name, "perf_") != event->is_sample)
+            return true;
+        return set_field(event, FIELDS[i].field, name, value, err);
+    }
+    return true;
+}
+
+static uint64_t number(const struct trace_event *event, enum trace_field field, uint64_t otherwise)
+{
+    return has(event, field) ? event->numbers[field] : otherwise;
+}
+
+static int32_t id(const struct trace_event *event, enum trace_field field, int32_t otherwise)
+{
+    return (int32_t)number(event, field, (uint32_t)otherwise);
+}
+
+static struct span text(const struct trace_event *event, enum trace_field field)
+{
+    return span_of(has(event, field) ? event->texts[field - FIELD_FIRST_TEXT] : "");
+}
+
+static struct sample_record sample_of(const struct trace_event *event)
+{
+    return (struct sample_record){
+        .event = profile_event(event->profile, event->name,
+                               has(event, FIELD_PERIOD) ? event_unit(span_of(event->name))
+                                                        : UNIT_EVENTS),
+        .weight = number(event, FIELD_PERIOD, 1),
+        .cpu = id(event, FIELD_CPU, NO_ID),
+        .has_ip = has(event, FIELD_IP),
+        .ip = number(event, FIELD_IP, 0),
+        .chain = {event->chain.items, event->chain.count},
+        .thread_name = has(event, FIELD_COMM) ? text(event, FIELD_COMM).at : NULL,
+    };
+}
+
+static bool describe_process(const struct trace_event *event, struct record *record,
+                             struct error *err)
+{
+    record->pid = id(event, FIELD_PID, record->tid);
+    if (record->pid == NO_ID)
+        return fail(err, "%s has no pid", event->name);
+    if (strcmp(event->name, "perf_comm") == 0) {
+        record->type = RECORD_COMM;
+        record->comm = (struct comm_record){text(event, FIELD_COMM), number(event, FIELD_EXEC, 0)};
+    } else if (strcmp(event->name, "perf_fork") == 0) {
+        int32_t parent = id(event, FIELD_PARENT_PID, record->pid);
+        record->type = RECORD_FORK;
+        record->fork = (struct fork_record){parent, id(event, FIELD_PARENT_TID, parent), false};
+    } else if (has(event, FIELD_START) && has(event, FIELD_LENGTH)) {
+        record->type = RECORD_MMAP;
+        record->mmap = (struct mmap_record){
+            .start = event->numbers[FIELD_START],
+            .size = event->numbers[FIELD_LENGTH],
+            .offset = number(event, FIELD_OFFSET, 0),
+            .path = text(event, FIELD_FILENAME),
+            .build_id = build_id_from_hex(text(event, FIELD_BUILD_ID)),
+            .mode = record->pid == -1 ? MODE_KERNEL : MODE_USER,
+            .executable = true,
+        };
+    } else {
+        return fail(err, "%s lacks its start or its len", event->name);
+    }
+    return true;
+}
+
+bool trace_event_end(struct trace_event *event, struct error *err)
+{
+    struct record record = {
+        .type = RECORD_SAMPLE, .pid = id(event, FIELD_PID, NO_ID), .time = event->time};
+    record.tid = id(event, FIELD_TID, record.pid);
+    if (event->is_sample)
+        record.sample = sample_of(event);
+    else if (strcmp(event->name, "perf_exit") == 0)
+        return true;
+    else if (!describe_process(event, &record, err))
+        return false;
+    record_log_add(event->log, &record);
+    return true;
+}
+
+void trace_event_free(struct trace_event *event)
+{
+    free(event->chain.items);
+}
