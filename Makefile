@@ -1,0 +1,116 @@
+# make             build build/flamefold
+# make deps        install the Debian packages that the other goals on the command line need
+# make demo        render a graph and a report from a recording in fixtures/
+# make test        run the tests; `make sanitize` runs them under ASan and UBSan
+# make lint        check format, warnings, clang-tidy and the direction of includes
+VERSION := 0.1.0
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+JOBS := $(shell nproc 2>/dev/null || echo 1)
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+MAKEFLAGS += --no-print-directory
+
+BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
+	protobuf-c-compiler libelf-dev libiberty-dev zlib1g-dev libzstd-dev
+TEST_PACKAGES := libcriterion-dev g++ binutils linux-perf jq zstd libxml2-utils cmark-gfm
+LINT_PACKAGES := clang clang-format clang-tidy shellcheck
+
+# Expanded only in recipes, so that `make deps` can install these first.
+LIBRARIES := libxml-2.0 libprotobuf-c libelf zlib libzstd
+INCLUDES = -I. -isystem $(BUILD)/generated \
+	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DFLAMEFOLD_VERSION='"$(VERSION)"'
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wundef
+COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MD -MP -c $< -o $@
+
+SOURCES := $(sort $(shell find aggregate render src -name '*.c'))
+PROTOS := $(sort $(shell find render src -name '*.proto'))
+TEMPLATES := $(sort $(wildcard templates/*))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/programs/*'))
+GENERATED := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c) $(BUILD)/generated/templates.c
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+
+# Given on the command line, deps comes before everything, even in a parallel build.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+.PHONY: all deps demo test sanitize lint format clean
+.DELETE_ON_ERROR:
+.SECONDARY: $(GENERATED)
+
+all: $(BUILD)/flamefold
+
+deps:
+	@scripts/install-packages $(BUILD_PACKAGES) \
+		$(if $(filter-out deps demo all,$(MAKECMDGOALS))$(filter 1,$(words $(MAKECMDGOALS))),$(TEST_PACKAGES)) \
+		$(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
+
+$(BUILD)/flamefold: $(OBJECTS)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
+
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $$($(PKG_CONFIG) --libs criterion) $(LDLIBS) -o $@
+
+$(BUILD)/generated/%.pb-c.c: %.proto | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@protoc-c --c_out=$(BUILD)/generated $<
+
+$(BUILD)/generated/templates.c: $(TEMPLATES) scripts/embed-templates | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	@scripts/embed-templates $(TEMPLATES) >$@
+
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
+	@$(COMPILE)
+
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra -Wno-missing-field-initializers
+$(BUILD)/%.o: %.c Makefile | $(GENERATED)
+	@echo "CC $<"
+	@mkdir -p $(@D)
+	@$(COMPILE) $(WARNINGS)
+
+demo: $(BUILD)/flamefold
+	@mkdir -p $(BUILD)/demo
+	$< graph fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/flame.svg
+	$< report fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/report.md
+	@echo "The flame graph is $(BUILD)/demo/flame.svg; open it in a browser."
+	@echo "The report is $(BUILD)/demo/report.md."
+
+test: $(BUILD)/flamefold $(BUILD)/run-tests
+	FLAMEFOLD=$(abspath $<) $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
+
+sanitize: | $(AFTER_DEPS)
+	@$(MAKE) test BUILD=$(BUILD)/sanitize \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+FORMATTED = $(shell find aggregate render src tests fixtures -name '*.[ch]' -o -name '*.cc')
+SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci scripts tests fixtures)
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
+
+lint: $(TIDIED) | $(AFTER_DEPS)
+	@clang-format --dry-run --Werror $(FORMATTED)
+	scripts/check-includes
+	shellcheck $(SCRIPTS)
+	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	@$(MAKE) all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
+
+# The object stands in for the headers that the file includes.
+$(BUILD)/tidy/%.ok: %.c $(BUILD)/%.o .clang-tidy
+	@echo "TIDY $<"
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) >$@ 2>&1 || { cat $@; false; }
+
+format: | $(AFTER_DEPS)
+	@clang-format -i $(FORMATTED)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)

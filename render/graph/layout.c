@@ -1,0 +1,37 @@
+#include "render/graph/layout.h"
+
+#include <stdlib.h>
+
+#include "aggregate/walk.h"
+
+void layout_build(struct layout *layout, const struct view *view, uint64_t least_weight)
+{
+    const struct tree *tree = &view->tree;
+    struct tally *totals = tree_totals(tree);
+    uint32_t *ranks = labels_ranks(&view->labels);
+    *layout = (struct layout){.rows = 1};
+    ARRAY_PUSH(layout->boxes, (struct box){.node = TREE_TOP, .total = totals[TREE_TOP]});
+
+    uint64_t passed = 0;
+    struct walk walk = walk_begin(tree, ranks, view->labels.functions.count * 2);
+    while (walk_next(&walk)) {
+        struct tally total = totals[walk.node];
+        bool drawn = total.weight && total.weight >= least_weight;
+        if (!walk.entering) {
+            passed += drawn ? tree->self[walk.node].weight : total.weight;
+        } else if (drawn) {
+            ARRAY_PUSH(layout->boxes, (struct box){walk.node, walk.depth, passed, total});
+            layout->rows = walk.depth < layout->rows ? layout->rows : walk.depth + 1;
+        } else {
+            walk_skip_children(&walk);
+        }
+    }
+    walk_end(&walk);
+    free(ranks);
+    free(totals);
+}
+
+void layout_free(struct layout *layout)
+{
+    free(layout->boxes.items);
+}

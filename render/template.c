@@ -1,0 +1,47 @@
+#include "render/template.h"
+
+struct span template_text(const char *name)
+{
+    const struct template_file *file = BUILT_IN_TEMPLATES;
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    return file->text;
+}
+
+static bool fill_line(struct span line, const struct slot *slots, void *context, struct buffer *out,
+                      struct error *err)
+{
+    for (const char *open; (open = memmem(line.at, line.size, "{{", 2));) {
+        buffer_add(out, line.at, (size_t)(open - line.at));
+        line = span_from(line, (size_t)(open - line.at) + 2);
+        struct span name = span_trim(span_split(&line, '}'));
+        if (!span_take(&line, "}"))
+            return fail(err, "'{{' is not closed by '}}'");
+        const struct slot *slot = slots;
+        while (slot->name && !span_is(name, slot->name))
+            slot++;
+        if (!slot->name)
+            return fail(err, "there is no slot named '%.*s'", SPAN_QUOTED(name));
+        slot->write(context, out);
+    }
+    buffer_add_span(out, line);
+    return true;
+}
+
+bool template_fill(const char *name, const struct slot *slots, void *context, struct buffer *out,
+                   struct error *err)
+{
+    struct span text = template_text(name);
+    for (size_t number = 1; text.size; number++) {
+        struct span line = span_split(&text, '\n');
+        size_t before = out->size;
+        if (!fill_line(line, slots, context, out, err))
+            return fail_within(err, "%s: line %zu", name, number);
+        /* A line whose slots wrote nothing leaves no gap, nor does a blank line after another. */
+        struct span written = buffer_span(out);
+        if (line.size ? out->size > before && !span_ends(written, "\n")
+                      : !span_ends(written, "\n\n"))
+            buffer_add_char(out, '\n');
+    }
+    return true;
+}

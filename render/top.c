@@ -1,0 +1,101 @@
+#include "render/top.h"
+
+#include "render/escape.h"
+#include "render/figures.h"
+#include "render/recording.h"
+
+void top_write_text(const struct view *view, const struct summary *summary, size_t limit,
+                    struct buffer *out)
+{
+    static const struct column columns[] = {{"Self", COLUMN_NUMBER},
+                                            {"Total", COLUMN_NUMBER},
+                                            {"Self weight", COLUMN_NUMBER},
+                                            {"Samples", COLUMN_NUMBER},
+                                            {"Module", COLUMN_NAME},
+                                            {"Function", COLUMN_NAME},
+                                            {0}};
+    escape_terminal(out, span_of(view->event.name ? view->event.name : "no events"));
+    buffer_printf(
+        out, ": %s%s\n",
+        view->total.samples ? figure_tally(view->total, view->unit).text : "no samples",
+        profile_is_incomplete(view->profile) ? " (INCOMPLETE: the recording was cut short)" : "");
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < summary->functions.count && i < limit; i++) {
+        const struct function_total *row = &summary->functions.items[i];
+        table_add(&table, figure_percent(row->self.weight, view->total.weight).text);
+        table_add(&table, figure_percent(row->total.weight, view->total.weight).text);
+        table_add(&table, view->unit == UNIT_SAMPLES
+                              ? NULL
+                              : figure_weight(row->self.weight, view->unit).text);
+        table_add(&table, figure_count(row->self.samples).text);
+        table_add(&table, row->function->module);
+        table_add(&table, row->function->name);
+    }
+    table_finish_terminal(&table, "", out);
+    if (summary->functions.count > limit)
+        buffer_printf(out, "and %s; --limit 0 lists them all\n",
+                      figure_of(summary->functions.count - limit, "more function").text);
+}
+
+static void write_tally(struct json *json, const char *key, struct tally tally)
+{
+    json_open(json, key, '{');
+    tally_json(json, tally);
+    json_close(json, '}');
+}
+
+static void write_function(const struct function_total *row, struct json *json)
+{
+    json_open(json, NULL, '{');
+    json_text(json, "name", row->function->name);
+    json_text(json, "module", row->function->module);
+    json_bool(json, "named", row->function->named);
+    json_bool(json, "own", row->function->own);
+    write_tally(json, "self", row->self);
+    write_tally(json, "total", row->total);
+    json_close(json, '}');
+}
+
+static void write_module(const struct module_total *row, struct json *json)
+{
+    json_open(json, NULL, '{');
+    json_text(json, "name", row->name);
+    write_tally(json, "self", row->self);
+    write_tally(json, "total", row->total);
+    json_close(json, '}');
+}
+
+static void write_thread(const struct thread_total *row, struct json *json)
+{
+    json_open(json, NULL, '{');
+    json_text(json, "name", row->name);
+    json_id(json, "pid", row->pid);
+    json_id(json, "tid", row->tid);
+    write_tally(json, "total", row->total);
+    json_close(json, '}');
+}
+
+void top_write_json(const struct view *view, const struct summary *summary, size_t limit,
+                    struct buffer *out)
+{
+    struct json json = {.out = out};
+    recording_begin_json(view->profile, &json);
+    json_text(&json, "event", view->event.name);
+    json_text(&json, "unit", unit_name(view->unit));
+    write_tally(&json, "total", view->total);
+    write_tally(&json, "unnamed", summary->unnamed);
+    write_tally(&json, "truncated", summary->truncated);
+    json_open(&json, "functions", '[');
+    for (size_t i = 0; i < summary->functions.count && i < limit; i++)
+        write_function(&summary->functions.items[i], &json);
+    json_close(&json, ']');
+    json_open(&json, "modules", '[');
+    for (size_t i = 0; i < summary->modules.count && i < limit; i++)
+        write_module(&summary->modules.items[i], &json);
+    json_close(&json, ']');
+    json_open(&json, "threads", '[');
+    for (size_t i = 0; i < summary->threads.count && i < limit; i++)
+        write_thread(&summary->threads.items[i], &json);
+    json_close(&json, ']');
+    json_close(&json, '}');
+}

@@ -1,0 +1,37 @@
+#include "render/folded.h"
+#include "src/cli/output.h"
+
+static void prepare(struct settings *settings)
+{
+    settings->view.groups = (struct group_list){{GROUP_COMM}, 1};
+}
+
+static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+{
+    struct view view;
+    if (!view_build(&view, profile, &settings->view, err))
+        return false;
+    if (settings->reverse)
+        view_reverse(&view);
+    struct output output;
+    bool ok = output_open(&output, settings->output, err);
+    if (ok)
+        folded_write(&view, output.stream);
+    view_free(&view);
+    return ok && output_close(&output, err);
+}
+
+const struct command FOLD_COMMAND = {
+    .name = "fold",
+    .summary = "print folded stacks",
+    .description = "Prints a sorted line for each stack: its frames from the root, with ';' "
+                   "between them, and\n"
+                   "its weight.",
+    .examples = "  flamefold fold perf.data > stacks.folded\n"
+                "  flamefold fold perf.data --group none --weight samples --names raw\n",
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
+    .default_output = "-",
+    .formats = {OUTPUT_FOLDED},
+    .prepare = prepare,
+    .run = run,
+};

@@ -1,0 +1,33 @@
+#include "render/info.h"
+#include "src/cli/output.h"
+
+static void prepare(struct settings *settings)
+{
+    settings->input.collect.keep_inventory = true;
+}
+
+static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+{
+    struct inventory inventory;
+    inventory_build(&inventory, profile);
+    struct buffer text = {0};
+    (settings->format == OUTPUT_JSON ? info_write_json : info_write_text)(profile, &inventory,
+                                                                          settings->maps, &text);
+    inventory_free(&inventory);
+    return output_write(settings->output, &text, err);
+}
+
+const struct command INFO_COMMAND = {
+    .name = "info",
+    .summary = "describe a recording",
+    .description = "Describes a recording: its format, events, processes and health, and for each "
+                   "binary where\n"
+                   "its symbols came from, or which places were tried and why each was refused.",
+    .examples = "  flamefold info perf.data\n"
+                "  flamefold info perf.data --maps --json\n",
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_INFO | OPTIONS_INPUT,
+    .default_output = "-",
+    .formats = {OUTPUT_TEXT, OUTPUT_JSON},
+    .prepare = prepare,
+    .run = run,
+};

@@ -1,0 +1,192 @@
+#include "src/cli/options.h"
+
+#include <stdlib.h>
+
+#include "src/cli/output.h"
+#include "src/cli/values.h"
+#include "src/symbolize/demangle.h"
+
+struct option {
+    const char *heading; /* Starts a part of the help; such a row is no option. */
+    const char *name, *value, *help;
+    enum option_set set;
+    value_parser *parse;
+    size_t offset;
+};
+
+#define HEADING(text)                                                                              \
+    {                                                                                              \
+        .heading = (text)                                                                          \
+    }
+#define OPTION(set, name, value, parse, field, help)                                               \
+    {                                                                                              \
+        NULL, name, value, help, OPTIONS_##set, parse, offsetof(struct settings, field)            \
+    }
+
+static bool parse_json_flag(void *field, const char *value, struct error *err)
+{
+    (void)value;
+    return output_parse_format(field, "json", err);
+}
+
+// clang-format off
+static const struct option OPTIONS[] = {
+    HEADING("Output"),
+    OPTION(OUTPUT, "output", "FILE", parse_text, output,
+           "where to write; its ending picks the format, and - is stdout"),
+    OPTION(OUTPUT, "output-format", "NAME", output_parse_format, format,
+           "the format, whatever the ending"),
+    OPTION(JSON, "json", NULL, parse_json_flag, format, "the same as --output-format json"),
+    OPTION(ROWS, "limit", "N", parse_limit, limit, "rows in each table; 0 for all"),
+    OPTION(TOP, "sort", "self|total", parse_sort, by_total, "the weight to sort by (self)"),
+    OPTION(INFO, "maps", NULL, parse_flag, maps, "list every mapping too"),
+
+    HEADING("Which samples"),
+    OPTION(VIEW, "event", "NAME", parse_text, view.event,
+           "the event to show (the first that has samples)"),
+    OPTION(VIEW, "weight", "period|samples", parse_weight, view.weigh_samples,
+           "what a sample counts for (period)"),
+    OPTION(VIEW, "pid", "LIST", parse_ids, view.pids, "only these processes"),
+    OPTION(VIEW, "tid", "LIST", parse_ids, view.tids, "only these threads"),
+    OPTION(VIEW, "comm", "LIST", parse_more_text, view.comms, "only threads with these names"),
+    OPTION(VIEW, "cpu", "LIST", parse_ids, input.collect.cpus, "only these CPUs, as in 0,2,8-11"),
+    OPTION(VIEW, "time", "FROM..TO", parse_time_range, input.collect,
+           "only this part of the recording, as in 1.5s..2s"),
+    OPTION(VIEW, "focus", "REGEX", parse_pattern, view.focus,
+           "only stacks through a matching function"),
+    OPTION(VIEW, "ignore", "REGEX", parse_pattern, view.ignore,
+           "no stacks through a matching function"),
+
+    HEADING("Which frames"),
+    OPTION(VIEW, "group", "LIST", parse_groups, view.groups,
+           "root frames: comm, pool, process, pid, tid, cpu; or none"),
+    OPTION(VIEW, "root", "REGEX", parse_pattern, view.root, "start stacks at a matching function"),
+    OPTION(VIEW, "hide", "REGEX", parse_pattern, view.hide, "remove matching frames"),
+    OPTION(STACKS, "reverse", NULL, parse_flag, reverse, "turn stacks leaf first"),
+    OPTION(VIEW, "fold-recursion", NULL, parse_flag, view.fold_recursion,
+           "merge recursion, cycles of several functions included"),
+    OPTION(VIEW, "no-inline", NULL, parse_flag, view.no_inline, "show no inlined frames"),
+    OPTION(VIEW, "collapse-libs", NULL, parse_flag, view.collapse_libs,
+           "show a run of library frames as the one it was entered by"),
+    OPTION(VIEW, "own", "REGEX", parse_pattern, view.own,
+           "your code, by function name, module path or source path"),
+    OPTION(VIEW, "art-frames", NULL, parse_flag, input.symbols.art_frames,
+           "keep the frames of Android's Java interpreter"),
+    OPTION(VIEW, "names", "short|full|raw", parse_names, view.names,
+           "no arguments, all of the name, or not demangled (short)"),
+    OPTION(VIEW, "addresses", NULL, parse_flag, view.addresses,
+           "show unnamed frames as libfoo.so+0x1a2b"),
+
+    HEADING("Input and symbols"),
+    OPTION(INPUT, "input-format", "NAME", parse_input_format, input.format,
+           "the format, where the content does not tell"),
+    OPTION(INPUT, "symfs", "DIR", parse_directory, input.symbols.symfs,
+           "look for binaries below DIR instead of /"),
+    OPTION(INPUT, "symbol-dir", "DIR", parse_directories, input.symbols.symbol_dirs,
+           "also look for binaries in DIR; may be repeated"),
+    OPTION(INPUT, "kallsyms", "FILE", parse_file, input.symbols.kallsyms,
+           "the recorded kernel's /proc/kallsyms"),
+};
+// clang-format on
+
+static bool find_option(const struct command *command, struct span name,
+                        const struct option **found, struct error *err)
+{
+    for (*found = OPTIONS; *found < OPTIONS + COUNT_OF(OPTIONS); ++*found)
+        if ((*found)->name && span_is(name, (*found)->name))
+            return ((*found)->set & command->option_sets) ||
+                   fail(err, "%s has no option --%s; see 'flamefold %s --help'", command->name,
+                        (*found)->name, command->name);
+    return fail(err, "unknown option --%.*s; see 'flamefold %s --help'", SPAN_QUOTED(name),
+                command->name);
+}
+
+/* Parses the option at `**next`, and leaves `*next` at the last argument that it used. */
+static bool parse_option(const struct command *command, char *const **next,
+                         struct settings *settings, struct error *err)
+{
+    const char *argument = **next, *value = NULL;
+    struct span name = span_of(argument);
+    if (span_take(&name, "--")) {
+        value = strchr(argument, '=');
+        name.size -= value ? strlen(value++) : 0;
+    } else if (span_take(&name, "-o")) {
+        value = name.size ? name.at : NULL;
+        name = span_of("output");
+    } else {
+        return fail(err, "unknown option %s; see 'flamefold %s --help'", argument, command->name);
+    }
+    const struct option *option;
+    if (!find_option(command, name, &option, err))
+        return false;
+    if (!option->value && value)
+        return fail(err, "--%s takes no value", option->name);
+    if (option->value && !value && !(value = *++*next))
+        return fail(err, "--%s needs a value: %s", option->name, option->value);
+    return option->parse((char *)settings + option->offset, value, err) ||
+           fail_within(err, "--%s", option->name);
+}
+
+/* Fills in what follows from the options given. */
+static bool complete(const struct command *command, struct settings *settings, struct error *err)
+{
+    struct collect_options *collect = &settings->input.collect;
+    collect->keep_offsets |= settings->view.addresses;
+    for (size_t i = 0; i < settings->view.groups.count; i++)
+        collect->group_by_cpu |= settings->view.groups.items[i] == GROUP_CPU;
+    if (!settings->inputs.count)
+        return fail(err, "%s needs an input, as in 'flamefold %s perf.data'", command->name,
+                    command->name);
+    return output_settle(command, settings, err);
+}
+
+bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
+                   struct error *err)
+{
+    *settings = (struct settings){
+        .output = command->default_output,
+        .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
+    };
+    if (command->prepare)
+        command->prepare(settings);
+    bool only_inputs = false;
+    for (; *arguments && !settings->help; arguments++) {
+        struct span argument = span_of(*arguments);
+        if (only_inputs || !span_starts(argument, "-") || span_is(argument, "-"))
+            ARRAY_PUSH(settings->inputs, *arguments);
+        else if (span_is(argument, "--"))
+            only_inputs = true;
+        else if (span_is(argument, "--help") || span_is(argument, "-h"))
+            settings->help = true;
+        else if (!parse_option(command, &arguments, settings, err))
+            return false;
+    }
+    return settings->help || complete(command, settings, err);
+}
+
+void options_free(struct settings *settings)
+{
+    free(settings->inputs.items);
+    free(settings->input.collect.cpus.items);
+    free(settings->input.symbols.symbol_dirs.items);
+    view_options_free(&settings->view);
+}
+
+void options_write_help(const struct command *command, struct buffer *out)
+{
+    const int help_column = 27;
+    const char *heading = NULL;
+    for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
+        if (option->heading)
+            heading = option->heading;
+        if (!(option->set & command->option_sets))
+            continue;
+        if (heading)
+            buffer_printf(out, "\n%s:\n", heading);
+        heading = NULL;
+        size_t start = out->size;
+        buffer_printf(out, "  %s--%s %s", strcmp(option->name, "output") ? "" : "-o, ",
+                      option->name, option->value ? option->value : "");
+        buffer_printf(out, "%*s%s\n", help_column - (int)(out->size - start), "", option->help);
+    }
+}

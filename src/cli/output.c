@@ -1,0 +1,143 @@
+#include "src/cli/output.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name, *ending;
+} FORMATS[OUTPUT_FORMATS] = {
+    [OUTPUT_TEXT] = {"text", NULL},    [OUTPUT_FOLDED] = {"folded", ".folded"},
+    [OUTPUT_SVG] = {"svg", ".svg"},    [OUTPUT_MARKDOWN] = {"md", ".md"},
+    [OUTPUT_JSON] = {"json", ".json"},
+};
+
+/* A file with such a name would be taken for something that no command writes. */
+static const char *const FOREIGN_ENDINGS[] = {".html", ".png", ".pdf", ".jpg", ".gz"};
+
+bool output_parse_format(void *field, const char *value, struct error *err)
+{
+    for (enum output_format format = OUTPUT_DEFAULT + 1; format < OUTPUT_FORMATS; format++) {
+        if (strcmp(value, FORMATS[format].name) == 0 ||
+            (format == OUTPUT_MARKDOWN && strcmp(value, "markdown") == 0)) {
+            *(enum output_format *)field = format;
+            return true;
+        }
+    }
+    return fail(err, "there is no output format '%s'", value);
+}
+
+static bool has_ending(const char *path, const char *ending)
+{
+    size_t size = strlen(path);
+    return ending && size >= strlen(ending) &&
+           strcasecmp(path + size - strlen(ending), ending) == 0;
+}
+
+static bool fail_format(const struct command *command, const char *wanted, struct error *err)
+{
+    struct buffer list = {0};
+    for (const enum output_format *format = command->formats; *format; format++)
+        buffer_printf(&list, "%s%s", list.size ? ", " : "", FORMATS[*format].name);
+    error_set(err, "%s cannot write %s; it writes %s", command->name, wanted, buffer_text(&list));
+    buffer_free(&list);
+    return false;
+}
+
+static bool settle_format(const struct command *command, struct settings *settings,
+                          struct error *err)
+{
+    for (enum output_format format = OUTPUT_DEFAULT; !settings->format && format < OUTPUT_FORMATS;
+         format++)
+        if (has_ending(settings->output, FORMATS[format].ending))
+            settings->format = format;
+    for (size_t i = 0; !settings->format && i < COUNT_OF(FOREIGN_ENDINGS); i++)
+        if (has_ending(settings->output, FOREIGN_ENDINGS[i]))
+            return fail_format(command, FOREIGN_ENDINGS[i] + 1, err);
+    if (!settings->format)
+        settings->format = command->formats[0];
+    for (const enum output_format *format = command->formats; *format; format++)
+        if (*format == settings->format)
+            return true;
+    return fail_format(command, FORMATS[settings->format].name, err);
+}
+
+bool output_settle(const struct command *command, struct settings *settings, struct error *err)
+{
+    struct stat output, input;
+    bool exists = strcmp(settings->output, "-") != 0 && stat(settings->output, &output) == 0 &&
+                  S_ISREG(output.st_mode);
+    for (size_t i = 0; exists && i < settings->inputs.count; i++) {
+        const char *path = settings->inputs.items[i];
+        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input)) == 0 &&
+            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+            return fail(err, "%s: this is an input, and writing the result there would destroy it",
+                        settings->output);
+    }
+    return settle_format(command, settings, err);
+}
+
+static FILE *open_temporary(struct output *output, const struct stat *existing)
+{
+    output->target = existing ? realpath(output->path, NULL) : strdup(output->path);
+    if (!output->target || (existing && access(output->target, W_OK) != 0))
+        return NULL;
+    struct span target = span_of(output->target);
+    buffer_add(&output->temporary, target.at, target.size - span_basename(target).size);
+    buffer_add_text(&output->temporary, ".flamefold-XXXXXX");
+    int fd = mkstemp((char *)buffer_text(&output->temporary));
+    if (fd < 0)
+        return NULL;
+    mode_t mask = umask(0);
+    umask(mask);
+    fchmod(fd, existing ? existing->st_mode & 0777 : 0666 & ~mask);
+    return fdopen(fd, "w");
+}
+
+static bool finish(struct output *output, bool ok, struct error *err)
+{
+    if (!ok)
+        error_set(err, "%s: %s", output->stream == stdout ? "stdout" : output->path,
+                  strerror(errno));
+    if (!ok && output->temporary.size)
+        unlink(buffer_text(&output->temporary));
+    free(output->target);
+    buffer_free(&output->temporary);
+    return ok;
+}
+
+bool output_open(struct output *output, const char *path, struct error *err)
+{
+    *output = (struct output){.path = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+        output->stream = stdout;
+    else if (exists && !S_ISREG(status.st_mode)) /* A device or a pipe must not be replaced. */
+        output->stream = fopen(path, "w");
+    else
+        output->stream = open_temporary(output, exists ? &status : NULL);
+    return output->stream || finish(output, false, err);
+}
+
+bool output_close(struct output *output, struct error *err)
+{
+    bool ok = fflush(output->stream) == 0 && !ferror(output->stream);
+    if (output->stream != stdout) {
+        ok = fclose(output->stream) == 0 && ok;
+        output->stream = NULL;
+    }
+    if (ok && output->target)
+        ok = rename(buffer_text(&output->temporary), output->target) == 0;
+    return finish(output, ok, err);
+}
+
+bool output_write(const char *path, struct buffer *contents, struct error *err)
+{
+    struct output output;
+    bool ok = output_open(&output, path, err);
+    if (ok)
+        fwrite(buffer_text(contents), 1, contents->size, output.stream);
+    buffer_free(contents);
+    return ok && output_close(&output, err);
+}

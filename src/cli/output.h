@@ -1,0 +1,31 @@
+/* Where results go. A file is written under another name and then renamed, so that a failure
+ * leaves no output and harms no earlier one. */
+#ifndef FLAMEFOLD_CLI_OUTPUT_H
+#define FLAMEFOLD_CLI_OUTPUT_H
+
+#include <stdio.h>
+
+#include "src/cli/command.h"
+
+struct output {
+    FILE *stream;
+    const char *path;
+    char *target; /* The file to replace, with links followed; NULL if written in place. */
+    struct buffer temporary; /* The name that it has meanwhile. */
+};
+
+/* A value_parser for an enum output_format. */
+bool output_parse_format(void *field, const char *value, struct error *err);
+
+/* Decides the format, and refuses one that the command cannot write or a path that is an input. */
+bool output_settle(const struct command *command, struct settings *settings, struct error *err);
+
+bool output_open(struct output *output, const char *path, struct error *err);
+
+/* Puts the file in place, or removes it if any write failed. */
+bool output_close(struct output *output, struct error *err);
+
+/* All three steps for a result that is in memory. Frees the buffer. */
+bool output_write(const char *path, struct buffer *contents, struct error *err);
+
+#endif

@@ -1,0 +1,39 @@
+#include "render/top.h"
+#include "src/cli/output.h"
+
+enum { DEFAULT_ROWS = 25 };
+
+static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+{
+    struct view view;
+    if (!view_build(&view, profile, &settings->view, err))
+        return false;
+    struct summary summary;
+    summary_build(&summary, &view);
+    if (settings->by_total)
+        summary_sort_by_total(&summary);
+    struct buffer text = {0};
+    if (settings->format == OUTPUT_JSON)
+        top_write_json(&view, &summary, settings->limit ? settings->limit : SIZE_MAX, &text);
+    else
+        top_write_text(&view, &summary, settings->limit ? settings->limit : DEFAULT_ROWS, &text);
+    summary_free(&summary);
+    view_free(&view);
+    return output_write(settings->output, &text, err);
+}
+
+const struct command TOP_COMMAND = {
+    .name = "top",
+    .summary = "list the hottest functions",
+    .description = "Lists the 25 hottest functions, or all of them as JSON. Self is spent in a "
+                   "function itself;\n"
+                   "total includes what it calls, with recursion counted once.",
+    .examples = "  flamefold top perf.data\n"
+                "  flamefold top perf.data --sort total --limit 50\n"
+                "  flamefold top perf.data --json | jq '.functions[0]'\n",
+    .option_sets =
+        OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_TOP | OPTIONS_VIEW | OPTIONS_INPUT,
+    .default_output = "-",
+    .formats = {OUTPUT_TEXT, OUTPUT_JSON},
+    .run = run,
+};

@@ -1,0 +1,201 @@
+#include "src/cli/values.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "src/cli/settings.h"
+
+enum { WIDEST_ID_RANGE = 4096 };
+
+bool parse_flag(void *field, const char *value, struct error *err)
+{
+    (void)value, (void)err;
+    *(bool *)field = true;
+    return true;
+}
+
+bool parse_text(void *field, const char *value, struct error *err)
+{
+    *(const char **)field = value;
+    return value[0] || fail(err, "the value is empty");
+}
+
+bool parse_more_text(void *field, const char *value, struct error *err)
+{
+    (void)err;
+    ARRAY_PUSH(*(struct text_list *)field, value);
+    return true;
+}
+
+static bool check_path(const char *path, bool directory, struct error *err)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return fail(err, "%s: %s", path, strerror(errno));
+    return (directory ? S_ISDIR(status.st_mode) : S_ISREG(status.st_mode)) ||
+           fail(err, "%s is not a %s", path, directory ? "directory" : "regular file");
+}
+
+bool parse_file(void *field, const char *value, struct error *err)
+{
+    return check_path(value, false, err) && parse_text(field, value, err);
+}
+
+bool parse_directory(void *field, const char *value, struct error *err)
+{
+    return check_path(value, true, err) && parse_text(field, value, err);
+}
+
+bool parse_directories(void *field, const char *value, struct error *err)
+{
+    return check_path(value, true, err) && parse_more_text(field, value, err);
+}
+
+bool parse_limit(void *field, const char *value, struct error *err)
+{
+    struct span text = span_of(value);
+    uint64_t limit;
+    if (!span_take_number(&text, 10, &limit) || text.size)
+        return fail(err, "'%s' is not a whole number", value);
+    *(size_t *)field = limit && limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
+    return true;
+}
+
+bool parse_ids(void *field, const char *value, struct error *err)
+{
+    struct span list = span_of(value);
+    do {
+        uint64_t first = 0;
+        bool valid = span_take_number(&list, 10, &first);
+        uint64_t last = first;
+        if (span_take(&list, "-"))
+            valid = valid && span_take_number(&list, 10, &last);
+        if (!valid || last > INT32_MAX || last - first > WIDEST_ID_RANGE ||
+            (list.size && list.at[0] != ','))
+            return fail(err, "'%s' is not a list of numbers such as 3 or 0,2,8-11", value);
+        for (uint64_t id = first; id <= last; id++)
+            ARRAY_PUSH(*(struct id_list *)field, (int32_t)id);
+    } while (span_take(&list, ","));
+    return true;
+}
+
+bool parse_pattern(void *field, const char *value, struct error *err)
+{
+    return patterns_add(field, value, err);
+}
+
+/* In integers, so that "0.3s" is exactly 300,000,000 ns. */
+static bool parse_time(struct span text, uint64_t *ns)
+{
+    static const struct {
+        const char *name;
+        uint64_t ns;
+    } units[] = {{"ns", 1},       {"us", 1000},      {"µs", 1000},
+                 {"ms", 1000000}, {"s", 1000000000}, {"min", 60000000000}};
+    if (span_is(text, "0")) {
+        *ns = 0;
+        return true;
+    }
+    size_t unit = 0;
+    while (unit < COUNT_OF(units) && !span_take_suffix(&text, units[unit].name))
+        unit++;
+    uint64_t whole = 0;
+    bool has_digits = span_take_number(&text, 10, &whole);
+    if (unit == COUNT_OF(units) || __builtin_mul_overflow(whole, units[unit].ns, ns) ||
+        *ns > INT64_MAX)
+        return false;
+    if (text.size && (!span_take(&text, ".") || !span_only(text, "0123456789")))
+        return false;
+    uint64_t place = units[unit].ns;
+    for (size_t i = 0; i < text.size; i++)
+        *ns += digit_value(text.at[i]) * (place /= 10);
+    return has_digits || text.size;
+}
+
+bool parse_time_range(void *field, const char *value, struct error *err)
+{
+    struct collect_options *options = field;
+    struct span from, to;
+    options->by_time = true;
+    options->from_ns = 0;
+    options->to_ns = UINT64_MAX;
+    if (!span_split_last(span_of(value), "..", &from, &to) ||
+        (from.size && !parse_time(from, &options->from_ns)) ||
+        (to.size && !parse_time(to, &options->to_ns)))
+        return fail(err,
+                    "'%s' is not a range such as 1.5s..2s, 200ms.. or ..1min (the units are ns, "
+                    "us, ms, s, min)",
+                    value);
+    return options->from_ns < options->to_ns || fail(err, "the range '%s' is empty", value);
+}
+
+static bool choose(struct span value, const char *const *choices, unsigned *index,
+                   struct error *err)
+{
+    struct buffer list = {0};
+    for (*index = 0; choices[*index] && !span_is(value, choices[*index]); ++*index)
+        buffer_printf(&list, "%s%s", *index ? ", " : "", choices[*index]);
+    bool ok = choices[*index] ||
+              fail(err, "'%.*s' is not one of %s", SPAN_QUOTED(value), buffer_text(&list));
+    buffer_free(&list);
+    return ok;
+}
+
+bool parse_groups(void *field, const char *value, struct error *err)
+{
+    static const char *const names[] = {"comm", "pool", "process", "pid",
+                                        "tid",  "cpu",  "none",    NULL};
+    struct group_list *groups = field;
+    struct span list = span_of(value);
+    unsigned seen = 0, index;
+    groups->count = 0;
+    do {
+        if (!choose(span_split(&list, ','), names, &index, err))
+            return false;
+        if (seen >> index & 1)
+            return fail(err, "'%s' is given twice", names[index]);
+        seen |= 1U << index;
+        if (index < GROUPINGS)
+            groups->items[groups->count++] = index;
+    } while (list.size);
+    return !(seen >> GROUPINGS && groups->count) ||
+           fail(err, "'none' cannot be combined with anything");
+}
+
+bool parse_names(void *field, const char *value, struct error *err)
+{
+    unsigned index;
+    bool ok =
+        choose(span_of(value), (const char *const[]){"short", "full", "raw", NULL}, &index, err);
+    *(enum name_style *)field = index;
+    return ok;
+}
+
+static bool parse_either(void *field, const char *value, const char *off, const char *on,
+                         struct error *err)
+{
+    unsigned index;
+    bool ok = choose(span_of(value), (const char *const[]){off, on, NULL}, &index, err);
+    *(bool *)field = index == 1;
+    return ok;
+}
+
+bool parse_weight(void *field, const char *value, struct error *err)
+{
+    return parse_either(field, value, "period", "samples", err);
+}
+
+bool parse_sort(void *field, const char *value, struct error *err)
+{
+    return parse_either(field, value, "self", "total", err);
+}
+
+bool parse_input_format(void *field, const char *value, struct error *err)
+{
+    const struct format *format = *(const struct format **)field = formats_find(value);
+    struct buffer list = {0};
+    formats_list(&list);
+    bool ok = format || fail(err, "'%s' is not one of %s", value, buffer_text(&list));
+    buffer_free(&list);
+    return ok;
+}

@@ -1,0 +1,26 @@
+/* Parsers for the values of options. Each stores into a field of the type named beside it. Errors
+ * give the cause; the caller adds the option. */
+#ifndef FLAMEFOLD_CLI_VALUES_H
+#define FLAMEFOLD_CLI_VALUES_H
+
+#include "aggregate/base/error.h"
+
+typedef bool value_parser(void *field, const char *value, struct error *err);
+
+value_parser parse_flag;         /* bool */
+value_parser parse_text;         /* const char * */
+value_parser parse_more_text;    /* struct text_list */
+value_parser parse_file;         /* const char *, which must name a readable file */
+value_parser parse_directory;    /* const char *, which must name a directory */
+value_parser parse_directories;  /* struct text_list, likewise */
+value_parser parse_limit;        /* size_t, where 0 gives SIZE_MAX */
+value_parser parse_ids;          /* struct id_list */
+value_parser parse_pattern;      /* struct patterns */
+value_parser parse_time_range;   /* struct collect_options */
+value_parser parse_groups;       /* struct group_list */
+value_parser parse_names;        /* enum name_style */
+value_parser parse_weight;       /* bool: by samples */
+value_parser parse_sort;         /* bool: by total */
+value_parser parse_input_format; /* const struct format * */
+
+#endif
