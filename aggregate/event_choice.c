@@ -63,11 +63,17 @@ static bool count_together(const struct event *first, const struct event *second
                                span_equal(a.modifiers, b.modifiers));
 }
 
+/* Of the modifiers, only "user" and "kernel" change what is counted. */
+static bool same_privilege(struct span a, struct span b)
+{
+    return span_has(a, "u") == span_has(b, "u") && span_has(a, "k") == span_has(b, "k");
+}
+
 static bool matches_loosely(const struct event *event, const char *wanted)
 {
     struct event_name name = name_of(event), asked = parse_name(span_of(wanted));
     return !asked.has_core_kind && span_equal(name.base, asked.base) &&
-           (!asked.modifiers.size || span_equal(name.modifiers, asked.modifiers));
+           (!asked.modifiers.size || same_privilege(name.modifiers, asked.modifiers));
 }
 
 static bool fail_listing_events(const struct profile *profile, const char *problem,
