@@ -20,8 +20,10 @@ struct collect_options {
     bool group_by_cpu;
 
     /* What a command does not use is not collected, since it multiplies the distinct stacks. */
-    bool keep_offsets;   /* Of unnamed frames. */
-    bool keep_inventory; /* Processes and mappings. */
+    bool keep_offsets;    /* Of unnamed frames. */
+    bool keep_lines;      /* Of leaves. */
+    bool skip_debug_info; /* No inlined frames and no source files. */
+    bool keep_inventory;  /* Processes and mappings. */
 };
 
 /* All about a sample but its frames. */

@@ -64,12 +64,28 @@ frame_id profile_frame(struct profile *profile, const struct frame *frame)
     return registry_index(registry_intern(&profile->frames, frame, sizeof *frame, sizeof *frame));
 }
 
+void profile_replace_frames(struct profile *profile, const frame_id *replacements)
+{
+    struct tree old = profile->tree;
+    node_id *copies = alloc_zeroed(old.count, sizeof *copies);
+    tree_init(&profile->tree);
+    for (node_id id = 1; id < old.count; id++) {
+        struct node node = old.nodes[id];
+        copies[id] = tree_child(&profile->tree, copies[node.parent],
+                                node.parent == TREE_TOP ? node.key : replacements[node.key]);
+        tree_count(&profile->tree, copies[id], old.self[id]);
+    }
+    free(copies);
+    tree_free(&old);
+}
+
 void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
                          const char *verdict)
 {
     struct attempt **end = &module->attempts;
-    for (; *end; end = &(*end)->next)
-        if ((*end)->place == place)
+    const size_t most = 32; /* The module [anon] gets some for every process that has it. */
+    for (size_t count = 1; *end; end = &(*end)->next, count++)
+        if ((*end)->place == place || count == most)
             return;
     *end = arena_alloc(&profile->arena, sizeof **end);
     **end = (struct attempt){place, verdict, NULL};

@@ -141,6 +141,9 @@ static inline const struct frame *profile_frame_at(const struct profile *profile
     return profile->frames.items[id];
 }
 
+/* Puts `replacements[id]` in place of each frame of the tree. No reading may be under way. */
+void profile_replace_frames(struct profile *profile, const frame_id *replacements);
+
 void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
                          const char *verdict);
 

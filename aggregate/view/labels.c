@@ -18,16 +18,17 @@ void labels_free(struct labels *labels)
     free(labels->of_frame);
 }
 
+/* In the style asked for; shortened where that is RAW, since namespaces tell own code. */
 static const char *spell(struct labels *labels, const char *raw)
 {
     const struct view_options *options = labels->options;
-    if (options->names == NAMES_RAW || !options->spell_name)
+    if (!options->spell_name)
         return raw;
     uint32_t known = flat_table_get(&labels->spelled, registry_index(raw));
     if (known)
         return labels->profile->texts.items[known - 1];
     struct buffer text = {0};
-    options->spell_name(raw, options->names, &text);
+    options->spell_name(raw, options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT, &text);
     const char *name = text.size ? profile_text(labels->profile, buffer_span(&text)) : raw;
     buffer_free(&text);
     flat_table_put(&labels->spelled, registry_index(raw), registry_index(name) + 1);
@@ -55,16 +56,18 @@ static struct function *intern_function(struct labels *labels, struct function k
 
 static label_id label_frame(struct labels *labels, const struct frame *frame)
 {
+    const char *spelled = frame->name ? spell(labels, frame->name) : stand_in_name(labels, frame);
     struct function *function = intern_function(
-        labels, (struct function){
-                    .name = frame->name ? spell(labels, frame->name) : stand_in_name(labels, frame),
-                    .module = frame->module ? frame->module->name : NULL,
-                    .kind = frame->kind,
-                });
+        labels,
+        (struct function){
+            .name = frame->name && labels->options->names == NAMES_RAW ? frame->name : spelled,
+            .module = frame->module ? frame->module->name : NULL,
+            .kind = frame->kind,
+        });
     if (!function->raw_name) {
         function->raw_name = frame->name ? frame->name : function->name;
         function->named = frame->name != NULL;
-        function->own = frame_is_own(frame, function->name, &labels->options->own);
+        function->own = frame_is_own(frame, spelled, &labels->options->own);
     }
     return registry_index(function) * 2 + (frame->inlined != 0);
 }

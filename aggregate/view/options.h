@@ -41,6 +41,7 @@ struct view_options {
     struct text_list comms;
     struct patterns focus, ignore, hide, root, own;
     bool no_inline, collapse_libs, fold_recursion;
+    bool mark_truncated; /* Hangs truncated stacks from a frame that says so. */
 };
 
 void view_options_free(struct view_options *options);

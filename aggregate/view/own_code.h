@@ -1,12 +1,12 @@
-/* Own code is the user's, as against the libraries' and the kernel's. */
+/* Own code is the user's, as against the libraries', the runtime's and the kernel's. */
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_OWN_CODE_H
 #define FLAMEFOLD_AGGREGATE_VIEW_OWN_CODE_H
 
 #include "aggregate/view/options.h"
 
-/* With `own` patterns, whether one matches the frame's `name` as shown, its module's path or its
- * source path. Without, decided by the source path where there is one, else by the module and by
- * well-known namespaces. */
+/* `name` is the frame's, demangled. With `own` patterns, whether one matches that name, the
+ * module's path or the source path. Without: nothing in a system library or a language runtime is
+ * own code; elsewhere the source path decides, or lacking one, the namespace. */
 bool frame_is_own(const struct frame *frame, const char *name, const struct patterns *own);
 
 #endif

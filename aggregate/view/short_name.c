@@ -136,6 +136,8 @@ static struct span without_rust_hash(struct span name)
 void short_name(struct span name, struct buffer *out)
 {
     struct shortening s = {without_rust_hash(name), 0, out, out->size, out->size, false};
+    if (span_starts(name, "RegExp")) /* V8 names a compiled pattern by its source. */
+        copy_to(&s, s.name.size);
     while (s.at < s.name.size) {
         char c = s.name.at[s.at];
         size_t skipped = c == 'o' ? operator_size(s.name, s.at) : 0;

@@ -48,6 +48,11 @@ static node_id add_group_frames(struct view *view, const struct root *root)
         if (name)
             node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
     }
+    /* With --root every stack starts where the user said, whatever is missing above. */
+    if (root->truncated && view->options->mark_truncated && !view->options->root.count) {
+        const char *name = profile_text(view->profile, span_of("[truncated]"));
+        node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
+    }
     return node;
 }
 

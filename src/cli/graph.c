@@ -8,6 +8,11 @@ static bool fail_empty(const struct view *view, struct error *err)
                 profile->inputs.count > 1 ? " and the other inputs" : "", view_why_empty(view));
 }
 
+static void prepare(struct settings *settings)
+{
+    settings->view.mark_truncated = true;
+}
+
 static bool run(const struct settings *settings, struct profile *profile, struct error *err)
 {
     struct view view;
@@ -37,5 +42,6 @@ const struct command GRAPH_COMMAND = {
     .option_sets = OPTIONS_OUTPUT | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
     .default_output = "flame.svg",
     .formats = {OUTPUT_SVG},
+    .prepare = prepare,
     .run = run,
 };

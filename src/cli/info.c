@@ -4,6 +4,7 @@
 static void prepare(struct settings *settings)
 {
     settings->input.collect.keep_inventory = true;
+    settings->input.collect.skip_debug_info = true;
 }
 
 static bool run(const struct settings *settings, struct profile *profile, struct error *err)

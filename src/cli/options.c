@@ -86,6 +86,10 @@ static const struct option OPTIONS[] = {
            "also look for binaries in DIR; may be repeated"),
     OPTION(INPUT, "kallsyms", "FILE", parse_file, input.symbols.kallsyms,
            "the recorded kernel's /proc/kallsyms"),
+    OPTION(INPUT, "vmlinux", "FILE", parse_file, input.symbols.vmlinux,
+           "the recorded kernel's image, with its symbols"),
+    OPTION(INPUT, "proguard", "FILE", parse_file, input.symbols.proguard,
+           "the mapping.txt of an app shrunk by ProGuard or R8"),
 };
 // clang-format on
 
@@ -131,7 +135,11 @@ static bool parse_option(const struct command *command, char *const **next,
 static bool complete(const struct command *command, struct settings *settings, struct error *err)
 {
     struct collect_options *collect = &settings->input.collect;
-    collect->keep_offsets |= settings->view.addresses;
+    const struct view_options *view = &settings->view;
+    collect->keep_offsets |= view->addresses;
+    /* Source files also tell own code, so they are read where a filter depends on that. */
+    collect->skip_debug_info |=
+        view->no_inline && !view->collapse_libs && !view->own.count && !collect->keep_lines;
     for (size_t i = 0; i < settings->view.groups.count; i++)
         collect->group_by_cpu |= settings->view.groups.items[i] == GROUP_CPU;
     if (!settings->inputs.count)

@@ -7,6 +7,8 @@
 #include "src/input/source.h"
 #include "src/input/text/encoding.h"
 #include "src/input/text/pasted.h"
+#include "src/symbolize/android/proguard.h"
+#include "src/symbolize/paths.h"
 
 struct job {
     struct profile *profile;
@@ -59,10 +61,17 @@ static bool recognize(struct job *job, struct mapped_file *file, struct reading 
 }
 
 static bool run_reader(struct job *job, const struct format *format, struct reading reading,
-                       struct timespec written, struct error *err)
+                       const char *path, struct timespec written, struct error *err)
 {
-    struct symbol_context context = {&job->options->symbols, &job->images, job->profile,
-                                     reading.collector, written};
+    struct symbol_context context = {
+        .options = &job->options->symbols,
+        .images = &job->images,
+        .profile = job->profile,
+        .collector = reading.collector,
+        .written = written,
+        .directory =
+            strcmp(path, "-") ? profile_text(job->profile, path_directory(span_of(path))) : NULL,
+    };
     struct symbolizer symbolizer;
     symbolizer_init(&symbolizer, &context);
     reading.symbolizer = &symbolizer;
@@ -87,7 +96,7 @@ static bool read_file(struct job *job, const char *path, const char *directory, 
     bool ok = source_open(&file, path, &collector, err);
     struct timespec written = file.status.st_mtim;
     ok = ok && recognize(job, &file, &reading, &format, err) &&
-         run_reader(job, format, reading, written, err);
+         run_reader(job, format, reading, shown, written, err);
     mapped_file_close(&file);
     return ok || fail_within(err, "%s", collector.input.path);
 }
@@ -153,6 +162,14 @@ static bool read_path(struct job *job, const char *path, struct error *err)
     return read_directory(job, path, err);
 }
 
+static bool apply_proguard(struct profile *profile, const char *path, struct error *err)
+{
+    struct mapped_file mapping;
+    bool ok = mapped_file_open(&mapping, path, err) && proguard_apply(profile, mapping.bytes, err);
+    mapped_file_close(&mapping);
+    return ok || fail_within(err, "%s", path);
+}
+
 bool input_read_all(struct profile *profile, const char *const *paths, size_t count,
                     const struct input_options *options, struct error *err)
 {
@@ -161,5 +178,6 @@ bool input_read_all(struct profile *profile, const char *const *paths, size_t co
     for (size_t i = 0; ok && i < count; i++)
         ok = read_path(&job, paths[i], err);
     images_free(&job.images);
-    return ok;
+    return ok &&
+           (!options->symbols.proguard || apply_proguard(profile, options->symbols.proguard, err));
 }

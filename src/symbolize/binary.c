@@ -40,13 +40,27 @@ enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid)
         return BINARY_KERNEL_MODULE;
     if (!mmap->path.size || span_starts_any(mmap->path, ANONYMOUS_PREFIXES))
         return BINARY_ANONYMOUS;
+    if (span_is(mmap->path, "[vdso]"))
+        return BINARY_VDSO;
     return span_starts(mmap->path, "[") ? BINARY_SPECIAL : BINARY_FILE;
+}
+
+static bool is_injected(struct span path)
+{
+    return span_starts(span_basename(path), "jitted-") && span_ends(path, ".so");
+}
+
+bool binary_is_injected(const struct binary *binary)
+{
+    return is_injected(span_of(binary->path));
 }
 
 static struct span display_name(struct span path)
 {
     if (!path.size || span_is(path, "//anon"))
         return span_of("[anon]");
+    if (is_injected(path))
+        return span_of(JIT_PATH);
     struct span name = span_starts(path, "[") ? path : span_basename(path);
     struct span stem, compression;
     if (is_module_file(name) && span_split_last(name, ".ko.", &stem, &compression))

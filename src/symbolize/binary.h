@@ -3,13 +3,14 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_BINARY_H
 #define FLAMEFOLD_SYMBOLIZE_BINARY_H
 
-#include "src/symbolize/elf_file.h"
 #include "src/symbolize/records.h"
+#include "src/symbolize/symbol_table.h"
 
 enum binary_kind {
     BINARY_FILE,
     BINARY_ANONYMOUS,
-    BINARY_SPECIAL,     /* [vdso] and the like. */
+    BINARY_VDSO,
+    BINARY_SPECIAL,     /* [vsyscall] and the like. */
     BINARY_ANDROID_JIT, /* One compiled method. */
     BINARY_KERNEL,
     BINARY_KERNEL_MODULE,
@@ -42,6 +43,7 @@ struct binary {
     struct file_identity identity;
     struct build_id mapped_id;
     enum binary_kind kind;
+    uint32_t narrow; /* A vdso in a 32-bit process, which is not the one that we have. */
 
     /* Set when the first sample lands in it. */
     struct module *module;
@@ -52,10 +54,15 @@ struct binary {
     bool searched;
     struct image *image;
 
-    struct flat_table locations; /* From an offset in it to what is there. */
+    struct flat_table locations,
+        rules; /* From an offset in it to what is there, and how to unwind. */
 };
 
 #define KERNEL_PATH "[kernel.kallsyms]"
+#define JIT_PATH "[JIT]"
+
+/* Whether it is one of the files that `perf inject --jit` makes, a function each. */
+bool binary_is_injected(const struct binary *binary);
 
 enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid);
 

@@ -5,12 +5,12 @@
 #include <time.h>
 
 #include "aggregate/collector.h"
-#include "src/symbolize/image.h"
+#include "src/symbolize/elf/image.h"
 
 struct symbol_options {
     const char *symfs; /* Stands in for the recorded machine's root directory. */
     struct text_list symbol_dirs;
-    const char *kallsyms;
+    const char *kallsyms, *vmlinux, *proguard;
     bool art_frames;
 };
 
@@ -20,6 +20,8 @@ struct symbol_context {
     struct profile *profile;
     struct collector *collector; /* Its input's facts tell of the recorded machine. */
     struct timespec written;     /* The recording ended no later than this. */
+    const char *directory;       /* That holds the recording; NULL for a pipe. */
+    bool monotonic_clock;        /* Its times are CLOCK_MONOTONIC's, as a jitdump's are. */
 };
 
 enum origin { ORIGIN_UNSTATED, ORIGIN_HERE, ORIGIN_ELSEWHERE };

@@ -40,7 +40,8 @@ bool mapped_file_from_fd(struct mapped_file *file, int fd, struct error *err)
         file->generation = (uint32_t)generation;
 
     size_t size = (size_t)file->status.st_size;
-    void *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0) : MAP_FAILED;
+    void *bytes =
+        size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_NORESERVE, fd, 0) : MAP_FAILED;
     if (bytes == MAP_FAILED)
         return size && errno != ENODEV ? fail(err, "%s", strerror(errno))
                                        : read_whole(file, fd, err);
@@ -62,6 +63,12 @@ bool mapped_file_open(struct mapped_file *file, const char *path, struct error *
     bool ok = mapped_file_from_fd(file, fd, err);
     close(fd);
     return ok;
+}
+
+bool mapped_file_allow_changes(const struct mapped_file *file)
+{
+    return file->on_heap ||
+           mprotect((void *)file->bytes.at, file->bytes.size, PROT_READ | PROT_WRITE) == 0;
 }
 
 void mapped_file_release(const struct mapped_file *file, size_t offset)

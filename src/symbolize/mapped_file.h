@@ -21,6 +21,9 @@ bool mapped_file_open(struct mapped_file *file, const char *path, struct error *
 /* The same for a regular file that is open already. `fd` stays the caller's. */
 bool mapped_file_from_fd(struct mapped_file *file, int fd, struct error *err);
 
+/* Makes the bytes writable. Changes never reach the file. */
+bool mapped_file_allow_changes(const struct mapped_file *file);
+
 /* Lets the kernel take back the pages before `offset`. They can still be read afterwards. */
 void mapped_file_release(const struct mapped_file *file, size_t offset);
 

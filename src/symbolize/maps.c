@@ -21,6 +21,11 @@ struct map_table maps_empty(struct map_pool *pool)
     return (struct map_table){.owner = stamp, .version = stamp};
 }
 
+void maps_invalidate(struct map_pool *pool, struct map_table *table)
+{
+    table->version = ++pool->stamps;
+}
+
 struct map_table maps_fork(struct map_pool *pool, struct map_table *parent)
 {
     struct map_table child = maps_empty(pool);
@@ -112,7 +117,7 @@ const struct mapping *maps_add(struct map_pool *pool, struct map_table *table,
     const struct map_node *covered = find_piece(table->root, copy->start, copy->end - 1);
     const struct mapping *replaced = covered ? covered->mapping : NULL;
     if (replaced)
-        table->version = ++pool->stamps;
+        maps_invalidate(pool, table);
 
     /* The pieces at either end are taken out whole; what sticks out of them is put back. */
     struct map_node first = piece_at(table, copy->start), last = piece_at(table, copy->end - 1);

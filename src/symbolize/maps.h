@@ -15,7 +15,7 @@ struct mapping {
     uint64_t start, end; /* `end` is excluded. */
     uint64_t offset;     /* Of `start`, within the file. */
     struct binary *binary;
-    bool kernel;
+    bool kernel, executable;
 };
 
 /* Owns the nodes of any number of tables. All zeros is a new one; free its arena. */
@@ -34,6 +34,9 @@ struct map_table {
 };
 
 struct map_table maps_empty(struct map_pool *pool);
+/* Gives the table a new version, as when what its addresses mean has changed. */
+void maps_invalidate(struct map_pool *pool, struct map_table *table);
+
 struct map_table maps_fork(struct map_pool *pool, struct map_table *parent);
 
 /* Lays a copy of a non-empty mapping over the table. Returns one that it covers, or NULL. */

@@ -1,5 +1,7 @@
 #include "src/symbolize/processes.h"
 
+#include <stdlib.h>
+
 #include "src/symbolize/binary.h"
 
 void processes_init(struct processes *processes, struct collector *collector)
@@ -11,6 +13,9 @@ void processes_init(struct processes *processes, struct collector *collector)
 
 void processes_free(struct processes *processes)
 {
+    for (size_t i = 0; i < processes->jit_codes.count; i++)
+        jit_code_free(processes->jit_codes.items[i]);
+    free(processes->jit_codes.items);
     registry_free(&processes->by_pid);
     registry_free(&processes->threads);
     arena_free(&processes->pool.arena);
@@ -84,6 +89,8 @@ void processes_comm(struct processes *processes, const struct record *record)
         if (process->maps.root)
             process->maps_before_exec = process->maps;
         process->maps = maps_empty(&processes->pool);
+        process->injected = (struct map_table){0};
+        process->jit = NULL;
     } else if (record->tid != process->pid) {
         return;
     }
@@ -92,6 +99,29 @@ void processes_comm(struct processes *processes, const struct record *record)
         list_process(processes, process, entry->parent, record->comm.by_exec);
     else if (entry)
         entry->name = process->name;
+}
+
+struct jit_code *processes_jit_code(struct processes *processes, struct process *process)
+{
+    if (!process->jit) {
+        process->jit = arena_zeroed(&processes->pool.arena, sizeof *process->jit);
+        process->jit->pid = process->pid;
+        ARRAY_PUSH(processes->jit_codes, process->jit);
+    }
+    return process->jit;
+}
+
+static void note_jit_file(struct processes *processes, const struct record *record,
+                          const struct mapping *mapping)
+{
+    struct process *process = processes_thread(processes, record->pid, record->tid)->process;
+    if (jit_is_dump_path(record->mmap.path)) {
+        processes_jit_code(processes, process)->dump_path = mapping->binary->path;
+    } else if (binary_is_injected(mapping->binary)) {
+        if (!process->injected.version)
+            process->injected = maps_empty(&processes->pool);
+        maps_add(&processes->pool, &process->injected, mapping);
+    }
 }
 
 static struct map_table *table_for(struct processes *processes, const struct record *record,
@@ -124,7 +154,12 @@ static void list_mapping(struct processes *processes, const struct record *recor
 void processes_map(struct processes *processes, const struct record *record, struct binary *binary)
 {
     const struct mmap_record *mmap = &record->mmap;
-    struct mapping mapping = {mmap->start, 0, mmap->offset, binary, mmap->mode == MODE_KERNEL};
+    struct mapping mapping = {mmap->start,
+                              0,
+                              mmap->offset,
+                              binary,
+                              mmap->mode == MODE_KERNEL,
+                              mmap->executable || mmap->jit};
     /* Old recorders give the kernel no length. */
     if (__builtin_add_overflow(mmap->start, mmap->size, &mapping.end) ||
         (!mmap->size && binary->kind == BINARY_KERNEL))
@@ -134,7 +169,9 @@ void processes_map(struct processes *processes, const struct record *record, str
     if (mapping.start < mapping.end)
         replaced = maps_add(&processes->pool, table_for(processes, record, binary), &mapping);
     if (mapping.kernel) /* It may hide part of the image, which is in another table. */
-        processes->kernel_modules.version = maps_empty(&processes->pool).version;
+        maps_invalidate(&processes->pool, &processes->kernel_modules);
+    else if (binary->kind == BINARY_FILE && mapping.start < mapping.end)
+        note_jit_file(processes, record, &mapping);
     if (processes->collector->options->keep_inventory)
         list_mapping(processes, record, &mapping, replaced);
 }

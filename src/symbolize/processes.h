@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_PROCESSES_H
 #define FLAMEFOLD_SYMBOLIZE_PROCESSES_H
 
-#include "src/symbolize/maps.h"
+#include "src/symbolize/jit/jit_code.h"
 #include "src/symbolize/records.h"
 
 struct process {
@@ -13,7 +13,11 @@ struct process {
     /* An exec is recorded while the kernel is still at work on it, so for a moment samples have
      * callers in the program that is going away. Empty once the new one is seen to run. */
     struct map_table maps_before_exec;
-    size_t entry; /* 1 + its index in the profile's processes, or 0. */
+    /* The mappings that `perf inject --jit` added, which the runtime's own later ones would hide.
+     */
+    struct map_table injected;
+    struct jit_code *jit; /* NULL until it is needed. */
+    size_t entry;         /* 1 + its index in the profile's processes, or 0. */
 };
 
 struct thread {
@@ -26,6 +30,7 @@ struct processes {
     struct collector *collector;
     struct registry by_pid, threads;
     struct map_pool pool;
+    ARRAY(struct jit_code *) jit_codes;
     /* Modules lie inside the range of the kernel image, and may be recorded before it. */
     struct map_table kernel_image, kernel_modules;
 };
@@ -39,6 +44,9 @@ struct thread *processes_thread(struct processes *processes, int32_t pid, int32_
 void processes_fork(struct processes *processes, const struct record *record);
 void processes_comm(struct processes *processes, const struct record *record);
 void processes_map(struct processes *processes, const struct record *record, struct binary *binary);
+
+/* What a runtime compiled in the program that the process runs now. */
+struct jit_code *processes_jit_code(struct processes *processes, struct process *process);
 
 const struct mapping *processes_find_in_kernel(const struct processes *processes, uint64_t address);
 

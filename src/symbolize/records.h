@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_RECORDS_H
 #define FLAMEFOLD_SYMBOLIZE_RECORDS_H
 
+#include "aggregate/base/cursor.h"
 #include "aggregate/collector.h"
 #include "src/symbolize/build_id.h"
 
@@ -20,6 +21,15 @@ struct chain {
     size_t count;
 };
 
+/* Where the thread was in user space. All zeros if that was not recorded. */
+struct user_state {
+    bool is_64_bit;
+    uint64_t register_mask;  /* By perf's numbers. */
+    struct cursor registers; /* Eight bytes for each bit of the mask. */
+    bool has_stack;          /* A copy was asked for, though it may have come out empty. */
+    struct span stack;       /* From the stack pointer up. */
+};
+
 struct sample_record {
     struct event *event;
     uint64_t weight;
@@ -28,6 +38,7 @@ struct sample_record {
     bool has_ip;
     uint64_t ip;
     struct chain chain;
+    struct user_state user;
     uint32_t depth_limit;    /* A chain with this many addresses was cut; 0 if there is no limit. */
     const char *thread_name; /* Interned; set where the sample itself names its thread. */
 

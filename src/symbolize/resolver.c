@@ -2,163 +2,79 @@
 
 #include <stdlib.h>
 
-#include "src/symbolize/locate.h"
-
-struct listed_build_id {
-    const char *path; /* The key. */
-    struct build_id id;
-};
+#include "src/symbolize/elf/locate.h"
 
 void resolver_init(struct resolver *resolver, const struct symbol_context *context)
 {
-    *resolver = (struct resolver){.context = *context, .input_has_mappings = true};
+    *resolver = (struct resolver){
+        .context = *context, .binaries.context = &resolver->context, .input_has_mappings = true};
     ARRAY_PUSH(resolver->locations, (struct location){0});
 }
 
 void resolver_free(struct resolver *resolver)
 {
-    for (size_t i = 0; i < resolver->binaries.count; i++)
-        flat_table_free(&((struct binary *)resolver->binaries.items[i])->locations);
-    for (size_t i = 0; i < resolver->embedded.count; i++)
-        symbol_table_free(&((struct embedded_file *)resolver->embedded.items[i])->symbols);
-    registry_free(&resolver->binaries);
-    registry_free(&resolver->build_ids);
-    registry_free(&resolver->embedded);
+    binaries_free(&resolver->binaries);
     kernel_free(&resolver->kernel);
     free(resolver->locations.items);
-    flat_table_free(&resolver->plain_locations);
+    free(resolver->scopes.items);
+    flat_table_free(&resolver->location_ids);
 }
 
-struct binary *resolver_binary(struct resolver *resolver, const struct record *record)
-{
-    const struct mmap_record *mmap = &record->mmap;
-    struct binary key = {
-        .path = profile_text(resolver->context.profile, mmap->path),
-        .identity = mmap->identity,
-        .mapped_id = mmap->build_id,
-        .kind = binary_kind_of(mmap, record->pid),
-    };
-    struct binary *binary = registry_intern(
-        &resolver->binaries, &key, offsetof(struct binary, kind) + sizeof key.kind, sizeof key);
-    if (binary->kind == BINARY_KERNEL)
-        resolver->kernel.image =
-            (struct mapping){mmap->start, mmap->start + mmap->size, mmap->offset, binary, true};
-    return binary;
-}
-
-void resolver_set_build_id(struct resolver *resolver, struct span path, enum cpu_mode mode,
-                           const struct build_id *id)
-{
-    /* The image's id may be listed under the path of a vmlinux. */
-    struct mmap_record as_mapped = {.path = path, .mode = mode};
-    if (binary_kind_of(&as_mapped, -1) == BINARY_KERNEL)
-        path = span_of(KERNEL_PATH);
-    const char *key = profile_text(resolver->context.profile, path);
-    struct listed_build_id *listed =
-        registry_intern(&resolver->build_ids, &key, sizeof key, sizeof *listed);
-    listed->id = *id;
-}
-
-struct embedded_file *resolver_embed(struct resolver *resolver, struct span path)
-{
-    const char *key = profile_text(resolver->context.profile, path);
-    return registry_intern(&resolver->embedded, &key, sizeof key, sizeof(struct embedded_file));
-}
-
-/* Joins a binary with what the recording says about its path. */
-static void identify(struct resolver *resolver, struct binary *binary)
-{
-    if (!binary || binary->module)
-        return;
-    struct profile *profile = resolver->context.profile;
-    const char *path = binary->path;
-    if (binary->kind == BINARY_KERNEL)
-        path = profile_text(profile, span_of(KERNEL_PATH));
-    else if (binary->kind == BINARY_KERNEL_CODE)
-        path = profile_text(profile,
-                            span_of(span_starts(span_of(path), "bpf_") ? "[bpf programs]"
-                                                                       : "[kernel trampolines]"));
-    const struct listed_build_id *listed = registry_find(&resolver->build_ids, &path, sizeof path);
-    binary->build_id = listed && !binary->mapped_id.size ? listed->id : binary->mapped_id;
-    binary->embedded = registry_find(&resolver->embedded, &path, sizeof path);
-    binary->module =
-        binary_module(profile, span_of(path), build_id_text(&binary->build_id, profile));
-}
-
-static uint64_t embedded_address(const struct mapping *mapping, uint64_t address)
-{
-    const struct embedded_file *file = mapping->binary->embedded;
-    uint64_t into_mapping = address - mapping->start;
-    if (mapping->binary->kind == BINARY_ANDROID_JIT)
-        return address;
-    switch (file->type) {
-    case EMBEDDED_KERNEL_MODULE:
-    case EMBEDDED_ELF:
-        if (file->first_offset == NO_OFFSET)
-            return into_mapping + file->first_address;
-        return into_mapping + mapping->offset - file->first_offset + file->first_address;
-    case EMBEDDED_DEX:
-        return into_mapping + mapping->offset;
-    default:
-        return address;
-    }
-}
-
-static const char *find_embedded(const struct embedded_file *file, struct module *module,
-                                 uint64_t address)
-{
-    const struct symbol *symbol = file ? symbol_table_find(&file->symbols, address) : NULL;
-    if (symbol)
-        module->symbols = "the recording";
-    return symbol ? symbol->name : NULL;
-}
-
-static const char *name_in_file(struct resolver *resolver, struct binary *binary, uint64_t offset)
+static struct image *image_of(struct resolver *resolver, struct binary *binary)
 {
     if (!binary->searched) {
         binary->searched = true;
-        binary->image = locate_binary(&resolver->context, binary);
-        if (binary->image)
-            binary->module->symbols = binary->image->path;
+        struct image *image = binary->image = locate_binary(&resolver->context, binary);
+        if (image)
+            binary->module->symbols = image->debug ? image->debug->path : image->path;
     }
-    uint64_t address;
-    if (!binary->image || !elf_file_address(&binary->image->file, offset, &address))
-        return NULL;
-    const struct symbol *symbol = symbol_table_find(image_symbols(binary->image), address);
-    return symbol ? symbol->name : NULL;
+    return binary->image;
 }
 
-static const char *name_in_kernel(struct resolver *resolver, const struct mapping *mapping,
-                                  uint64_t address)
+static bool link_address(const struct elf_file *file, const struct mapping *mapping,
+                         uint64_t address, uint64_t *linked)
 {
-    struct binary *image = resolver->kernel.image.binary;
-    identify(resolver, image);
-    /* simpleperf files a module's symbols under the kernel when it took them from kallsyms. */
-    const char *name =
-        image ? find_embedded(image->embedded, mapping->binary->module, address) : NULL;
-    return name ? name : kernel_name(&resolver->kernel, &resolver->context, mapping, address);
+    *linked = mapping_offset_in_binary(mapping, address);
+    if (mapping->binary->kind == BINARY_KERNEL_MODULE)
+        return file->header.e_type == ET_REL;
+    if (file->has_code)
+        return elf_file_address(file, *linked, linked);
+    bool known = elf_file_mapping_start(file, mapping->end - mapping->start, linked);
+    *linked += address - mapping->start;
+    return known && mapping->executable;
 }
 
-static const char *find_name(struct resolver *resolver, const struct mapping *mapping,
-                             uint64_t address)
+struct code_site resolver_site(struct resolver *resolver, const struct mapping *mapping,
+                               uint64_t address)
 {
     struct binary *binary = mapping->binary;
-    const char *name = NULL;
-    if (binary->embedded)
-        name = find_embedded(binary->embedded, binary->module, embedded_address(mapping, address));
-    if (name)
-        return name;
-    switch (binary->kind) {
-    case BINARY_FILE:
-        return name_in_file(resolver, binary, address - mapping->start + mapping->offset);
-    case BINARY_KERNEL:
-    case BINARY_KERNEL_MODULE:
-        return name_in_kernel(resolver, mapping, address);
-    case BINARY_KERNEL_CODE:
+    struct code_site site = {0};
+    binaries_identify(&resolver->binaries, binary);
+    if (binary->kind == BINARY_KERNEL)
+        site.image = kernel_vmlinux(&resolver->kernel, &resolver->context, address, &site.address);
+    else if (binary->kind == BINARY_FILE || binary->kind == BINARY_VDSO ||
+             binary->kind == BINARY_KERNEL_MODULE)
+        site.image = image_of(resolver, binary);
+    if (site.image && binary->kind != BINARY_KERNEL &&
+        !link_address(&site.image->file, mapping, address, &site.address))
+        site.image = NULL;
+    return site;
+}
+
+/* A name that needs no ELF file, or NULL. */
+static const char *listed_name(struct resolver *resolver, const struct mapping *mapping,
+                               uint64_t address)
+{
+    struct binary *binary = mapping->binary, *kernel = resolver->kernel.image.binary;
+    if (binary->kind == BINARY_KERNEL_CODE)
         return binary->path[0] ? binary->path : NULL;
-    default:
-        return NULL;
-    }
+    const char *name = embedded_name_in(mapping, address);
+    if (name || !kernel || (binary->kind != BINARY_KERNEL && binary->kind != BINARY_KERNEL_MODULE))
+        return name;
+    /* simpleperf files a module's symbols under the kernel when it took them from kallsyms. */
+    binaries_identify(&resolver->binaries, kernel);
+    name = embedded_name(kernel->embedded, binary->module, address);
+    return name ? name : kernel_name(&resolver->kernel, &resolver->context, mapping, address);
 }
 
 static enum frame_kind frame_kind_in(const struct mapping *mapping)
@@ -166,31 +82,54 @@ static enum frame_kind frame_kind_in(const struct mapping *mapping)
     const struct binary *binary = mapping->binary;
     if (mapping->kernel || binary->kind == BINARY_KERNEL)
         return FRAME_KERNEL;
-    if (binary->kind == BINARY_ANDROID_JIT || binary->kind == BINARY_ANONYMOUS)
+    if (binary->kind == BINARY_ANDROID_JIT || binary->kind == BINARY_ANONYMOUS ||
+        binary_is_injected(binary))
         return FRAME_JIT;
     return binary->embedded && binary->embedded->type == EMBEDDED_DEX ? FRAME_INTERPRETED
                                                                       : FRAME_NATIVE;
 }
 
-/* A number for an address that is the same in every process: the offset in the file if there is
- * a file, else the address itself. */
-static uint64_t offset_in_binary(const struct mapping *mapping, uint64_t address)
+static location_id intern_location(struct resolver *resolver, const struct frame *frame,
+                                   location_id caller)
 {
-    enum binary_kind kind = mapping->binary->kind;
-    if (kind == BINARY_FILE)
-        return address - mapping->start + mapping->offset;
-    return kind == BINARY_SPECIAL || kind == BINARY_KERNEL_MODULE ? address - mapping->start
-                                                                  : address;
+    struct location location = {profile_frame(resolver->context.profile, frame), caller};
+    uint64_t key = (uint64_t)caller << 32 | location.frame;
+    location_id id = flat_table_get(&resolver->location_ids, key);
+    if (!id) {
+        id = (location_id)resolver->locations.count;
+        ARRAY_PUSH(resolver->locations, location);
+        flat_table_put(&resolver->location_ids, key, id);
+    }
+    return id;
 }
 
-static location_id plain_location(struct resolver *resolver, const struct frame *frame)
+static struct debug_info *debug_info_at(const struct resolver *resolver, struct code_site site)
 {
-    frame_id id = profile_frame(resolver->context.profile, frame);
-    location_id location = flat_table_get(&resolver->plain_locations, id);
-    if (!location) {
-        location = (location_id)resolver->locations.count;
-        ARRAY_PUSH(resolver->locations, (struct location){id, 0});
-        flat_table_put(&resolver->plain_locations, id, location);
+    return site.image && !resolver->context.collector->options->skip_debug_info
+               ? image_debug_info(site.image)
+               : NULL;
+}
+
+/* `frame` is that of the function that holds the code; the calls inlined there go on top of it. */
+static location_id add_inlined_calls(struct resolver *resolver, struct frame frame,
+                                     const struct scope *innermost)
+{
+    resolver->scopes.count = 0;
+    const struct scope *function = innermost;
+    for (; function && function->outer; function = function->outer)
+        ARRAY_PUSH(resolver->scopes, function);
+    if (function) {
+        frame.file = function->file;
+        frame.name = frame.name ? frame.name : function->name;
+    }
+    location_id location = intern_location(resolver, &frame, 0);
+    frame.inlined = true;
+    while (resolver->scopes.count) {
+        const struct scope *scope = resolver->scopes.items[--resolver->scopes.count];
+        frame.name = scope->name;
+        frame.file = scope->file;
+        if (frame.name)
+            location = intern_location(resolver, &frame, location);
     }
     return location;
 }
@@ -199,70 +138,90 @@ static location_id locate_in_binary(struct resolver *resolver, const struct mapp
                                     uint64_t address)
 {
     struct binary *binary = mapping->binary;
-    uint64_t offset = offset_in_binary(mapping, address);
-    location_id location = flat_table_get(&binary->locations, offset);
-    if (location)
-        return location;
-    identify(resolver, binary);
-    const char *name = find_name(resolver, mapping, address);
+    binaries_identify(&resolver->binaries, binary);
+    const char *name = listed_name(resolver, mapping, address);
+    struct code_site site = {0};
+    if (!name || binary->kind != BINARY_KERNEL_MODULE)
+        site = resolver_site(resolver, mapping, address);
+    const struct symbol *symbol =
+        !name && site.image ? symbol_table_find(image_symbols(site.image), site.address) : NULL;
+    if (symbol)
+        name = symbol->name;
+
     struct frame frame = {
         .name = name ? profile_text(resolver->context.profile, span_of(name)) : NULL,
         .module = binary->module,
         .kind = (uint16_t)frame_kind_in(mapping),
     };
-    location = plain_location(resolver, &frame);
-    flat_table_put(&binary->locations, offset, location);
-    return location;
+    struct debug_info *info = debug_info_at(resolver, site);
+    return add_inlined_calls(resolver, frame, info ? debug_info_scope(info, site.address) : NULL);
 }
 
-/* Code that a runtime listed in perf-PID.map, which has no mapping of its own. */
-static location_id locate_in_symbol_map(struct resolver *resolver, int32_t pid, uint64_t address)
+/* Adds what tells one address in a function from another, where the options ask for that. */
+static location_id refine(struct resolver *resolver, location_id id, const struct mapping *mapping,
+                          uint64_t address, enum address_role role)
 {
-    if (!resolver->embedded.count)
-        return 0;
+    const struct collect_options *options = resolver->context.collector->options;
+    struct location location = resolver->locations.items[id];
+    struct frame frame = *profile_frame_at(resolver->context.profile, location.frame);
+    if (!frame.name && options->keep_offsets) {
+        frame.offset = mapping_offset_in_binary(mapping, address);
+        return intern_location(resolver, &frame, location.caller);
+    }
+    if (!frame.file || role != ADDRESS_LEAF || !options->keep_lines)
+        return id;
+    struct code_site site = resolver_site(resolver, mapping, address);
+    struct debug_info *info = debug_info_at(resolver, site);
+    bool has_line = info && debug_info_line(info, site.address, &frame.file, &frame.line);
+    return has_line ? intern_location(resolver, &frame, location.caller) : id;
+}
+
+location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
+                            uint64_t address, enum address_role role)
+{
+    if (!mapping) {
+        bool bare = !resolver->input_has_mappings,
+             keep = bare || resolver->context.collector->options->keep_offsets;
+        return intern_location(resolver,
+                               &(struct frame){.offset = keep ? address : 0,
+                                               .kind = bare ? FRAME_ADDRESS : FRAME_NATIVE},
+                               0);
+    }
+    uint64_t inside = address - (role == ADDRESS_RETURN),
+             offset = mapping_offset_in_binary(mapping, inside);
+    location_id location = flat_table_get(&mapping->binary->locations, offset);
+    if (!location) {
+        location = locate_in_binary(resolver, mapping, inside);
+        flat_table_put(&mapping->binary->locations, offset, location);
+    }
+    return refine(resolver, location, mapping, address, role);
+}
+
+/* simpleperf embeds a runtime's perf-PID.map, and gives its code no mapping. */
+static struct frame embedded_compiled_frame(struct resolver *resolver, int32_t pid,
+                                            uint64_t address)
+{
     struct profile *profile = resolver->context.profile;
     const char *path = profile_format(profile, "perf-%d.map", pid);
-    const struct embedded_file *map = registry_find(&resolver->embedded, &path, sizeof path);
-    if (!map)
-        return 0;
-    struct module *module = binary_module(profile, span_of(path), NULL);
-    struct frame frame = {
-        .name = find_embedded(map, module, address), .module = module, .kind = FRAME_JIT};
-    return frame.name ? plain_location(resolver, &frame) : 0;
+    const struct embedded_file *map =
+        registry_find(&resolver->binaries.embedded, &path, sizeof path);
+    struct module *module = map ? binary_module(profile, span_of(path), NULL) : NULL;
+    return (struct frame){
+        .name = embedded_name(map, module, address), .module = module, .kind = FRAME_JIT};
 }
 
-location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, int32_t pid,
-                            uint64_t address, bool is_return)
+location_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
+                                     struct jit_code *code, uint64_t address)
 {
-    bool keep_offset = resolver->context.collector->options->keep_offsets;
-    location_id location = 0;
-    if (!mapping || mapping->binary->kind == BINARY_ANONYMOUS)
-        location = locate_in_symbol_map(resolver, pid, address - is_return);
-    if (location)
-        return location;
-    if (!mapping) {
-        bool bare = !resolver->input_has_mappings;
-        return plain_location(resolver,
-                              &(struct frame){.offset = bare || keep_offset ? address : 0,
-                                              .kind = bare ? FRAME_ADDRESS : FRAME_NATIVE});
+    struct frame frame = {.kind = FRAME_JIT};
+    if (resolver->binaries.embedded.count)
+        frame = embedded_compiled_frame(resolver, code->pid, address);
+    if (!frame.name && mapping) {
+        binaries_identify(&resolver->binaries, mapping->binary);
+        struct span name =
+            jit_code_name(code, &resolver->context, mapping->binary->module, address);
+        frame.name = name.size ? profile_text(resolver->context.profile, name) : NULL;
+        frame.module = code->module;
     }
-
-    location = locate_in_binary(resolver, mapping, address - is_return);
-    struct frame frame =
-        *profile_frame_at(resolver->context.profile, resolver->locations.items[location].frame);
-    if (frame.name || !keep_offset)
-        return location;
-    frame.offset = offset_in_binary(mapping, address);
-    return plain_location(resolver, &frame);
-}
-
-void resolver_list_modules(struct resolver *resolver)
-{
-    struct profile *profile = resolver->context.profile;
-    for (size_t i = 0; i < resolver->binaries.count; i++)
-        identify(resolver, resolver->binaries.items[i]);
-    for (size_t i = 0; i < resolver->build_ids.count; i++) {
-        const struct listed_build_id *listed = resolver->build_ids.items[i];
-        binary_module(profile, span_of(listed->path), build_id_text(&listed->id, profile));
-    }
+    return frame.name ? intern_location(resolver, &frame, 0) : 0;
 }

@@ -1,9 +1,10 @@
-/* From a mapping and an address to frames. It keeps an input's binaries, and works out each
- * distinct place in one of them once. */
+/* From a mapping and an address to frames. Each distinct place in a binary is worked out once. */
 #ifndef FLAMEFOLD_SYMBOLIZE_RESOLVER_H
 #define FLAMEFOLD_SYMBOLIZE_RESOLVER_H
 
-#include "src/symbolize/kernel.h"
+#include "src/symbolize/binaries.h"
+#include "src/symbolize/jit/jit_code.h"
+#include "src/symbolize/kernel/kernel.h"
 
 typedef uint32_t location_id; /* 0 is none. */
 
@@ -13,32 +14,42 @@ struct location {
     location_id caller;
 };
 
+enum address_role {
+    ADDRESS_LEAF,   /* The sampled instruction, for which the source line is of interest. */
+    ADDRESS_EXACT,  /* Another instruction. */
+    ADDRESS_RETURN, /* The one after a call, so it is looked up one byte back. */
+    ADDRESS_ROLES,
+};
+
+/* Where a run-time address lies in a local file. `image` is NULL if no such file is at hand. */
+struct code_site {
+    struct image *image;
+    uint64_t address; /* Link-time. */
+};
+
 struct resolver {
     struct symbol_context context;
-    struct registry binaries, build_ids, embedded;
+    struct binaries binaries;
     struct kernel kernel;
     ARRAY(struct location) locations;
-    struct flat_table plain_locations; /* From a frame to its location with no caller. */
+    struct flat_table location_ids; /* From a location's two halves to its id. */
+    ARRAY(const struct scope *) scopes;
     bool input_has_mappings;
 };
 
+/* The resolver must not move afterwards. */
 void resolver_init(struct resolver *resolver, const struct symbol_context *context);
 void resolver_free(struct resolver *resolver);
 
-struct binary *resolver_binary(struct resolver *resolver, const struct record *record);
+struct code_site resolver_site(struct resolver *resolver, const struct mapping *mapping,
+                               uint64_t address);
 
-/* Tells the build id of a path. It counts for binaries in which no sample has landed yet. */
-void resolver_set_build_id(struct resolver *resolver, struct span path, enum cpu_mode mode,
-                           const struct build_id *id);
+/* `mapping` may be NULL. */
+location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
+                            uint64_t address, enum address_role role);
 
-/* The entry for a path's embedded symbols, to be filled in and finished before the samples. */
-struct embedded_file *resolver_embed(struct resolver *resolver, struct span path);
-
-/* `mapping` may be NULL. A return address is looked up one byte back, inside its call. */
-location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, int32_t pid,
-                            uint64_t address, bool is_return);
-
-/* Gives each binary a module in the profile, even if no sample landed in it. */
-void resolver_list_modules(struct resolver *resolver);
+/* For an address with no file behind it: what a runtime says that it compiled there, or 0. */
+location_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
+                                     struct jit_code *code, uint64_t address);
 
 #endif

@@ -8,41 +8,68 @@ enum { CACHE_BITS = 16 };
 
 struct cached_address {
     uint64_t address;
-    uint32_t space; /* The version, doubled, plus 1 for a return address. */
+    uint32_t space; /* The version times ADDRESS_ROLES, plus the role. */
     location_id location;
 };
 
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver)
 {
-    *stack = (struct stack){.processes = processes, .resolver = resolver};
+    *stack =
+        (struct stack){.processes = processes, .resolver = resolver, .unwinder.resolver = resolver};
     stack->cache = alloc_zeroed((size_t)1 << CACHE_BITS, sizeof *stack->cache);
 }
 
-void stack_free(struct stack *stack)
+void stack_finish(struct stack *stack)
 {
+    unwinder_finish(&stack->unwinder);
     free(stack->frames.items);
     free(stack->cache);
+}
+
+/* Each sets `*lasting` to whether the answer holds for as long as the space's version does. An
+ * address with no mapping, for one, may get a mapping without that changing. */
+static location_id locate_in_process(struct stack *stack, uint64_t address, enum address_role role,
+                                     bool *lasting)
+{
+    uint64_t inside = address - (role == ADDRESS_RETURN);
+    const struct mapping *mapping = maps_find(stack->user_maps, inside);
+    *lasting = mapping != NULL;
+    if (mapping && mapping->binary->kind != BINARY_ANONYMOUS)
+        return resolver_locate(stack->resolver, mapping, address, role);
+
+    const struct mapping *injected = maps_find(&stack->process->injected, inside);
+    if (injected)
+        return resolver_locate(stack->resolver, injected, address, role);
+    struct jit_code *code = processes_jit_code(stack->processes, stack->process);
+    location_id location = resolver_locate_compiled(stack->resolver, mapping, code, inside);
+    *lasting &= location || !jit_code_is_growing(code);
+    return location ? location : resolver_locate(stack->resolver, mapping, address, role);
+}
+
+static location_id locate_in_kernel(struct stack *stack, uint64_t address, enum address_role role,
+                                    bool *lasting)
+{
+    uint64_t inside = address - (role == ADDRESS_RETURN);
+    const struct mapping *mapping = processes_find_in_kernel(stack->processes, inside);
+    *lasting = mapping != NULL;
+    /* Hand-written files put kernel mappings under an ordinary pid. */
+    if (!mapping && (mapping = maps_find(stack->user_maps, inside)) && !mapping->kernel)
+        mapping = NULL;
+    return resolver_locate(stack->resolver, mapping, address, role);
 }
 
 static location_id locate_uncached(struct stack *stack, struct cached_address *slot,
                                    struct cached_address key, enum cpu_mode mode)
 {
-    bool is_return = key.space % 2, shared = true;
-    uint64_t address = key.address - is_return;
-    const struct mapping *mapping = NULL;
-    if (mode == MODE_USER) {
-        mapping = maps_find(stack->user_maps, address);
-    } else if (mode == MODE_KERNEL &&
-               !(mapping = processes_find_in_kernel(stack->processes, address))) {
-        /* Hand-written files put kernel mappings under an ordinary pid. */
-        mapping = maps_find(stack->user_maps, address);
-        mapping = mapping && mapping->kernel ? mapping : NULL;
-        shared = false;
-    }
-    key.location =
-        resolver_locate(stack->resolver, mapping, stack->process->pid, key.address, is_return);
-    /* An address with no mapping may get one without the version changing. */
-    if ((mapping && shared) || !stack->resolver->input_has_mappings)
+    enum address_role role = key.space % ADDRESS_ROLES;
+    bool lasting = true;
+    if (mode == MODE_USER)
+        key.location = locate_in_process(stack, key.address, role, &lasting);
+    else if (mode == MODE_KERNEL)
+        key.location = locate_in_kernel(stack, key.address, role, &lasting);
+    else
+        key.location = resolver_locate(stack->resolver, NULL, key.address, role);
+    if (lasting || !stack->resolver->input_has_mappings)
         *slot = key;
     return key.location;
 }
@@ -50,11 +77,15 @@ static location_id locate_uncached(struct stack *stack, struct cached_address *s
 static inline void push_address(struct stack *stack, uint64_t address, enum cpu_mode mode,
                                 bool is_return)
 {
+    enum address_role role = is_return          ? ADDRESS_RETURN
+                             : stack->addresses ? ADDRESS_EXACT
+                                                : ADDRESS_LEAF;
     if (mode == MODE_UNKNOWN)
         mode = maps_find(stack->user_maps, address - is_return) ? MODE_USER : MODE_KERNEL;
     uint32_t version =
         mode == MODE_USER ? stack->user_maps->version : processes_kernel_version(stack->processes);
-    struct cached_address key = {address, (mode == MODE_FOREIGN ? 0 : version * 2) + is_return, 0};
+    struct cached_address key = {address,
+                                 (mode == MODE_FOREIGN ? 0 : version * ADDRESS_ROLES) + role, 0};
     struct cached_address *slot =
         &stack->cache[(address + ((uint64_t)key.space << 20)) * 0x9e3779b97f4a7c15U >>
                       (64 - CACHE_BITS)];
@@ -66,6 +97,7 @@ static inline void push_address(struct stack *stack, uint64_t address, enum cpu_
     for (; location; location = locations[location].caller)
         ARRAY_PUSH(stack->frames, locations[location].frame);
     stack->addresses++;
+    stack->user_addresses += mode == MODE_USER;
 }
 
 static enum cpu_mode marker_mode(uint64_t marker)
@@ -75,30 +107,46 @@ static enum cpu_mode marker_mode(uint64_t marker)
     return marker == CHAIN_USER || marker == CHAIN_DEFERRED ? MODE_USER : MODE_FOREIGN;
 }
 
-/* Picks the program that the user frames starting at `address` belong to, while an exec is under
- * way. */
+/* While an exec is under way, picks the program that the user frames from `address` on belong to.
+ */
 static void choose_user_maps(struct stack *stack, uint64_t address, enum cpu_mode sample_mode)
 {
     struct process *process = stack->process;
     if (sample_mode == MODE_USER)
         process->maps_before_exec.root = NULL;
-    else if (!maps_find(&process->maps, address) && maps_find(&process->maps_before_exec, address))
+    else if (process->maps_before_exec.root && !maps_find(&process->maps, address) &&
+             maps_find(&process->maps_before_exec, address))
         stack->user_maps = &process->maps_before_exec;
+}
+
+static void push_first_user_address(struct stack *stack, const struct sample_record *sample,
+                                    uint64_t address, uint64_t next_entry)
+{
+    choose_user_maps(stack, address, sample->mode);
+    push_address(stack, address, MODE_USER, false);
+    struct machine machine;
+    if (!sample->user.registers.rest.size ||
+        !unwinder_load(&stack->unwinder, &sample->user, &machine))
+        return;
+    uint64_t caller =
+        unwinder_unsaved_return(&stack->unwinder, &machine, stack->user_maps, address);
+    if (caller && caller != next_entry)
+        push_address(stack, caller, MODE_USER, true);
 }
 
 static void read_perf_chain(struct stack *stack, const struct sample_record *sample)
 {
+    const struct chain chain = sample->chain;
     enum cpu_mode mode = sample->mode;
     bool is_return = false;
-    for (size_t i = 0; i < sample->chain.count; i++) {
-        uint64_t entry = sample->chain.entries[i];
-        if (entry == CHAIN_DEFERRED && i + 1 < sample->chain.count) {
-            stack->deferred = true;
-            stack->cookie = sample->chain.entries[i + 1];
-            return;
-        }
-        if (entry >= CHAIN_FIRST_MARKER &&
-            (!is_return || mode != MODE_USER || entry == CHAIN_USER)) {
+    for (size_t i = 0; i < chain.count; i++) {
+        uint64_t entry = chain.entries[i], next = i + 1 < chain.count ? chain.entries[i + 1] : 0;
+        /* A frame-pointer walk that went astray yields junk, which may look like any marker. */
+        if (entry >= CHAIN_FIRST_MARKER && (!is_return || mode != MODE_USER)) {
+            stack->deferred = entry == CHAIN_DEFERRED && i + 1 < chain.count;
+            stack->cookie = next;
+            if (stack->deferred)
+                return;
             mode = marker_mode(entry);
             is_return = false; /* What follows a marker is the interrupted instruction. */
             continue;
@@ -107,20 +155,22 @@ static void read_perf_chain(struct stack *stack, const struct sample_record *sam
         if (!stack->addresses && sample->has_ip &&
             (mode == sample->mode || sample->mode == MODE_UNKNOWN))
             entry = sample->ip;
-        if (!is_return && mode == MODE_USER && stack->process->maps_before_exec.root)
-            choose_user_maps(stack, entry, sample->mode);
-        push_address(stack, entry, mode, is_return && entry);
+        if (!is_return && mode == MODE_USER)
+            push_first_user_address(stack, sample, entry, next);
+        else
+            push_address(stack, entry, mode, is_return && entry);
         is_return = true;
     }
+    stack->truncated = sample->depth_limit && stack->addresses >= sample->depth_limit;
 }
 
 static void read_simpleperf_chain(struct stack *stack, const struct sample_record *sample)
 {
     enum cpu_mode mode = sample->mode;
-    bool first = true, seen_user = mode == MODE_USER;
-    if (seen_user)
+    if (mode == MODE_USER)
         choose_user_maps(stack, sample->ip, mode);
     push_address(stack, sample->ip, mode, false);
+    bool first = true;
     for (size_t i = 0; i < sample->chain.count; i++) {
         uint64_t entry = sample->chain.entries[i];
         /* Erased entries are overwritten with a marker, so only the change to user space counts. */
@@ -128,19 +178,35 @@ static void read_simpleperf_chain(struct stack *stack, const struct sample_recor
             mode = MODE_USER;
         if (entry >= CHAIN_FIRST_MARKER)
             continue;
-        if (mode == MODE_USER && !seen_user)
+        if (mode == MODE_USER && !stack->user_addresses)
             choose_user_maps(stack, entry, sample->mode);
-        seen_user = mode == MODE_USER;
         if (!first || entry != sample->ip)
             push_address(stack, entry, mode, false);
         first = false;
     }
 }
 
+static void unwind_user_stack(struct stack *stack, const struct sample_record *sample)
+{
+    struct machine machine;
+    stack->truncated = true;
+    if (!unwinder_load(&stack->unwinder, &sample->user, &machine))
+        return;
+    /* All that a sample taken in user mode has so far is the address that unwinding starts from. */
+    if (sample->mode == MODE_USER)
+        stack->frames.count = stack->addresses = 0;
+    choose_user_maps(stack, machine.registers[machine.architecture->pc], sample->mode);
+    stack->truncated = !unwinder_run(&stack->unwinder, &machine, stack->user_maps);
+    for (size_t i = 0; i < stack->unwinder.frames.count; i++) {
+        struct unwound_frame frame = stack->unwinder.frames.items[i];
+        push_address(stack, frame.address, MODE_USER, frame.is_return);
+    }
+}
+
 static void begin(struct stack *stack, struct process *process)
 {
-    stack->frames.count = stack->addresses = 0;
-    stack->deferred = false;
+    stack->frames.count = stack->addresses = stack->user_addresses = 0;
+    stack->deferred = stack->truncated = false;
     stack->process = process;
     stack->user_maps = &process->maps;
 }
@@ -153,12 +219,20 @@ void stack_read_sample(struct stack *stack, struct process *process,
         read_simpleperf_chain(stack, sample);
     else
         read_perf_chain(stack, sample);
+    if (!stack->addresses && sample->has_ip && sample->mode != MODE_USER)
+        push_address(stack, sample->ip, sample->mode, false);
+    if (sample->user.has_stack && !stack->deferred &&
+        stack->user_addresses <= (sample->mode == MODE_USER))
+        unwind_user_stack(stack, sample);
     if (!stack->addresses && sample->has_ip)
         push_address(stack, sample->ip, sample->mode, false);
 }
 
-void stack_read_deferred(struct stack *stack, struct process *process, struct chain chain)
+void stack_read_deferred(struct stack *stack, struct process *process,
+                         const struct deferred_record *deferred)
 {
     begin(stack, process);
-    read_perf_chain(stack, &(struct sample_record){.mode = MODE_USER, .chain = chain});
+    read_perf_chain(stack, &(struct sample_record){.mode = MODE_USER,
+                                                   .chain = deferred->chain,
+                                                   .depth_limit = deferred->depth_limit});
 }

@@ -3,31 +3,34 @@
 #define FLAMEFOLD_SYMBOLIZE_STACK_H
 
 #include "src/symbolize/processes.h"
-#include "src/symbolize/resolver.h"
+#include "src/symbolize/unwind/unwinder.h"
 
 struct stack {
     struct processes *processes;
     struct resolver *resolver;
-    /* simpleperf has moved return addresses back into their calls already, and its chains need
-     * not repeat the sampled address. */
+    struct unwinder unwinder;
+    /* simpleperf has moved return addresses back into their calls already, and its chains need not
+     * repeat the sampled address. */
     bool simpleperf;
 
     ARRAY(frame_id) frames; /* The result, leaf first. */
-    size_t addresses;       /* How many gave those frames. */
-    bool deferred;          /* The user frames will come in a later record, */
-    uint64_t cookie;        /* which has this cookie. */
+    bool truncated;
+    bool deferred;   /* The user frames will come in a later record, */
+    uint64_t cookie; /* which has this cookie. */
 
+    size_t addresses, user_addresses; /* How many gave those frames. */
     struct process *process;
     const struct map_table *user_maps;
     struct cached_address *cache;
 };
 
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver);
-void stack_free(struct stack *stack);
+void stack_finish(struct stack *stack);
 
 /* Each replaces the result. */
 void stack_read_sample(struct stack *stack, struct process *process,
                        const struct sample_record *sample);
-void stack_read_deferred(struct stack *stack, struct process *process, struct chain chain);
+void stack_read_deferred(struct stack *stack, struct process *process,
+                         const struct deferred_record *deferred);
 
 #endif

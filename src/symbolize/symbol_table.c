@@ -1,7 +1,8 @@
 #include "src/symbolize/symbol_table.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+#include "aggregate/base/span.h"
 
 void symbol_table_add(struct symbol_table *table, struct symbol symbol)
 {
@@ -19,7 +20,13 @@ void symbol_table_add_sized(struct symbol_table *table, uint64_t start, uint64_t
 }
 
 /* Libraries give one function many names: malloc, __libc_malloc, __GI___libc_malloc. The one with
- * the fewest leading underscores is the one that programmers call. */
+ * the fewest leading underscores is the one that programmers call. The vdso's plain names are
+ * also libc's, and would make a call from one to the other look like recursion. */
+static size_t obscurity(const char *name)
+{
+    return span_starts(span_of(name), "__vdso_") ? 0 : strspn(name, "_");
+}
+
 static int compare_aliases(const struct symbol *a, const struct symbol *b)
 {
     if (!a->name || !b->name)
@@ -28,7 +35,7 @@ static int compare_aliases(const struct symbol *a, const struct symbol *b)
     if (!order)
         order = COMPARE(a->binding == SYMBOL_MARKER, b->binding == SYMBOL_MARKER);
     if (!order)
-        order = COMPARE(strspn(a->name, "_"), strspn(b->name, "_"));
+        order = COMPARE(obscurity(a->name), obscurity(b->name));
     if (!order)
         order = COMPARE(a->binding, b->binding);
     if (!order)

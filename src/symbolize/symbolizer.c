@@ -24,6 +24,11 @@ void symbolizer_expect_no_mappings(struct symbolizer *symbolizer)
     symbolizer->resolver.input_has_mappings = false;
 }
 
+void symbolizer_expect_monotonic_clock(struct symbolizer *symbolizer)
+{
+    symbolizer->resolver.context.monotonic_clock = true;
+}
+
 static void use_given_frames(struct symbolizer *symbolizer, const struct sample_record *sample)
 {
     struct stack *stack = &symbolizer->stack;
@@ -46,9 +51,13 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
     const struct thread *thread =
         processes_thread(&symbolizer->processes, record->pid, record->tid);
     struct stack *stack = &symbolizer->stack;
-    stack_read_sample(stack, thread->process, sample);
+    struct process *process = thread->process;
+    if (process->jit && jit_code_advance(process->jit, &symbolizer->resolver.context, record->time))
+        maps_invalidate(&symbolizer->processes.pool, &process->maps);
+    stack_read_sample(stack, process, sample);
     symbolizer->samples++;
-    symbolizer->samples_without_chain += sample->has_ip && !sample->chain.count;
+    symbolizer->samples_without_chain +=
+        sample->has_ip && !sample->chain.count && !sample->user.has_stack;
 
     struct sample_origin origin = {
         .event = sample->event,
@@ -59,7 +68,7 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
         .cpu = sample->cpu,
         .time = record->time,
         .tally = {1, sample->weight},
-        .truncated = sample->depth_limit && stack->addresses >= sample->depth_limit,
+        .truncated = stack->truncated,
     };
     if (stack->simpleperf) {
         use_given_frames(symbolizer, sample);
@@ -79,18 +88,21 @@ static void add_user_frames(struct symbolizer *symbolizer, const struct record *
     struct stack *stack = &symbolizer->stack;
     stack_read_deferred(stack,
                         processes_thread(&symbolizer->processes, record->pid, record->tid)->process,
-                        deferred->chain);
+                        deferred);
     deferred_answer(&symbolizer->deferred, record->tid, deferred->cookie, stack->frames.items,
-                    stack->frames.count,
-                    deferred->depth_limit && stack->addresses >= deferred->depth_limit);
+                    stack->frames.count, stack->truncated);
 }
 
 static void add_mapping(struct symbolizer *symbolizer, const struct record *record)
 {
     /* A guest's mappings would cover the host's. */
-    if (record->mmap.mode != MODE_FOREIGN)
-        processes_map(&symbolizer->processes, record,
-                      resolver_binary(&symbolizer->resolver, record));
+    if (record->mmap.mode == MODE_FOREIGN)
+        return;
+    struct record mapped = *record;
+    struct binary *binary = binaries_add(&symbolizer->resolver.binaries, &mapped);
+    if (binary->kind == BINARY_KERNEL)
+        kernel_set_image(&symbolizer->resolver.kernel, binary, &mapped.mmap);
+    processes_map(&symbolizer->processes, &mapped, binary);
 }
 
 static void add_kernel_code(struct symbolizer *symbolizer, const struct record *record)
@@ -167,9 +179,9 @@ void symbolizer_finish(struct symbolizer *symbolizer)
     deferred_finish(&symbolizer->deferred);
     report_health(symbolizer);
     if (symbolizer->collector->options->keep_inventory)
-        resolver_list_modules(&symbolizer->resolver);
+        binaries_list_modules(&symbolizer->resolver.binaries);
     java_frames_free(&symbolizer->java);
-    stack_free(&symbolizer->stack);
+    stack_finish(&symbolizer->stack);
     processes_free(&symbolizer->processes);
     resolver_free(&symbolizer->resolver);
 }

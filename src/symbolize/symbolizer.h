@@ -2,8 +2,8 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 #define FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 
+#include "src/symbolize/android/java_frames.h"
 #include "src/symbolize/deferred.h"
-#include "src/symbolize/java_frames.h"
 #include "src/symbolize/stack.h"
 
 struct symbolizer {
@@ -25,6 +25,9 @@ void symbolizer_expect_simpleperf(struct symbolizer *symbolizer);
 
 /* Says that the input has no mapping at all, so that addresses are shown as they are. */
 void symbolizer_expect_no_mappings(struct symbolizer *symbolizer);
+
+/* Says that the records' times are CLOCK_MONOTONIC's. */
+void symbolizer_expect_monotonic_clock(struct symbolizer *symbolizer);
 
 void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record);
 

@@ -113,6 +113,22 @@ static void take_branches(struct perf_events *events, struct cursor *body, uint6
     cursor_take_items(body, count, (size_t)size_of(kind, BRANCH_COUNTERS));
 }
 
+static struct user_state take_user_state(struct cursor *body, const struct perf_attr *attr)
+{
+    enum { ABI_NONE, ABI_32, ABI_64 };
+    uint64_t abi = take_if(body, attr->sample_type, SAMPLE_REGS_USER, ABI_NONE);
+    struct user_state user = {.is_64_bit = abi == ABI_64, .register_mask = attr->user_registers};
+    user.registers =
+        cursor_take(body, abi == ABI_NONE ? 0 : size_of(attr->user_registers, UINT64_MAX));
+    uint64_t size = take_if(body, attr->sample_type, SAMPLE_STACK_USER, 0);
+    user.has_stack = size && abi != ABI_NONE;
+    user.stack = cursor_bytes(body, size);
+    uint64_t valid = size ? cursor_u64(body) : 0;
+    if (valid < user.stack.size)
+        user.stack.size = (size_t)valid;
+    return user;
+}
+
 static bool decode_sample(struct perf_events *events, struct perf_attr *attr,
                           const struct perf_record *raw, struct error *err)
 {
@@ -148,8 +164,10 @@ static bool decode_sample(struct perf_events *events, struct perf_attr *attr,
         cursor_skip(&body, cursor_u32(&body));
     if (present & SAMPLE_BRANCH_STACK)
         take_branches(events, &body, attr->branch_sample_type);
+    if (present & (SAMPLE_REGS_USER | SAMPLE_STACK_USER))
+        sample->user = take_user_state(&body, attr);
     if (body.overrun)
-        return fail(err, "the sample's raw data or branch stack runs past its end");
+        return fail(err, "the sample's raw data, branches, registers or stack run past its end");
     perf_events_submit(events, attr, &record);
     return true;
 }

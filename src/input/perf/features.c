@@ -78,8 +78,8 @@ static void read_build_id(struct perf_events *events, struct cursor *body, uint1
         bytes.size = size;
     struct build_id id = build_id_from_bytes(bytes);
     if (!body->overrun && perf_cpu_mode(misc) != MODE_FOREIGN)
-        resolver_set_build_id(&events->symbolizer->resolver, cursor_text(body), perf_cpu_mode(misc),
-                              &id);
+        binaries_set_build_id(&events->symbolizer->resolver.binaries, cursor_text(body),
+                              perf_cpu_mode(misc), &id);
 }
 
 static void read_build_ids(struct perf_events *events, struct cursor *section)

@@ -2,14 +2,15 @@
 
 #include <inttypes.h>
 
-enum { PIPE_HEADER_SIZE = 16, SECTION_SIZE = 16, SMALLEST_ATTR = 64 };
+enum { PIPE_HEADER_SIZE = 16, SECTION_SIZE = 16, SMALLEST_ATTR = 64, LINUX_CLOCK_MONOTONIC = 1 };
 
 enum attr_flag {
     FLAG_INHERIT = 1,
     FLAG_EXCLUDE_USER = 4,
     FLAG_EXCLUDE_KERNEL = 5,
     FLAG_FREQ = 10,
-    FLAG_SAMPLE_ID_ALL = 18
+    FLAG_SAMPLE_ID_ALL = 18,
+    FLAG_USE_CLOCKID = 25
 };
 
 bool perf_header_has_magic(struct span bytes)
@@ -143,6 +144,7 @@ void perf_add_attr(struct perf_events *events, struct cursor attr, struct cursor
         .exclude_user = has_flag(attr, FLAG_EXCLUDE_USER),
         .exclude_kernel = has_flag(attr, FLAG_EXCLUDE_KERNEL),
     };
+    bool has_clock = has_flag(attr, FLAG_USE_CLOCKID);
     /* Fields that an older attr lacks read as 0, which is what they mean. */
     parsed.type = cursor_u32(&attr);
     cursor_skip(&attr, 4);
@@ -153,7 +155,10 @@ void perf_add_attr(struct perf_events *events, struct cursor attr, struct cursor
     cursor_skip(&attr, 32);
     parsed.branch_sample_type = cursor_u64(&attr);
     parsed.user_registers = cursor_u64(&attr);
-    cursor_skip(&attr, 20);
+    cursor_skip(&attr, 4);
+    if (cursor_u32(&attr) == LINUX_CLOCK_MONOTONIC && has_clock)
+        symbolizer_expect_monotonic_clock(events->symbolizer);
+    cursor_skip(&attr, 12);
     parsed.max_stack = cursor_u16(&attr);
     ARRAY_PUSH(events->attrs, parsed);
     while (ids.rest.size >= sizeof(uint64_t))

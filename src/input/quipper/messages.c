@@ -54,7 +54,7 @@ static void add_build_id(struct perf_events *events, const Quipper__BuildId *lis
     if (listed->has_size && listed->size < bytes.size)
         bytes.size = listed->size;
     struct build_id id = build_id_from_bytes(bytes);
-    resolver_set_build_id(&events->symbolizer->resolver,
+    binaries_set_build_id(&events->symbolizer->resolver.binaries,
                           name_or_hash(events, listed->filename, listed->filename_md5_prefix),
                           perf_cpu_mode(listed->misc), &id);
 }

@@ -97,7 +97,7 @@ static void read_feature_line(struct dump_reader *reader, struct span line)
     struct collector *collector = reader->reading->collector;
     if (span_take(&line, "file_path ")) {
         end_file(reader);
-        reader->file = resolver_embed(&reader->reading->symbolizer->resolver, line);
+        reader->file = binaries_embed(&reader->reading->symbolizer->resolver.binaries, line);
         reader->file->first_offset = NO_OFFSET;
     } else if (reader->file) {
         read_file_line(reader, line);

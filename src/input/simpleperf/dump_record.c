@@ -149,7 +149,8 @@ static void apply_metadata(struct dump_record *record, uint64_t type, enum cpu_m
     struct resolver *resolver = &record->events->symbolizer->resolver;
     struct build_id id = build_id_from_hex(dump_text(&record->fields, DUMP_BUILD_ID));
     if (type == PERF_HEADER_BUILD_ID)
-        resolver_set_build_id(resolver, dump_text(&record->fields, DUMP_FILENAME), mode, &id);
+        binaries_set_build_id(&resolver->binaries, dump_text(&record->fields, DUMP_FILENAME), mode,
+                              &id);
     else if (type == SIMPLEPERF_KERNEL_SYMBOL)
         kernel_embed(&resolver->kernel, &resolver->context, buffer_span(&record->kallsyms));
 }

@@ -7,7 +7,7 @@
 static struct embedded_file *add_file(struct perf_events *events, struct span path, uint32_t type,
                                       uint64_t first_address)
 {
-    struct embedded_file *file = resolver_embed(&events->symbolizer->resolver, path);
+    struct embedded_file *file = binaries_embed(&events->symbolizer->resolver.binaries, path);
     file->type = type < EMBEDDED_UNKNOWN ? type : EMBEDDED_UNKNOWN;
     file->first_address = first_address;
     file->first_offset = NO_OFFSET;

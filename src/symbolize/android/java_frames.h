@@ -1,7 +1,7 @@
 /* Tidies Android stacks as simpleperf does: the interpreter's own frames go, and a method is the
  * same frame whether it ran interpreted or compiled. */
-#ifndef FLAMEFOLD_SYMBOLIZE_JAVA_FRAMES_H
-#define FLAMEFOLD_SYMBOLIZE_JAVA_FRAMES_H
+#ifndef FLAMEFOLD_SYMBOLIZE_ANDROID_JAVA_FRAMES_H
+#define FLAMEFOLD_SYMBOLIZE_ANDROID_JAVA_FRAMES_H
 
 #include "src/symbolize/resolver.h"
 

@@ -1,4 +1,4 @@
-#include "src/symbolize/java_frames.h"
+#include "src/symbolize/android/java_frames.h"
 
 #include <stdlib.h>
 
@@ -24,8 +24,8 @@ static void list_dex_methods(struct java_frames *java)
 {
     struct profile *profile = java->resolver->context.profile;
     java->dex_listed = true;
-    for (size_t i = 0; i < java->resolver->embedded.count; i++) {
-        const struct embedded_file *file = java->resolver->embedded.items[i];
+    for (size_t i = 0; i < java->resolver->binaries.embedded.count; i++) {
+        const struct embedded_file *file = java->resolver->binaries.embedded.items[i];
         for (size_t at = 0; file->type == EMBEDDED_DEX && at < file->symbols.count; at++) {
             struct frame method = {
                 .name = file->symbols.items[at].name,

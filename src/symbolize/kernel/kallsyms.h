@@ -1,6 +1,6 @@
 /* A kernel's list of its symbols, as /proc/kallsyms prints it. All zeros is an empty one. */
-#ifndef FLAMEFOLD_SYMBOLIZE_KALLSYMS_H
-#define FLAMEFOLD_SYMBOLIZE_KALLSYMS_H
+#ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
+#define FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 
 #include "aggregate/base/registry.h"
 #include "src/symbolize/symbol_table.h"

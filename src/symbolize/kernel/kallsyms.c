@@ -1,4 +1,4 @@
-#include "src/symbolize/kallsyms.h"
+#include "src/symbolize/kernel/kallsyms.h"
 
 enum { MODULE_NAME_BYTES = 64, SMALLEST_PAGE = 4096 };
 

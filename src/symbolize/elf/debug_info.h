@@ -1,0 +1,41 @@
+/* Inlined calls and source lines, from DWARF through libdw. A unit is indexed only when a sample
+ * lands in it, and a function's inlined calls only when one lands in that function. */
+#ifndef FLAMEFOLD_SYMBOLIZE_ELF_DEBUG_INFO_H
+#define FLAMEFOLD_SYMBOLIZE_ELF_DEBUG_INFO_H
+
+#include <elfutils/libdw.h>
+
+#include "aggregate/profile.h"
+#include "src/symbolize/elf/ranges.h"
+#include "src/symbolize/symbol_table.h"
+
+/* A function, or a call that was inlined into `outer`. */
+struct scope {
+    struct scope *outer;
+    const char *name, *file; /* Interned, or NULL. */
+    Dwarf_Die die;
+    bool described;
+};
+
+struct debug_info {
+    Dwarf *dwarf;
+    struct profile *profile;
+    const struct symbol_table *symbols;
+    struct ranges units;
+    ARRAY(struct ranges *) indexes; /* All the others, to free them. */
+    struct registry names;
+    struct arena arena;
+};
+
+/* `dwarf` and `symbols` stay the caller's, and must outlive the result. */
+void debug_info_init(struct debug_info *info, Dwarf *dwarf, const struct symbol_table *symbols,
+                     struct profile *profile);
+void debug_info_free(struct debug_info *info);
+
+/* The innermost scope at a link-time address, or NULL. */
+const struct scope *debug_info_scope(struct debug_info *info, uint64_t address);
+
+/* False if the address has no line. `*file` is interned. */
+bool debug_info_line(struct debug_info *info, uint64_t address, const char **file, uint32_t *line);
+
+#endif

@@ -1,0 +1,147 @@
+#include "src/symbolize/elf/die_names.h"
+
+#include <dwarf.h>
+
+#include "aggregate/base/buffer.h"
+#include "src/symbolize/paths.h"
+
+/* Bounds for chains that only a damaged file makes long. */
+enum { MOST_REFERENCES = 8, MOST_SCOPES = 64 };
+
+Dwarf_Die die_declaration(Dwarf_Die die)
+{
+    Dwarf_Attribute reference;
+    Dwarf_Die next;
+    for (int i = 0; i < MOST_REFERENCES &&
+                    (dwarf_attr(&die, DW_AT_abstract_origin, &reference) ||
+                     dwarf_attr(&die, DW_AT_specification, &reference)) &&
+                    dwarf_formref_die(&reference, &next);
+         i++)
+        die = next;
+    return die;
+}
+
+static const char *text_of(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* C has linkage names only for renamed functions, and Go's plain names are whole. */
+static bool has_plain_names(Dwarf_Die *function)
+{
+    Dwarf_Die declaration = die_declaration(*function), unit;
+    int language = dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+    if (language < 0 &&
+        dwarf_diecu(function, &unit, NULL, NULL)) /* Units shared by dwz state none. */
+        language = dwarf_srclang(&unit);
+    return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
+           language == DW_LANG_C11 || language == DW_LANG_Go || language == DW_LANG_Mips_Assembler;
+}
+
+const char *die_symbol_name(struct profile *profile, Dwarf_Die *function)
+{
+    const char *name = text_of(function, DW_AT_linkage_name);
+    if (!name)
+        name = text_of(function, DW_AT_MIPS_linkage_name);
+    bool is_extern_c = !name && dwarf_hasattr_integrate(function, DW_AT_external) &&
+                       !dwarf_hasattr_integrate(function, DW_AT_object_pointer);
+    if ((!name || !span_starts(span_of(name), "_Z")) && (is_extern_c || has_plain_names(function)))
+        name = text_of(function, DW_AT_name);
+    return name ? profile_text(profile, span_of(name)) : NULL;
+}
+
+/* Entries hold no link to their parents, but lie in order, so the way down can be found by offset.
+ * Gives the enclosing entries, outermost first. */
+static size_t find_ancestors(Dwarf_Die *die, Dwarf_Die *ancestors)
+{
+    Dwarf_Off wanted = dwarf_dieoffset(die);
+    Dwarf_Die at, next;
+    size_t count = 0;
+    if (!dwarf_diecu(die, &at, NULL, NULL))
+        return 0;
+    while (count < MOST_SCOPES && dwarf_child(&at, &at) == 0) {
+        while (dwarf_dieoffset(&at) < wanted && dwarf_siblingof(&at, &next) == 0 &&
+               dwarf_dieoffset(&next) <= wanted)
+            at = next;
+        if (dwarf_dieoffset(&at) >= wanted)
+            break;
+        ancestors[count++] = at;
+    }
+    return count;
+}
+
+static bool is_type(int tag)
+{
+    return tag == DW_TAG_class_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+}
+
+/* Collects the parts of the name, innermost first. A function that encloses a local class is
+ * defined apart from its own declaration, so the search starts again from there. */
+static size_t collect_parts(Dwarf_Die function, const char **parts)
+{
+    Dwarf_Die ancestors[MOST_SCOPES];
+    size_t count = 0;
+    for (bool more = true; more && count < MOST_SCOPES;) {
+        function = die_declaration(function);
+        const char *own_name = dwarf_diename(&function);
+        parts[count++] = own_name ? own_name : "{unnamed}";
+        more = false;
+        for (size_t depth = find_ancestors(&function, ancestors);
+             depth-- > 0 && !more && count < MOST_SCOPES;) {
+            int tag = dwarf_tag(&ancestors[depth]);
+            const char *name = dwarf_diename(&ancestors[depth]);
+            if (tag == DW_TAG_namespace)
+                parts[count++] = name ? name : "(anonymous namespace)";
+            else if (is_type(tag) && (!name || name[0] == '<'))
+                parts[count++] = name || span_starts(span_of(parts[0]), "operator()")
+                                     ? "{lambda}"
+                                     : "{unnamed type}";
+            else if (is_type(tag))
+                parts[count++] = name;
+            more = tag == DW_TAG_subprogram;
+            function = ancestors[depth];
+        }
+    }
+    return count;
+}
+
+const char *die_qualified_name(struct profile *profile, Dwarf_Die *function)
+{
+    if (!text_of(function, DW_AT_name))
+        return NULL;
+    const char *parts[MOST_SCOPES];
+    struct buffer name = {0};
+    for (size_t count = collect_parts(*function, parts); count-- > 0;)
+        buffer_printf(&name, "%s%s", parts[count], count ? "::" : "");
+    const char *interned = profile_text(profile, buffer_span(&name));
+    buffer_free(&name);
+    return interned;
+}
+
+const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const char *path)
+{
+    if (!path)
+        return NULL;
+    const char *directory = text_of(unit, DW_AT_comp_dir);
+    if (path[0] != '/' && directory && directory[0] == '/')
+        path = profile_format(profile, "%s/%s", directory, path);
+    /* clang reaches the system's headers by way of /usr/bin/../lib/gcc/../../include. */
+    return path[0] == '/' ? path_below(profile, span_of(""), span_of(path))
+                          : profile_text(profile, span_of(path));
+}
+
+const char *die_source_file(struct profile *profile, Dwarf_Die *function)
+{
+    /* Not dwarf_decl_file(), which takes DWARF 5's file 0 for "none". */
+    Dwarf_Attribute attribute;
+    Dwarf_Word index;
+    Dwarf_Die unit;
+    Dwarf_Half version;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index) != 0 ||
+        !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+        (index == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return NULL;
+    return die_resolve_path(profile, &unit, dwarf_filesrc(files, index, NULL, NULL));
+}

@@ -1,0 +1,148 @@
+#include "src/symbolize/elf/image.h"
+
+#include <errno.h>
+#include <link.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+#include "src/symbolize/android/apk.h"
+#include "src/symbolize/elf/plt.h"
+#include "src/symbolize/elf/symbols.h"
+#include "src/symbolize/elf/unpack.h"
+
+static bool open_running_vdso(struct image *image, struct error *err)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how the kernel passes it.
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR);
+    if (!header)
+        return fail(err, "this process has no vdso");
+    size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+    struct mapped_file copy = {.bytes = {alloc_copy(header, size), size}, .on_heap = true};
+    return elf_file_open(&image->file, copy, copy.bytes, err);
+}
+
+static bool open_image(struct image *image, struct error *err)
+{
+    if (strcmp(image->path, RUNNING_VDSO) == 0)
+        return open_running_vdso(image, err);
+    const char *path = image->path;
+    struct span archive, member = {0};
+    if (access(path, F_OK) != 0 && span_split_last(span_of(path), APK_SEPARATOR, &archive, &member))
+        path = profile_text(image->profile, archive);
+
+    struct mapped_file holder;
+    if (!mapped_file_open(&holder, path, err)) {
+        image->absent = access(path, F_OK) != 0 && errno != EACCES;
+        return false;
+    }
+    struct apk_entry entry = {.bytes = holder.bytes};
+    if (member.size && !apk_find_by_name(holder.bytes, member, &entry)) {
+        mapped_file_close(&holder);
+        return fail(err, "the archive does not hold it uncompressed");
+    }
+    return elf_file_open(&image->file, holder, entry.bytes, err);
+}
+
+struct image *images_open(struct images *images, const char *path)
+{
+    path = profile_text(images->profile, span_of(path));
+    struct image *image = registry_intern(&images->by_path, &path, sizeof path, sizeof *image);
+    struct error err;
+    if (!image->profile) {
+        image->profile = images->profile;
+        if (!open_image(image, &err))
+            image->problem = profile_text(images->profile, span_of(err.text));
+    }
+    return image;
+}
+
+void images_free(struct images *images)
+{
+    for (size_t i = 0; i < images->by_path.count; i++) {
+        struct image *image = images->by_path.items[i];
+        debug_info_free(&image->debug_info);
+        dwarf_cfi_end(image->eh_frame);
+        dwarf_end(image->dwarf);
+        symbol_table_free(&image->symbols);
+        elf_file_close(&image->mini_debug_info);
+        elf_file_close(&image->file);
+        arena_free(&image->arena);
+    }
+    registry_free(&images->by_path);
+}
+
+static bool has_section(const struct image *image, const char *name)
+{
+    struct elf_section section;
+    return elf_file_find_section(&image->file, name, &section);
+}
+
+bool image_has_dwarf(const struct image *image)
+{
+    return has_section(image, ".debug_info") || has_section(image, ".zdebug_info");
+}
+
+bool image_has_symtab(const struct image *image)
+{
+    return has_section(image, ".symtab");
+}
+
+const struct symbol_table *image_symbols(struct image *image)
+{
+    if (image->symbols_read)
+        return &image->symbols;
+    image->symbols_read = true;
+    elf_read_symbols(&image->file, &image->symbols);
+    if (image->debug)
+        elf_read_symbols(&image->debug->file, &image->symbols);
+    else if (elf_open_mini_debug_info(&image->file, &image->mini_debug_info))
+        elf_read_symbols(&image->mini_debug_info, &image->symbols);
+    symbol_table_finish(&image->symbols);
+    plt_add_symbols(&image->file, &image->symbols, &image->arena);
+    return &image->symbols;
+}
+
+static Dwarf *open_dwarf(struct image *image)
+{
+    /* A relocatable file's debug information holds no final addresses. */
+    if (!image->dwarf_opened && image->file.header.e_type != ET_REL) {
+        elf_unpack_zstd_sections(&image->file, &image->arena);
+        image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
+    }
+    image->dwarf_opened = true;
+    return image->dwarf;
+}
+
+struct debug_info *image_debug_info(struct image *image)
+{
+    if (image->debug_info.dwarf)
+        return &image->debug_info;
+    Dwarf *dwarf = open_dwarf(image->debug ? image->debug : image);
+    if (dwarf)
+        debug_info_init(&image->debug_info, dwarf, image_symbols(image), image->profile);
+    return dwarf ? &image->debug_info : NULL;
+}
+
+static Dwarf_Frame *frame_in(Dwarf_CFI *cfi, uint64_t address)
+{
+    Dwarf_Frame *frame = NULL;
+    return cfi && dwarf_cfi_addrframe(cfi, address, &frame) == 0 ? frame : NULL;
+}
+
+static Dwarf_Frame *frame_in_debug_frame(struct image *image, uint64_t address)
+{
+    bool present =
+        image && (has_section(image, ".debug_frame") || has_section(image, ".zdebug_frame"));
+    return present ? frame_in(dwarf_getcfi(open_dwarf(image)), address) : NULL;
+}
+
+Dwarf_Frame *image_call_frame(struct image *image, uint64_t address)
+{
+    if (!image->eh_frame_opened && image->file.has_code)
+        image->eh_frame = dwarf_getcfi_elf(image->file.elf);
+    image->eh_frame_opened = true;
+    Dwarf_Frame *frame = frame_in(image->eh_frame, address);
+    if (!frame)
+        frame = frame_in_debug_frame(image, address);
+    return frame ? frame : frame_in_debug_frame(image->debug, address);
+}

@@ -1,0 +1,52 @@
+/* A local ELF file and what has been read from it. Images are shared by all the inputs of a run,
+ * so each file is opened once, and each part of it is read only when a sample needs it. */
+#ifndef FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
+#define FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
+
+#include "src/symbolize/elf/debug_info.h"
+#include "src/symbolize/elf/elf_file.h"
+
+/* The path by which this process's own vdso is opened. */
+#define RUNNING_VDSO "[vdso of the running kernel]"
+
+struct image {
+    const char *path;    /* The key; interned. */
+    const char *problem; /* Why it could not be opened, or NULL. */
+    bool absent;         /* The problem is only that there is no such file. */
+    struct elf_file file;
+    struct image *debug; /* A separate file with its symbols. Set it before asking for any. */
+    bool debug_searched;
+
+    struct profile *profile;
+    struct arena arena;
+    bool symbols_read, dwarf_opened, eh_frame_opened;
+    struct symbol_table symbols;
+    struct elf_file mini_debug_info;
+    Dwarf *dwarf;
+    Dwarf_CFI *eh_frame;
+    struct debug_info debug_info;
+};
+
+struct images {
+    struct profile *profile;
+    struct registry by_path;
+};
+
+/* Never NULL; see `problem`. "app.apk!/lib/x.so" opens a library inside an archive. */
+struct image *images_open(struct images *images, const char *path);
+void images_free(struct images *images);
+
+bool image_has_dwarf(const struct image *image);
+bool image_has_symtab(const struct image *image);
+
+/* From every source: its own tables, its debug file's, its MiniDebugInfo and its PLT. */
+const struct symbol_table *image_symbols(struct image *image);
+
+/* NULL if neither it nor its debug file has any. */
+struct debug_info *image_debug_info(struct image *image);
+
+/* The call frame information at a link-time address, from .eh_frame or .debug_frame; or NULL. The
+ * caller frees it. */
+Dwarf_Frame *image_call_frame(struct image *image, uint64_t address);
+
+#endif

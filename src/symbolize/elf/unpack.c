@@ -1,0 +1,73 @@
+#include "src/symbolize/elf/unpack.h"
+
+#include <lzma.h>
+#include <zstd.h>
+
+#include "aggregate/base/buffer.h"
+
+enum { COMPRESSED_WITH_ZSTD = 2, STEP = 1 << 16 };
+
+/* Far beyond what real debug information reaches, so only a damaged file is refused. */
+enum { HIGHEST_RATIO = 1000 };
+
+static void unpack_section(const struct elf_file *file, struct elf_section *section,
+                           struct arena *arena)
+{
+    GElf_Chdr packing;
+    struct span packed = elf_file_section_bytes(file, section);
+    size_t header_size = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+    if (!gelf_getchdr(section->handle, &packing) || packing.ch_type != COMPRESSED_WITH_ZSTD ||
+        packed.size < header_size || packing.ch_size / HIGHEST_RATIO > packed.size)
+        return;
+    packed = span_from(packed, header_size);
+    void *plain = arena_alloc(arena, packing.ch_size);
+    Elf_Data *data = elf_getdata(section->handle, NULL);
+    if (!data || ZSTD_decompress(plain, packing.ch_size, packed.at, packed.size) != packing.ch_size)
+        return;
+    data->d_buf = plain;
+    data->d_size = packing.ch_size;
+    data->d_type = ELF_T_BYTE;
+    section->header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+    section->header.sh_size = packing.ch_size;
+    gelf_update_shdr(section->handle, &section->header);
+}
+
+void elf_unpack_zstd_sections(const struct elf_file *file, struct arena *arena)
+{
+    for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
+        /* A libelf that knows zstd does the work itself, and may not look where we would put it. */
+        if ((section.header.sh_flags & SHF_COMPRESSED) &&
+            span_starts(span_of(section.name), ".debug_") && elf_compress(section.handle, 0, 0) < 0)
+            unpack_section(file, &section, arena);
+    }
+}
+
+static bool undo_xz(struct span packed, struct buffer *plain)
+{
+    lzma_stream stream = LZMA_STREAM_INIT;
+    lzma_ret status = lzma_stream_decoder(&stream, 1 << 28, 0);
+    stream.next_in = (const uint8_t *)packed.at;
+    stream.avail_in = packed.size;
+    while (status == LZMA_OK && plain->size / HIGHEST_RATIO <= packed.size) {
+        stream.next_out = (uint8_t *)buffer_extend(plain, STEP);
+        stream.avail_out = STEP;
+        status = lzma_code(&stream, LZMA_FINISH);
+        plain->size -= stream.avail_out;
+    }
+    lzma_end(&stream);
+    return status == LZMA_STREAM_END;
+}
+
+bool elf_open_mini_debug_info(const struct elf_file *file, struct elf_file *mini)
+{
+    struct elf_section section;
+    struct buffer plain = {0};
+    if (!elf_file_find_section(file, ".gnu_debugdata", &section) ||
+        !undo_xz(elf_file_section_bytes(file, &section), &plain)) {
+        buffer_free(&plain);
+        return false;
+    }
+    struct mapped_file holder = {.bytes = buffer_span(&plain), .on_heap = true};
+    struct error ignored;
+    return elf_file_open(mini, holder, holder.bytes, &ignored);
+}

@@ -1,0 +1,15 @@
+/* The compressed parts of an ELF file that libelf cannot undo for us. */
+#ifndef FLAMEFOLD_SYMBOLIZE_ELF_UNPACK_H
+#define FLAMEFOLD_SYMBOLIZE_ELF_UNPACK_H
+
+#include "src/symbolize/elf/elf_file.h"
+
+/* Decompresses the zstd debug sections into `arena`, and has libelf give those bytes from now on.
+ */
+void elf_unpack_zstd_sections(const struct elf_file *file, struct arena *arena);
+
+/* Opens the MiniDebugInfo, a small xz-compressed ELF file with the local symbols. False if the file
+ * has none, or none that can be read. */
+bool elf_open_mini_debug_info(const struct elf_file *file, struct elf_file *mini);
+
+#endif

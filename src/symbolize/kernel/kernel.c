@@ -1,0 +1,259 @@
+#include "src/symbolize/kernel/kernel.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "src/symbolize/elf/locate.h"
+#include "src/symbolize/elf/symbols.h"
+#include "src/symbolize/paths.h"
+
+static const char LIVE_KALLSYMS[] = "/proc/kallsyms";
+static const char PLACE_UNKNOWN[] =
+    "the recording does not say where the kernel was loaded; perf can tell "
+    "only as root or with kernel.kptr_restrict=0";
+
+void kernel_set_image(struct kernel *kernel, struct binary *binary, const struct mmap_record *mmap)
+{
+    kernel->image =
+        (struct mapping){mmap->start, mmap->start + mmap->size, mmap->offset, binary, true, true};
+}
+
+/* perf names the image's mapping after a symbol, and gives that symbol's address as the offset. */
+static struct span reference_name(const struct kernel *kernel)
+{
+    struct span name = span_of(kernel->image.binary->path);
+    return span_take(&name, KERNEL_PATH) ? name : span_of("");
+}
+
+static void forget_kallsyms(struct kernel *kernel)
+{
+    kallsyms_free(&kernel->kallsyms);
+    kernel->source = NULL;
+    kernel->reference = 0;
+}
+
+void kernel_embed(struct kernel *kernel, const struct symbol_context *context, struct span text)
+{
+    if (kernel->source || context->options->kallsyms)
+        return;
+    if (kallsyms_parse(&kernel->kallsyms, text))
+        kernel->source = "the recording";
+    else
+        forget_kallsyms(kernel);
+}
+
+static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *context,
+                          const char *path)
+{
+    struct module *module = kernel->image.binary->module;
+    struct mapped_file file;
+    struct error err;
+    if (!mapped_file_open(&file, path, &err)) {
+        context_refuse(context, module, path, err.text);
+        return false;
+    }
+    bool usable = kallsyms_parse(&kernel->kallsyms, file.bytes);
+    mapped_file_close(&file);
+    if (!usable) {
+        static const char hidden[] = "it lists no addresses; they are hidden unless it is read as "
+                                     "root or with kernel.kptr_restrict=0";
+        forget_kallsyms(kernel);
+        context_refuse(context, module, path, hidden);
+        path = profile_text(context->profile, span_of(path));
+        profile_add_note(context->profile, (struct note){path, hidden, NULL, true});
+        return false;
+    }
+    kernel->source = profile_text(context->profile, span_of(path));
+    kernel->reference = kallsyms_landmark(&kernel->kallsyms, reference_name(kernel));
+    return true;
+}
+
+static struct build_id running_build_id(void)
+{
+    struct mapped_file notes;
+    struct error ignored;
+    if (!mapped_file_open(&notes, "/sys/kernel/notes", &ignored))
+        return (struct build_id){0};
+    struct build_id id = build_id_from_notes(notes.bytes, false);
+    mapped_file_close(&notes);
+    return id;
+}
+
+/* Why the running kernel is not the recorded one, as far as its symbols are not needed to tell. */
+static const char *doubt_running_kernel(const struct kernel *kernel,
+                                        const struct symbol_context *context)
+{
+    const struct build_id *recorded = &kernel->image.binary->build_id;
+    struct build_id running = running_build_id();
+    if (recorded->size && !build_id_equal(recorded, &running))
+        return "the running kernel's build id is not the recorded one";
+    if (!recorded->size && context_origin(context) == ORIGIN_ELSEWHERE)
+        return "the recording was made on another machine or kernel";
+    return reference_name(kernel).size ? NULL : PLACE_UNKNOWN;
+}
+
+static bool is_remapped(const struct kernel *kernel)
+{
+    return !kernel->image.offset && kernel->image.start < 4096 && kernel->image.end < 1U << 31;
+}
+
+/* Whether symbols from another boot can be moved to where the recorded kernel was. */
+static bool can_relocate(const struct kernel *kernel, uint64_t reference)
+{
+    return reference && (kernel->image.offset || is_remapped(kernel));
+}
+
+/* With no build id, the place where the kernel was loaded has to serve as evidence: with KASLR
+ * its start is all but unique to a boot, and without, its end is all but unique to a build. */
+static const char *doubt_layout(const struct kernel *kernel, const struct symbol_context *context)
+{
+    const struct mapping *image = &kernel->image;
+    if (!can_relocate(kernel, kernel->reference))
+        return PLACE_UNKNOWN;
+    bool same_end = image->end == kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) ||
+                    image->end == kallsyms_landmark(&kernel->kallsyms, span_of("_edata"));
+    if (image->binary->build_id.size || (image->offset == kernel->reference &&
+                                         (same_end || context_origin(context) == ORIGIN_HERE)))
+        return NULL;
+    return "no build id was recorded, and the running kernel is laid out differently";
+}
+
+static void try_running_kernel(struct kernel *kernel, const struct symbol_context *context)
+{
+    const char *doubt = doubt_running_kernel(kernel, context);
+    if (!doubt && load_kallsyms(kernel, context, LIVE_KALLSYMS))
+        doubt = doubt_layout(kernel, context);
+    if (doubt) {
+        forget_kallsyms(kernel);
+        context_refuse(context, kernel->image.binary->module, LIVE_KALLSYMS, doubt);
+    }
+}
+
+/* perf record keeps a copy by build id, which may come from any boot of that kernel. */
+static void try_cached_kallsyms(struct kernel *kernel, const struct symbol_context *context)
+{
+    const char *path = places_in_perf_cache(context, &kernel->image.binary->build_id, "kallsyms");
+    if (path && load_kallsyms(kernel, context, path) && !can_relocate(kernel, kernel->reference)) {
+        forget_kallsyms(kernel);
+        context_refuse(context, kernel->image.binary->module, path, PLACE_UNKNOWN);
+    }
+}
+
+/* `perf record --kcore` keeps a copy in the recording's own directory. */
+static void try_kcore_directory(struct kernel *kernel, const struct symbol_context *context)
+{
+    const char *path = path_below(context->profile, span_of(context->collector->input.path),
+                                  span_of("kcore_dir/kallsyms"));
+    if (access(path, F_OK) == 0)
+        load_kallsyms(kernel, context, path);
+}
+
+static void list_vmlinux_places(const struct kernel *kernel, const struct symbol_context *context,
+                                struct places *places)
+{
+    static const char *const homes[][2] = {{"/usr/lib/debug/boot/vmlinux-", ""},
+                                           {"/usr/lib/debug/lib/modules/", "/vmlinux"},
+                                           {"/lib/modules/", "/build/vmlinux"},
+                                           {"/boot/vmlinux-", ""}};
+    const struct build_id *id = &kernel->image.binary->build_id;
+    const char *release = context->collector->input.facts[FACT_KERNEL],
+               *root = context->options->symfs;
+    places_of_file(context, span_of("vmlinux"), id, places);
+    places_of_debug_file(context, id, places);
+    for (size_t i = 0; release && id->size && i < COUNT_OF(homes); i++) {
+        const char *path =
+            profile_format(context->profile, "%s%s%s", homes[i][0], release, homes[i][1]);
+        ARRAY_PUSH(*places, (struct place){path_below(context->profile, span_of(root ? root : ""),
+                                                      span_of(path)),
+                                           false, true});
+    }
+}
+
+static void find_vmlinux(struct kernel *kernel, const struct symbol_context *context)
+{
+    struct places places = {0};
+    if (context->options->vmlinux)
+        ARRAY_PUSH(places, (struct place){
+                               profile_text(context->profile, span_of(context->options->vmlinux)),
+                               true, false});
+    else
+        list_vmlinux_places(kernel, context, &places);
+    struct image *image = locate_among(context, kernel->image.binary, &places);
+    free(places.items);
+    if (!image)
+        return;
+    /* simpleperf names no symbol, and starts its mapping where the code does. */
+    struct span name = reference_name(kernel);
+    struct elf_section text = {0};
+    while (elf_file_next_section(&image->file, &text) && strcmp(text.name, ".text") != 0)
+        continue;
+    uint64_t reference =
+        name.size ? elf_symbol_address(image->debug ? &image->debug->file : &image->file, name)
+                  : text.header.sh_addr;
+    if (name.size ? !can_relocate(kernel, reference) : !kernel->image.start) {
+        context_refuse(context, kernel->image.binary->module, image->path, PLACE_UNKNOWN);
+        return;
+    }
+    kernel->vmlinux = image;
+    kernel->vmlinux_reference = reference;
+    kernel->image.binary->module->symbols = image->path;
+}
+
+/* kallsyms comes first where the user chose nothing: it is quick to read, and covers modules. */
+static void search(struct kernel *kernel, const struct symbol_context *context)
+{
+    static void (*const sources[])(struct kernel *, const struct symbol_context *) = {
+        try_kcore_directory, try_running_kernel, try_cached_kallsyms};
+    if (kernel->searched)
+        return;
+    kernel->searched = true;
+    if (context->options->kallsyms)
+        load_kallsyms(kernel, context, context->options->kallsyms);
+    for (size_t i = 0; !context->options->kallsyms && !kernel->source && i < COUNT_OF(sources); i++)
+        sources[i](kernel, context);
+    if (context->options->vmlinux || !kernel->source)
+        find_vmlinux(kernel, context);
+}
+
+/* Where symbols whose reference symbol is at `reference` have what was at `address`: KASLR moves
+ * the image at each boot, and quipper may have moved it to hide the layout. */
+static uint64_t relocate(const struct kernel *kernel, uint64_t reference, uint64_t address)
+{
+    if (reference && (is_remapped(kernel) || !reference_name(kernel).size))
+        return address - kernel->image.start + reference;
+    return reference && kernel->image.offset ? address - kernel->image.offset + reference : address;
+}
+
+const char *kernel_name(struct kernel *kernel, const struct symbol_context *context,
+                        const struct mapping *mapping, uint64_t address)
+{
+    search(kernel, context);
+    const struct symbol_table *table = &kernel->kallsyms.core;
+    if (mapping->binary->kind == BINARY_KERNEL_MODULE) {
+        /* Modules move independently, so a list from another boot says nothing about them. */
+        table = kallsyms_module(&kernel->kallsyms, span_of(mapping->binary->path));
+        if (!table || table->items[0].start != mapping->start)
+            return NULL;
+    } else if (kernel->vmlinux) {
+        return NULL;
+    } else {
+        address = relocate(kernel, kernel->reference, address);
+    }
+    const struct symbol *symbol = symbol_table_find(table, address);
+    if (symbol)
+        mapping->binary->module->symbols = kernel->source;
+    return symbol ? symbol->name : NULL;
+}
+
+struct image *kernel_vmlinux(struct kernel *kernel, const struct symbol_context *context,
+                             uint64_t address, uint64_t *linked)
+{
+    search(kernel, context);
+    *linked = relocate(kernel, kernel->vmlinux_reference, address);
+    return kernel->vmlinux;
+}
+
+void kernel_free(struct kernel *kernel)
+{
+    kallsyms_free(&kernel->kallsyms);
+}

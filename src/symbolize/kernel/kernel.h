@@ -1,0 +1,38 @@
+/* Names for kernel addresses, only ever from the kernel that was recorded. All zeros is a start. */
+#ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
+#define FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
+
+#include "src/symbolize/binary.h"
+#include "src/symbolize/context.h"
+#include "src/symbolize/kernel/kallsyms.h"
+#include "src/symbolize/maps.h"
+
+struct kernel {
+    struct mapping image; /* The recorded one; its `binary` is NULL until it is seen. */
+    bool searched;
+    const char *source; /* Where `kallsyms` came from; NULL if there is none. */
+    struct kallsyms kallsyms;
+    uint64_t reference;    /* Where `kallsyms` has the symbol that the mapping is named after. */
+    struct image *vmlinux; /* Or NULL. */
+    uint64_t vmlinux_reference;
+};
+
+void kernel_set_image(struct kernel *kernel, struct binary *binary, const struct mmap_record *mmap);
+
+/* Takes the kallsyms text that a recording holds. */
+void kernel_embed(struct kernel *kernel, const struct symbol_context *context, struct span text);
+
+/* For both of these, the image's binary must have its module and build id by now. */
+
+/* The name that kallsyms has for an address in the image or in a module. NULL if it has none, or if
+ * a vmlinux is to be asked instead. */
+const char *kernel_name(struct kernel *kernel, const struct symbol_context *context,
+                        const struct mapping *mapping, uint64_t address);
+
+/* The vmlinux, or NULL, and where an address of the image lies in it. */
+struct image *kernel_vmlinux(struct kernel *kernel, const struct symbol_context *context,
+                             uint64_t address, uint64_t *linked);
+
+void kernel_free(struct kernel *kernel);
+
+#endif

@@ -1,0 +1,93 @@
+# The comparison behind compare-with-perf.
+
+# With --inline perf names a function by its debug information, which has no .part.0 or the like.
+function plain(name) {
+    if (name !~ /@plt$/) sub(/@.*/, "", name)
+    if (inline == "--inline") sub(/\.(part|isra|constprop|cold).*/, "", name)
+    return name
+}
+
+function canonical(name) {
+    if (name ~ /^\[/ || name == "@plt" || name ~ /^\*ABS\*/) return "?"
+    name = plain(name)
+    while (name in alias_of) name = alias_of[name]
+    return name
+}
+
+function end_perf_sample() {
+    if (comm != "") theirs[comm stack]++
+    comm = stack = ""
+}
+
+# Ours is better if it has each of perf's frames, and either names some that perf could not or goes
+# on to the thread's entry point where perf stopped.
+function is_better(our_stack, their_stack,    ours_, theirs_, n, m) {
+    n = split(our_stack, ours_, ";")
+    m = split(their_stack, theirs_, ";")
+    if (ours_[1] != theirs_[1] || n < m || (n > m && !(ours_[2] in entry_point))) return 0
+    for (; m > 1; m--) {
+        if (theirs_[m] != "?" && theirs_[m] != ours_[n]) return 0
+        n--
+    }
+    return 1
+}
+
+part == "symbols" && NF >= 3 && $2 ~ /^[tTwWi]$/ && $1 !~ /^0+$/ {
+    name = canonical($3)
+    if (!($1 in name_at)) name_at[$1] = name
+    else if (canonical(name_at[$1]) != name) alias_of[name] = canonical(name_at[$1])
+}
+
+part == "perf" && /^[^\t]/ {
+    end_perf_sample()
+    comm = $0
+    gsub(/^ +| +$/, "", comm)
+    sub(/^:/, "tid ", comm)
+}
+
+# perf ends a stack that it could not unwind with an address of all ones.
+part == "perf" && /^\t/ && $1 != "ffffffffffffffff" {
+    sub(/^[\t ]*[0-9a-f]+ /, "")
+    sub(/ \([^(]*\)$/, "")
+    gsub(/;/, ":")
+    stack = ";" canonical($0) stack
+}
+
+part == "ours" {
+    count = $NF
+    sub(/ [0-9]+$/, "")
+    depth = split($0, frames, ";")
+    line = frames[1]
+    for (i = 2; i <= depth; i++) line = line ";" canonical(frames[i])
+    ours[line] += count
+    our_total += count
+}
+
+END {
+    end_perf_sample()
+    split("_start clone3 __clone3 clone __clone _dl_start_user", names, " ")
+    for (i in names) entry_point[canonical(names[i])] = 1
+    for (line in theirs) {
+        their_total += theirs[line]
+        count = (line in ours) ? (ours[line] < theirs[line] ? ours[line] : theirs[line]) : 0
+        same += count
+        if (count && !(ours[line] -= count)) delete ours[line]
+        theirs[line] -= count
+    }
+    for (line in theirs) {
+        if (theirs[line]) {
+            for (other in ours) {
+                count = ours[other] < theirs[line] ? ours[other] : theirs[line]
+                if (count && is_better(other, line)) {
+                    better += count
+                    ours[other] -= count
+                    theirs[line] -= count
+                }
+            }
+        }
+        if (theirs[line]) print "only perf:", theirs[line], line
+    }
+    for (line in ours) if (ours[line]) print "only ours:", ours[line], line
+    printf "perf has %d samples and flamefold %d: %d the same, %d better\n", their_total, our_total, same, better
+    exit !(their_total > 0 && our_total == their_total && same + better >= 0.99 * their_total)
+}
