@@ -1,5 +1,6 @@
 # make             build build/flamefold
 # make deps        install the Debian packages that the other goals on the command line need
+# make deps-all    install those for every goal, and for the tests that are otherwise skipped
 # make demo        render a graph and a report from a recording in fixtures/
 # make test        run the tests; `make sanitize` runs them under ASan and UBSan
 # make lint        check format, warnings, clang-tidy and the direction of includes
@@ -16,8 +17,10 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
 	protobuf-c-compiler libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
-TEST_PACKAGES := libcriterion-dev g++ binutils linux-perf jq zstd libxml2-utils cmark-gfm
+TEST_PACKAGES := libcriterion-dev protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
+	libxml2-utils cmark-gfm
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck
+OPTIONAL_PACKAGES := lld nodejs gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 # Expanded only in recipes, so that `make deps` can install these first.
 LIBRARIES := libxml-2.0 libprotobuf-c libelf libdw liblzma zlib libzstd
@@ -40,7 +43,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps demo test sanitize lint format clean
+.PHONY: all deps deps-all demo test sanitize lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -50,6 +53,9 @@ deps:
 	@scripts/install-packages $(BUILD_PACKAGES) \
 		$(if $(filter-out deps demo all,$(MAKECMDGOALS))$(filter 1,$(words $(MAKECMDGOALS))),$(TEST_PACKAGES)) \
 		$(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
+
+deps-all:
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(OPTIONAL_PACKAGES)
 
 $(BUILD)/flamefold: $(OBJECTS)
 	@echo "LINK $@"

@@ -8,7 +8,10 @@ function plain(name) {
 }
 
 function canonical(name) {
-    if (name ~ /^\[/ || name == "@plt" || name ~ /^\*ABS\*/) return "?"
+    # perf lets _init, which has no size, reach over the PLT.
+    if (name ~ /^\[/ || name == "@plt" || name ~ /^\*ABS\*/ || name == "_init") return "?"
+    # The loader's _start ends in a call, and perf names the label that it returns to.
+    if (name == "_dl_start_user") name = "_start"
     name = plain(name)
     while (name in alias_of) name = alias_of[name]
     return name
@@ -65,7 +68,7 @@ part == "ours" {
 
 END {
     end_perf_sample()
-    split("_start clone3 __clone3 clone __clone _dl_start_user", names, " ")
+    split("_start clone3 __clone3 clone __clone", names, " ")
     for (i in names) entry_point[canonical(names[i])] = 1
     for (line in theirs) {
         their_total += theirs[line]

@@ -79,7 +79,10 @@ static bool drop_arguments(struct shortening *s, size_t end)
     for (size_t size; (size = match_any(span_from(s->name, end), QUALIFIERS));)
         end += size;
     struct span rest = span_from(s->name, end);
-    if (rest.size && !span_starts(rest, "::") && !span_starts(rest, " [clone "))
+    if (span_starts(rest,
+                    " [clone ")) /* The compiler's copies are the same function to a reader. */
+        end = s->name.size;
+    else if (rest.size && !span_starts(rest, "::"))
         return false;
     s->out->size = s->start + (s->out->size - s->after_type);
     if (s->after_type > s->start)
@@ -93,20 +96,12 @@ static bool drop_arguments(struct shortening *s, size_t end)
 static bool are_template_arguments(const struct shortening *s)
 {
     struct span before = span_head(s->name, s->at);
-    if (span_take_suffix(&before, "::")) /* Rust's f::<T>, but not its mod::<impl T>::f. */
-        return !span_starts(span_from(s->name, s->at), "<impl ");
+    /* Rust's f::<T>, but not its mod::<impl T>::f, nor the JVM's constructors. */
+    if (span_take_suffix(&before, "::"))
+        return !span_starts_any(span_from(s->name, s->at),
+                                (const char *const[]){"<impl ", "<init>", "<clinit>", NULL});
     char last = previous_char(s);
     return is_word(last) || last == ']' || (s->past_type && last != '.'); /* As in operator+<T>. */
-}
-
-/* " [clone .isra.0]" goes back to the ".isra.0" that C names have. */
-static bool shorten_clone(struct shortening *s, struct span group)
-{
-    if (previous_char(s) != ' ' || !span_take(&group, "[clone ."))
-        return false;
-    s->out->size--;
-    buffer_add(s->out, group.at - 1, group.size);
-    return true;
 }
 
 static bool shorten_group(struct shortening *s)
@@ -119,7 +114,7 @@ static bool shorten_group(struct shortening *s)
         return true;
     if (group.at[0] == '<' && are_template_arguments(s))
         buffer_add_text(s->out, "<>");
-    else if (!span_starts(group, "[abi:") && !shorten_clone(s, group))
+    else if (!span_starts(group, "[abi:"))
         buffer_add_span(s->out, group);
     s->at = end;
     return true;

@@ -88,8 +88,7 @@ static const char *listed_path(const struct binary *binary)
     if (binary->kind == BINARY_KERNEL)
         return KERNEL_PATH;
     if (binary->kind == BINARY_KERNEL_CODE)
-        return span_starts(span_of(binary->path), "bpf_") ? "[bpf programs]"
-                                                          : "[kernel trampolines]";
+        return span_starts(span_of(binary->path), "bpf_") ? "[bpf programs]" : "[kernel code]";
     return binary->path;
 }
 

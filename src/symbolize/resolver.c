@@ -157,6 +157,52 @@ static location_id locate_in_binary(struct resolver *resolver, const struct mapp
     return add_inlined_calls(resolver, frame, info ? debug_info_scope(info, site.address) : NULL);
 }
 
+static location_id locate_once(struct resolver *resolver, const struct mapping *mapping,
+                               uint64_t address)
+{
+    uint64_t offset = mapping_offset_in_binary(mapping, address);
+    location_id location = flat_table_get(&mapping->binary->locations, offset);
+    if (!location) {
+        location = locate_in_binary(resolver, mapping, address);
+        flat_table_put(&mapping->binary->locations, offset, location);
+    }
+    return location;
+}
+
+static struct span name_at(const struct resolver *resolver, location_id location)
+{
+    const char *name =
+        profile_frame_at(resolver->context.profile, resolver->locations.items[location].frame)
+            ->name;
+    return span_of(name ? name : "");
+}
+
+/* A chain also holds addresses that follow no call: a trampoline that a signal handler or a
+ * coroutine returns into, and an interrupted kernel function's first byte. Before them lies only
+ * padding. */
+static location_id locate_return(struct resolver *resolver, const struct mapping *mapping,
+                                 uint64_t address)
+{
+    static const char *const padding[] = {"__pfx_", "__cfi_", NULL};
+    static const char *const trampolines[] = {"__restore",          "__kernel_rt_sigreturn",
+                                              "__kernel_sigreturn", "__start_context",
+                                              "__startcontext",     NULL};
+    location_id call = locate_once(resolver, mapping, address - 1);
+    struct span name = name_at(resolver, call);
+    if (name.size && !span_starts_any(name, padding))
+        return call;
+    location_id exact = locate_once(resolver, mapping, address);
+    return name.size || span_starts_any(name_at(resolver, exact), trampolines) ? exact : call;
+}
+
+const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address)
+{
+    const struct mapping *image = &resolver->kernel.image;
+    if (!image->binary || address < image->start)
+        return NULL;
+    return name_at(resolver, locate_once(resolver, image, address)).size ? image : NULL;
+}
+
 /* Adds what tells one address in a function from another, where the options ask for that. */
 static location_id refine(struct resolver *resolver, location_id id, const struct mapping *mapping,
                           uint64_t address, enum address_role role)
@@ -187,13 +233,8 @@ location_id resolver_locate(struct resolver *resolver, const struct mapping *map
                                                .kind = bare ? FRAME_ADDRESS : FRAME_NATIVE},
                                0);
     }
-    uint64_t inside = address - (role == ADDRESS_RETURN),
-             offset = mapping_offset_in_binary(mapping, inside);
-    location_id location = flat_table_get(&mapping->binary->locations, offset);
-    if (!location) {
-        location = locate_in_binary(resolver, mapping, inside);
-        flat_table_put(&mapping->binary->locations, offset, location);
-    }
+    location_id location =
+        (role == ADDRESS_RETURN ? locate_return : locate_once)(resolver, mapping, address);
     return refine(resolver, location, mapping, address, role);
 }
 

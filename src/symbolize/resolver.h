@@ -44,6 +44,11 @@ void resolver_free(struct resolver *resolver);
 struct code_site resolver_site(struct resolver *resolver, const struct mapping *mapping,
                                uint64_t address);
 
+/* The kernel image's mapping, if an address past its end has a name there all the same; else NULL.
+ * The mapping stops short of the boot code, which stays at the root of the first CPU's idle task.
+ */
+const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address);
+
 /* `mapping` may be NULL. */
 location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
                             uint64_t address, enum address_role role);

@@ -51,6 +51,8 @@ static location_id locate_in_kernel(struct stack *stack, uint64_t address, enum 
 {
     uint64_t inside = address - (role == ADDRESS_RETURN);
     const struct mapping *mapping = processes_find_in_kernel(stack->processes, inside);
+    if (!mapping)
+        mapping = resolver_kernel_beyond_mapping(stack->resolver, inside);
     *lasting = mapping != NULL;
     /* Hand-written files put kernel mappings under an ordinary pid. */
     if (!mapping && (mapping = maps_find(stack->user_maps, inside)) && !mapping->kernel)

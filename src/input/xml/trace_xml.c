@@ -77,6 +77,8 @@ static void on_start(void *context, const xmlChar *tag, const xmlChar *prefix, c
 {
     (void)prefix, (void)uri, (void)namespace_count, (void)namespaces;
     struct xml_reader *reader = context;
+    if (reader->failed)
+        return;
     struct span element = span_of((const char *)tag);
     count -= defaulted; /* Those would come from a DTD. */
     struct span name = attribute(attributes, count, "name", &reader->name);
@@ -104,6 +106,8 @@ static void on_end(void *context, const xmlChar *tag, const xmlChar *prefix, con
 {
     (void)prefix, (void)uri;
     struct xml_reader *reader = context;
+    if (reader->failed)
+        return;
     reader->root_closed = --reader->depth == 0;
     if (reader->in_event && strcmp((const char *)tag, "event") == 0) {
         reader->in_event = false;

@@ -103,6 +103,7 @@ static const char *start_dump(struct jit_code *code, const struct symbol_context
 static bool open_file(struct jit_code *code, const struct symbol_context *context,
                       struct module *anonymous, const char *path, bool is_dump)
 {
+    code->table = maps_empty(&code->pool);
     struct places places = {0};
     places_of_file(context, span_of(path), &(struct build_id){0}, &places);
     if (context->directory)
@@ -126,7 +127,6 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
         /* One name for every process, so that a function is the same frame in each. */
         code->module = binary_module(context->profile, span_of(JIT_PATH), NULL);
         code->module->symbols = place.path;
-        code->table = maps_empty(&code->pool);
     }
     free(places.items);
     return code->module != NULL;

@@ -175,16 +175,16 @@ void unwinder_finish(struct unwinder *unwinder)
 {
     struct collector *collector = unwinder->resolver->context.collector;
     if (unwinder->out_of_bytes)
-        collector_note(collector, NO_QUOTE,
-                       "%" PRIu64 " stacks are truncated, being deeper than the bytes captured; "
-                       "--call-graph dwarf,65528 captures the most",
-                       unwinder->out_of_bytes);
-    if (unwinder->stuck)
         collector_note(
             collector, NO_QUOTE,
-            "%" PRIu64
-            " stacks are truncated at code with neither unwind information nor a frame pointer",
-            unwinder->stuck);
+            "truncated stacks: %" PRIu64
+            " deeper than the bytes captured; perf's --call-graph dwarf,65528 captures the most",
+            unwinder->out_of_bytes);
+    if (unwinder->stuck)
+        collector_note(collector, NO_QUOTE,
+                       "truncated stacks: %" PRIu64
+                       " at code with neither unwind information nor a frame pointer",
+                       unwinder->stuck);
     if (unwinder->unsupported)
         collector_warn(
             collector, NO_QUOTE,

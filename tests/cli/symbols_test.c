@@ -1,0 +1,248 @@
+/* Where names come from, and where they must not. The samples are made up, so no perf is needed. */
+#include <stdlib.h>
+#include <sys/utsname.h>
+
+#include "tests/support/recorder.h"
+
+SHELL_SUITE(symbols);
+
+#define TINY "$ROOT/tests/programs/tiny.c"
+
+static const uint64_t BIAS = 0x7f0000000000;
+static const char NAMED[] = "exported 1\nhidden;inlined 2\n", UNNAMED[] = "[tiny] 3\n";
+
+/* One sample in a global function, and one in code inlined into a static one. */
+static struct recorder sample_tiny(const char *path)
+{
+    struct recorder r = {0};
+    add_binary(&r, "tiny", path, BIAS);
+    add_sample(&r, 1, .ip = BIAS + symbol_address("tiny", "exported"), .period = 1);
+    add_sample(&r, 2, .ip = BIAS + symbol_address("tiny", "in_inlined"), .period = 2);
+    return r;
+}
+
+static const char *here(void)
+{
+    return text("%s/tiny", getenv("HOME"));
+}
+
+static void build_and_record(const char *compiler, const char *path)
+{
+    must_run(text("%s -O1 -Wl,--build-id " TINY " -o tiny", compiler));
+    struct recorder r = sample_tiny(path);
+    add_build_id(&r, path, build_id_of("tiny"));
+    save_recording(&r, "in");
+}
+
+static const char *expect_names(const char *options, const char *expected)
+{
+    return expect_output(text("flamefold fold in --group none %s", options), expected);
+}
+
+Test(symbols, any_layout_and_any_version_of_dwarf)
+{
+    const char *builds[] = {
+        "-gdwarf-5 -pie", "-gdwarf-4 -no-pie", "-g -gz=zlib -Wl,-z,noseparate-code",
+        "-g -static",     "-g -gsplit-dwarf",  "-g -Wl,-z,max-page-size=0x10000"};
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        build_and_record(text("gcc %s", builds[i]), here());
+        expect_names("", NAMED);
+    }
+    expect_names("--no-inline", "exported 1\nhidden 2\n");
+}
+
+Test(symbols, lld_packs_segments_into_shared_pages)
+{
+    need_program("clang");
+    need_program("ld.lld");
+    build_and_record("clang -g -fuse-ld=lld -Wl,--rosegment,-z,noseparate-code", here());
+    expect_names("", NAMED);
+}
+
+Test(symbols, debug_sections_compressed_with_zstd)
+{
+    build_and_record("gcc -g", here());
+    must_run("objcopy --compress-debug-sections=zstd tiny && readelf -t tiny | grep ZSTD");
+    expect_names("", NAMED);
+}
+
+Test(symbols, a_stripped_function_does_not_take_its_neighbours_name)
+{
+    build_and_record("gcc -rdynamic -fno-toplevel-reorder", here());
+    must_run("strip tiny");
+    expect_names("", "[tiny] 2\nexported 1\n");
+}
+
+Test(symbols, a_dynamic_symbol_with_no_size_names_one_byte)
+{
+    write_file(
+        "lib.s",
+        ".text; .globl open_ended; .type open_ended, %function; open_ended: nop; nop; nop; nop");
+    must_run("gcc -shared -nostdlib lib.s -o tiny && strip tiny");
+    struct recorder r = {0};
+    add_binary(&r, "tiny", "/tiny", 0);
+    add_sample(&r, 1, .ip = symbol_address("tiny", "open_ended"));
+    add_sample(&r, 1, .ip = symbol_address("tiny", "open_ended") + 2, .period = 2);
+    save_recording(&r, "in");
+    expect_names("--symfs .", "[tiny] 2\nopen_ended 1\n");
+}
+
+Test(symbols, debug_files_by_link_and_by_build_id)
+{
+    build_and_record("gcc -g", "/app/tiny");
+    const char *id = build_id_of("tiny"), *by_id = text(".build-id/%.2s/%s.debug", id, id + 2);
+    must_run("mkdir -p root/app; objcopy --only-keep-debug tiny t.dbg; objcopy -S "
+             "--add-gnu-debuglink t.dbg tiny root/app/tiny");
+    expect_names("--symfs root", UNNAMED);
+    const char *places[] = {"root/app/t.dbg", "root/app/.debug/t.dbg",
+                            "root/usr/lib/debug/app/t.dbg", text("root/usr/lib/debug/%s", by_id)};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        must_run(text("install -D t.dbg %s", places[i]));
+        expect_names("--symfs root", NAMED);
+        must_run(text("rm %s", places[i]));
+    }
+    /* With the binary itself gone, the mapping's size says which segment it was. */
+    must_run(text("install -D t.dbg symbols/%s", by_id));
+    expect_names("--symbol-dir symbols", NAMED);
+    must_run("gcc -g -DEDITION=3 " TINY " -o root/app/t.dbg");
+    expect_names("--symfs root", UNNAMED);
+}
+
+Test(symbols, with_no_build_id_a_debug_link_is_checked_by_its_checksum)
+{
+    must_run("gcc -g -O1 -Wl,--build-id=none " TINY " -o tiny");
+    struct recorder r = sample_tiny("/tiny");
+    save_recording(&r, "in");
+    must_run("objcopy --only-keep-debug tiny t.dbg; objcopy -S --add-gnu-debuglink t.dbg tiny");
+    expect_names("--symfs .", NAMED);
+    must_run("echo >>t.dbg");
+    expect_names("--symfs .", UNNAMED);
+    assert_contains(must_run("flamefold info in --symfs ."), "t.dbg: its checksum is not");
+}
+
+Test(symbols, mini_debug_info)
+{
+    build_and_record("gcc", here());
+    must_run("objcopy --only-keep-debug tiny mini; xz mini; objcopy -S --add-section "
+             ".gnu_debugdata=mini.xz tiny");
+    expect_names("", "exported 1\nhidden 2\n");
+}
+
+Test(symbols, another_build_gives_no_names_and_a_warning_with_both_ids)
+{
+    build_and_record("gcc -g", here());
+    const char *old = build_id_of("tiny");
+    must_run("mv tiny old; gcc -g -O1 -DEDITION=3 " TINY " -o tiny");
+    const char *warning =
+        text("warning: %s: not used for names: its build id is %s, but the recorded one is %s",
+             here(), build_id_of("tiny"), old);
+    assert_contains(expect_names("", UNNAMED), warning);
+    expect_names("--symbol-dir .", UNNAMED);
+    expect_output("flamefold info in --json | jq -r '.binaries[0] | .build_id, .samples, .symbols, "
+                  ".tried[0].place'",
+                  text("%s\n2\nnull\n%s\n", old, here()));
+
+    must_run(text("install -D old .debug/kept/elf; mkdir -p .debug/.build-id/%.2s; ln -s "
+                  "../../kept .debug/.build-id/%.2s/%s",
+                  old, old, old + 2));
+    assert_lacks(expect_names("", NAMED), "warning");
+}
+
+Test(symbols, with_no_build_id_only_evidence_or_the_user_vouches_for_a_file)
+{
+    struct utsname machine;
+    uname(&machine);
+    must_run("gcc -g -O1 " TINY " -o tiny; touch -d '1 hour ago' tiny");
+    const char *hosts[] = {"elsewhere", machine.nodename};
+    for (int local = 0; local < 2; local++) {
+        struct recorder r = sample_tiny(here());
+        add_text_feature(&r, FEATURE_HOSTNAME, hosts[local]);
+        add_text_feature(&r, FEATURE_OSRELEASE, machine.release);
+        save_recording(&r, "in");
+        expect_names("", local ? NAMED : UNNAMED);
+        expect_names("--symfs /", NAMED);
+        expect_names("--symbol-dir .", NAMED);
+    }
+    must_run("touch -d '1 hour' tiny");
+    assert_contains(expect_names("", UNNAMED), "the file has changed since the recording");
+}
+
+Test(symbols, a_damaged_binary_costs_only_its_own_names)
+{
+    build_and_record("gcc -g", "/tiny");
+    struct recorder r = sample_tiny("/tiny");
+    const char *others[] = {"/cut", "/text", "/fifo", "/../../outside"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        add_binary(&r, "tiny", others[i], (i + 1) << 24);
+        add_sample(&r, 3, .ip = ((i + 1) << 24) + symbol_address("tiny", "exported"));
+    }
+    save_recording(&r, "in");
+    must_run("mkdir -p a/root; cp tiny a/root; cp tiny outside; cd a/root; head -c 5000 tiny >cut; "
+             "echo hello >text; mkfifo fifo");
+    expect_names("--symfs a/root", text("[cut] 1\n[fifo] 1\n[outside] 1\n[text] 1\n%s", NAMED));
+    const char *info = must_run("flamefold info in --symfs a/root");
+    assert_contains(info, "symbols from a/root/tiny");
+    assert_contains(info, "tried a/root/cut: the file is cut short");
+    assert_contains(info, "tried a/root/fifo: not a regular file");
+}
+
+/* objdump names the stubs too. */
+static void expect_stub_names(const char *compiler, const char *objdump)
+{
+    must_run(text("%s -O1 -fno-builtin " TINY " -o tiny", compiler));
+    struct recorder r = {0};
+    add_binary(&r, "tiny", "/tiny", 0);
+    const char *functions[] = {"puts", "strlen"};
+    for (int i = 0; i < 2; i++) {
+        const char *address =
+            must_run(text("%s -d tiny | grep '<%s@plt>:'", objdump, functions[i]));
+        add_sample(&r, 1, .ip = strtoull(address, NULL, 16) + 4, .period = i + 1);
+    }
+    save_recording(&r, "in");
+    expect_names("--symfs .", "puts@plt 1\nstrlen@plt 2\n");
+}
+
+Test(symbols, plt_stubs)
+{
+    expect_stub_names("gcc", "objdump");
+    expect_stub_names("gcc -no-pie -Wl,-z,now", "objdump");
+#ifdef __x86_64__
+    expect_stub_names("gcc -fcf-protection -Wl,-z,ibtplt", "objdump");
+#endif
+}
+
+Test(symbols, arm64_plt_stubs)
+{
+    need_program("aarch64-linux-gnu-gcc");
+    expect_stub_names("aarch64-linux-gnu-gcc", "aarch64-linux-gnu-objdump");
+    expect_stub_names("aarch64-linux-gnu-gcc -no-pie -Wl,-z,force-bti,-z,pac-plt",
+                      "aarch64-linux-gnu-objdump");
+}
+
+Test(symbols, androids_binary_cache)
+{
+    build_and_record("gcc -g", "/data/app/tiny");
+    must_run(text(
+        "install -D tiny binary_cache/some/where; echo 0x%s=some/where >binary_cache/build_id_list",
+        build_id_of("tiny")));
+    expect_names("", NAMED);
+    must_run("mv binary_cache kept");
+    expect_names("", UNNAMED);
+    expect_names("--symbol-dir kept", NAMED);
+}
+
+Test(symbols, a_library_inside_an_apk)
+{
+    build_and_record("gcc -g", "/data/base.apk!/lib/tiny");
+    must_run("install -D tiny lib/tiny; echo '<manifest/>' >m.xml; zip -q -0 -X base.apk m.xml "
+             "lib/tiny; rm -r lib");
+    expect_names("--symbol-dir .", NAMED);
+
+    struct span archive = read_bytes("base.apk");
+    uint64_t start = (const char *)memmem(archive.at, archive.size, "\177ELF", 4) - archive.at;
+    struct recorder r = {0};
+    add_mmap(&r, 0, 10, BIAS, 0x4000, start, "/data/base.apk", 0);
+    add_sample(&r, 1, .ip = BIAS + symbol_address("tiny", "exported"));
+    save_recording(&r, "in");
+    expect_names("--symbol-dir .", "exported 1\n");
+}

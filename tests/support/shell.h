@@ -1,0 +1,50 @@
+/* Whole-program tests. Each runs shell commands in a scratch directory of its own, which is also
+ * $HOME. There `flamefold` is the program under test and $ROOT the top of the checkout. */
+#ifndef FLAMEFOLD_TESTS_SUPPORT_SHELL_H
+#define FLAMEFOLD_TESTS_SUPPORT_SHELL_H
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+#include "aggregate/base/buffer.h"
+
+/* The texts last until the test ends. */
+struct outcome {
+    int status;
+    const char *out, *err;
+};
+
+#define SHELL_SUITE(name)                                                                          \
+    TestSuite(name, .init = enter_scratch, .fini = leave_scratch, .timeout = 240)
+
+void enter_scratch(void);
+void leave_scratch(void);
+
+PRINTF_LIKE(1) const char *text(const char *format, ...);
+struct outcome run(const char *command);
+
+/* Fails the test unless the command succeeds, and returns what it printed. */
+const char *must_run(const char *command);
+
+void write_file(const char *path, const char *contents);
+void write_bytes(const char *path, struct span bytes);
+struct span read_bytes(const char *path);
+
+/* Writes an input with these stacks, given as lines of "thread/tid;frame;frame weight". A frame is
+ * "name" or "name@path"; the name "?" has no symbol. */
+void write_stacks(const char *path, const char *stacks);
+
+/* Skip the test, visibly, where it cannot run. */
+void need_program(const char *name);
+void need_perf(void);
+
+void assert_contains(const char *haystack, const char *needle);
+void assert_lacks(const char *haystack, const char *needle);
+
+/* The command succeeds and prints exactly this. Returns what it wrote to stderr. */
+const char *expect_output(const char *command, const char *expected);
+
+/* The command exits 2, with nothing on stdout and one line on stderr that holds `message`. */
+void expect_refusal(const char *command, const char *message);
+
+#endif

@@ -1,0 +1,123 @@
+#include <criterion/criterion.h>
+
+#include "aggregate/view/own_code.h"
+#include "src/symbolize/demangle.h"
+
+static void expect_name(const char *raw, enum name_style style, const char *expected)
+{
+    struct buffer name = {0};
+    demangle_name(raw, style, &name);
+    cr_expect_str_eq(buffer_text(&name), expected, "%s gave %s, not %s", raw, buffer_text(&name),
+                     expected);
+    buffer_free(&name);
+}
+
+Test(names, short_drops_arguments_types_and_hashes)
+{
+    static const char *const cases[][2] = {
+        {"foo<void (A&)>::bar(int)", "foo<>::bar"},
+        {"std::_Function_handler<void (A&), B<(1>2)> >::_M_invoke(A const&) const &&",
+         "std::_Function_handler<>::_M_invoke"},
+        {"std::vector<int> const& ns::make<int>(char (*)(int))", "ns::make<>"},
+        {"(anonymous namespace)::run(int)", "(anonymous namespace)::run"},
+        {"void (anonymous namespace)::run<int>(int)", "(anonymous namespace)::run<>"},
+        {"main(int)::{lambda(int, int)#2}::operator()(int, int) const",
+         "main::{lambda(int, int)#2}::operator()"},
+        {"std::ostream& std::operator<< <char>(std::ostream&, char const*)", "std::operator<< <>"},
+        {"A::operator<<(int)", "A::operator<<"},
+        {"A<B>::operator<(A<B> const&) const", "A<>::operator<"},
+        {"A::operator->()", "A::operator->"},
+        {"bool operator==<int>(A<int>, A<int>)", "operator==<>"},
+        {"apply<&A::operator>>(A)", "apply<&A::operator>>(A)"}, /* Its brackets do not pair up. */
+        {"operator new[](unsigned long)", "operator new[]"},
+        {"A::operator unsigned int() const", "A::operator unsigned int"},
+        {"name[abi:cxx11](int) [clone .isra.0] [clone .cold]", "name"},
+        {"void java.lang.Thread.run()", "java.lang.Thread.run"},
+        {"emulator::main::hc2aaa9b4591a10c7", "emulator::main"},
+        {"core::ptr::drop_in_place::<alloc::vec::Vec<u8>>", "core::ptr::drop_in_place::<>"},
+        {"memcpy@@GLIBC_2.14", "memcpy"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_name(cases[i][0], NAMES_SHORT, cases[i][1]);
+}
+
+Test(names, short_leaves_other_brackets_whole)
+{
+    static const char *const names[] = {
+        "<T as Trait>::f",
+        "<alloc::vec::Vec<T> as core::ops::drop::Drop>::drop",
+        "core::str::<impl str>::trim",
+        "main.(*T).Method",
+        "<module>",
+        "<listcomp> (app.py:3)",
+        "com.example.A.<init>",
+        "Lcom/example/A;::<init>",
+        "JS:*run /app/a.js:1:2",
+        "RegExp:a(b)",
+        "memcpy@plt",
+        "A::operator()",
+        "user@example.com",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        expect_name(names[i], NAMES_SHORT, names[i]);
+}
+
+/* The full names are c++filt's. */
+Test(names, demangles_cpp_and_both_kinds_of_rust)
+{
+    static const char *const cases[][3] = {
+        {"_ZNSt6vectorIiSaIiEE2atEm", "std::vector<>::at",
+         "std::vector<int, std::allocator<int> >::at(unsigned long)"},
+        {"_ZN12_GLOBAL__N_113single_threadE", "(anonymous namespace)::single_thread",
+         "(anonymous namespace)::single_thread"},
+        {"_Z3maxIiET_S0_S0_", "max<>", "int max<int>(int, int)"},
+        {"_ZN1A3runEv@plt", "A::run@plt", "A::run()@plt"},
+        {"_ZN3app4work17h0123456789abcdefE", "app::work", "app::work::h0123456789abcdef"},
+        {"_RNvCs1234_3app4work", "app::work", "app::work"},
+        {"__dl__ZN6soinfo4linkEv", "[linker]soinfo::link", "[linker]soinfo::link()"},
+        {"_Znot_mangled", "_Znot_mangled", "_Znot_mangled"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_name(cases[i][0], NAMES_SHORT, cases[i][1]);
+        expect_name(cases[i][0], NAMES_FULL, cases[i][2]);
+    }
+}
+
+Test(own_code, is_told_by_source_then_module_and_namespace)
+{
+    static const struct {
+        bool own;
+        const char *name, *module, *file;
+        enum frame_kind kind;
+    } cases[] = {
+        {true, "parse", "/srv/app"},
+        {true, "sort.part.0", "/srv/app"},
+        {false, "malloc", "/usr/lib/x86_64-linux-gnu/libc.so.6", "./malloc/malloc.c"},
+        {false, "malloc", "/opt/toolchain/lib/libc.so.6"},
+        {false, "memcpy@plt", "/srv/app"},
+        {false, "schedule", "[kernel.kallsyms]", NULL, FRAME_KERNEL},
+        {false, "std::vector<>::at", "/srv/app"},
+        {false, "helper", "/srv/app", "/usr/include/c++/12/bits/stl_algo.h"},
+        {true, "std::hash<>::operator()", "/srv/app", "/src/key.h"},
+        {true, "<app::Key as core::hash::Hash>::hash", "/srv/app"},
+        {false, "<&mut alloc::string::String as app::Sink>::put", "/srv/app"},
+        {false, "<u8 as core::fmt::Debug>::fmt", "/srv/app"},
+        {false, "serde::de::visit", "/srv/app", "/home/u/.cargo/registry/src/serde/de.rs"},
+        {true, "main.(*Server).handle", "/srv/app", "/src/server.go"},
+        {false, "net/http.(*conn).serve", "/srv/app", "/opt/go/src/net/http/server.go"},
+        {false, "runtime.mallocgc", "/srv/app"},
+        {true, "com.example.Cart.total", "[JIT app cache]", NULL, FRAME_JIT},
+        {false, "java.util.HashMap.get", "[JIT]", NULL, FRAME_JIT},
+        {true, "JS:*render /srv/app/view.js:3:1", "[JIT]", NULL, FRAME_JIT},
+        {false, "JS:*map /srv/app/node_modules/lodash/map.js:3:1", "[JIT]", NULL, FRAME_JIT},
+        {false, "JS:~emit node:events:466:44", "[JIT]", NULL, FRAME_JIT},
+        {false, "uv_run", "/usr/local/bin/node"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct module module = {.path = cases[i].module};
+        struct frame frame = {
+            .name = cases[i].name, .module = &module, .file = cases[i].file, .kind = cases[i].kind};
+        cr_expect_eq(frame_is_own(&frame, frame.name, &(struct patterns){0}), cases[i].own, "%s",
+                     frame.name);
+    }
+}
