@@ -35,6 +35,17 @@ function is_better(our_stack, their_stack,    ours_, theirs_, n, m) {
     return 1
 }
 
+function match_with_better(line,    other, count) {
+    for (other in ours) {
+        count = ours[other] < theirs[line] ? ours[other] : theirs[line]
+        if (count && is_better(other, line)) {
+            better += count
+            ours[other] -= count
+            theirs[line] -= count
+        }
+    }
+}
+
 part == "symbols" && NF >= 3 && $2 ~ /^[tTwWi]$/ && $1 !~ /^0+$/ {
     name = canonical($3)
     if (!($1 in name_at)) name_at[$1] = name
@@ -76,20 +87,14 @@ END {
         same += count
         if (count && !(ours[line] -= count)) delete ours[line]
         theirs[line] -= count
+        depth_of[line] = 2 * split(line, frames, ";") - (line ~ /\?/)
+        if (depth_of[line] > deepest) deepest = depth_of[line]
     }
-    for (line in theirs) {
-        if (theirs[line]) {
-            for (other in ours) {
-                count = ours[other] < theirs[line] ? ours[other] : theirs[line]
-                if (count && is_better(other, line)) {
-                    better += count
-                    ours[other] -= count
-                    theirs[line] -= count
-                }
-            }
-        }
-        if (theirs[line]) print "only perf:", theirs[line], line
-    }
+    # Longest and best named first, or a stack that says little would use up another's only match.
+    for (depth = deepest; depth > 0; depth--)
+        for (line in theirs)
+            if (theirs[line] && depth_of[line] == depth) match_with_better(line)
+    for (line in theirs) if (theirs[line]) print "only perf:", theirs[line], line
     for (line in ours) if (ours[line]) print "only ours:", ours[line], line
     printf "perf has %d samples and flamefold %d: %d the same, %d better\n", their_total, our_total, same, better
     exit !(their_total > 0 && our_total == their_total && same + better >= 0.99 * their_total)

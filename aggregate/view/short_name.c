@@ -45,13 +45,11 @@ static size_t group_end(struct span name, size_t at)
         char c = name.at[at];
         bool is_arrow = c == '>' && at && name.at[at - 1] == '-';
         at += skipped ? skipped : 1;
-        if (c == '(' || c == '{' || c == '[')
-            rounds++;
-        else if ((c == ')' || c == '}' || c == ']') && rounds-- == 0)
-            return 0;
-        else if (c == '<' && !rounds)
-            angles++;
-        else if (c == '>' && !rounds && !is_arrow && angles-- == 0)
+        bool is_angle = !rounds && (c == '<' || (c == '>' && !is_arrow));
+        size_t *depth = is_angle ? &angles : &rounds;
+        if (c == '(' || c == '{' || c == '[' || (is_angle && c == '<'))
+            ++*depth;
+        else if ((c == ')' || c == '}' || c == ']' || is_angle) && (*depth)-- == 0)
             return 0;
         if (!rounds && !angles)
             return at;

@@ -5,7 +5,7 @@
 
 SHELL_SUITE(jit);
 
-static void add_code_samples(struct recorder *r, uint32_t pid)
+static void add_code_samples(struct recorder *r, int pid)
 {
     add_mmap(r, 1, pid, 0x10000, 0x10000, 0, "//anon", 7);
     add_sample(r, 15, .pid = pid, .ip = 0x10010, .period = 1);

@@ -159,8 +159,8 @@ Test(simpleperf, report_sample_protobuf_gives_its_names_last)
 {
     const char *items[] = {
         "facts { events: 'cpu-clock' events: 'faults' }",
-        "sample { time: 50 tid: 8 weight: 5 frames { file: 1 symbol: 0 } frames { file: 0 symbol: "
-        "-1 address: 26 } frames { file: 2 symbol: -1 } }",
+        ("sample { time: 50 tid: 8 weight: 5 frames { file: 1 symbol: 0 } "
+         "frames { file: 0 symbol: -1 address: 26 } frames { file: 2 symbol: -1 } }"),
         "sample { time: 10 tid: 8 weight: 6 event: 1 frames { file: 1 symbol: 0 } }",
         "losses { lost: 3 }",
         "file { id: 0 path: '/lib/a.so' }",

@@ -119,7 +119,7 @@ static bool encode_value(struct encoder *encoder, const ProtobufCFieldDescriptor
 {
     bool wants_message = field && field->type == PROTOBUF_C_TYPE_MESSAGE;
     bool wants_string = field && field->type == PROTOBUF_C_TYPE_BYTES;
-    char opener = !field || wants_message ? tokens_accept(&encoder->tokens, "{<") : '\0';
+    char opener = tokens_accept(&encoder->tokens, !field || wants_message ? "{<" : "");
     if (opener) {
         struct level level = {.message = field ? field->descriptor : NULL,
                               .closer = opener == '{' ? '}' : '>'};

@@ -116,7 +116,7 @@ static void on_end(void *context, const xmlChar *tag, const xmlChar *prefix, con
     }
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): libxml2 fixes the signature.
+// NOLINTBEGIN(readability-non-const-parameter): libxml2 fixes the signature.
 static void on_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
                       const xmlChar *system_id, xmlChar *content)
 {
@@ -126,6 +126,8 @@ static void on_entity(void *context, const xmlChar *name, int type, const xmlCha
               (const char *)name);
     stop_on_error(reader);
 }
+
+// NOLINTEND(readability-non-const-parameter)
 
 /* Newer libxml2 passes the error as const, which only the cast at the point of use can bridge. */
 static void on_error(void *context, const xmlError *problem)
