@@ -24,7 +24,7 @@ static const char *const HOSTILE[] = {"a|b",    "`x`",          "a``b", "<T>",  
 
 static void write_hostile_names(void)
 {
-    const char *stacks = "t\033[31m;bell\a\377\342\200\256 1\n";
+    const char *stacks = "t\033[2J;bell\a\377\342\200\256 1\n";
     for (size_t i = 0; i < sizeof HOSTILE / sizeof *HOSTILE; i++)
         stacks = text("%st;%s@/m 1\n", stacks, HOSTILE[i]);
     write_stacks("in", stacks);

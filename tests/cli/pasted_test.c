@@ -42,6 +42,9 @@ Test(pasted, encodings_and_line_ends_change_nothing)
     expect_same_after("tr '\\n' '\\r'", NULL);
     expect_same_after("printf '\\357\\273\\277'; sed G", NULL);
     expect_same_after("head -c -1", NULL);
+    expect_same_after("cat; head -c 9 /dev/zero", NULL);
+    expect_same_after("sed 's/ /\\xc2\\xa0/g'", NULL);
+    expect_same_after("grep --color=always -E '[0-9]|$'", NULL);
     expect_same_after("iconv -f utf-8 -t utf-16", NULL);
     expect_same_after("iconv -f utf-8 -t utf-16be", NULL);
     expect_same_after("iconv -f utf-8 -t latin1", NULL);

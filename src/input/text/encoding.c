@@ -42,6 +42,40 @@ static void convert_utf16(struct cursor units, struct spool *out)
     buffer_free(&block);
 }
 
+static bool take_colour_code(struct span *text)
+{
+    struct span rest = *text;
+    if (!span_take(&rest, "\033["))
+        return false;
+    while (rest.size && (is_digit(rest.at[0]) || rest.at[0] == ';'))
+        rest = span_from(rest, 1);
+    if (!span_take(&rest, "m") && !span_take(&rest, "K"))
+        return false;
+    *text = rest;
+    return true;
+}
+
+bool encoding_remove_styling(struct span text, struct spool *out)
+{
+    static const char no_break_space[] = "\xc2\xa0";
+    struct span head = span_head(text, text.size < SAMPLED_BYTES ? text.size : SAMPLED_BYTES);
+    if (!span_has(head, no_break_space) && !span_has(head, "\033["))
+        return false;
+    while (text.size) {
+        if (span_take(&text, no_break_space)) {
+            spool_add(out, " ", 1);
+        } else if (!take_colour_code(&text)) {
+            size_t plain = 1;
+            while (plain < text.size && plain < BLOCK && text.at[plain] != '\033' &&
+                   text.at[plain] != no_break_space[0])
+                plain++;
+            spool_add(out, text.at, plain);
+            text = span_from(text, plain);
+        }
+    }
+    return true;
+}
+
 bool encoding_convert(struct span text, struct spool *out)
 {
     bool big_endian = span_starts(text, "\xfe\xff") || has_zeros_at(text, 0);

@@ -7,6 +7,10 @@
 /* The text without a UTF-8 byte-order mark. */
 struct span encoding_skip_mark(struct span text);
 
+/* If the start of the text has a terminal's colour codes or a web page's no-break spaces, adds it
+ * to `out` without the first and with plain spaces for the second, and returns true. */
+bool encoding_remove_styling(struct span text, struct spool *out);
+
 /* If the text is UTF-16, or ends its lines with a bare CR, adds it to `out` as UTF-8 with LF and
  * returns true. CRLF is left for the readers, which trim each line. */
 bool encoding_convert(struct span text, struct spool *out);

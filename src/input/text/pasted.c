@@ -110,6 +110,9 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
     if (encoding_convert(file->bytes, &cleaned) && !replace_file(file, &cleaned, err))
         return false;
 
+    if (encoding_remove_styling(file->bytes, &cleaned) && !replace_file(file, &cleaned, err))
+        return false;
+
     struct debris debris;
     find_content(text, file->bytes, only, &debris);
     bool numbered = !text->format && gutter_remove(encoding_skip_mark(file->bytes), &cleaned);
@@ -121,6 +124,9 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
     if (!text->format)
         return true;
 
+    /* Exports of a fixed size, and crashes, leave zeros at the end. */
+    while (!text->content.at[text->content.size - 1])
+        text->content.size--;
     struct debris above = debris;
     sift_content(file, text->content, &debris, NULL);
     report(collector, &debris, numbered);
