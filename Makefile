@@ -16,14 +16,14 @@ endif
 MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
-	protobuf-c-compiler libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
+	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
 TEST_PACKAGES := libcriterion-dev protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
 	libxml2-utils cmark-gfm
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck
 OPTIONAL_PACKAGES := lld nodejs gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 # Expanded only in recipes, so that `make deps` can install these first.
-LIBRARIES := libxml-2.0 libprotobuf-c libelf libdw liblzma zlib libzstd
+LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw liblzma zlib libzstd
 INCLUDES = -I. -isystem $(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty

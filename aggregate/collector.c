@@ -49,7 +49,7 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
     return selected;
 }
 
-static node_id root_node(struct collector *collector, const struct sample_origin *origin)
+node_id collector_root(struct collector *collector, const struct sample_origin *origin)
 {
     struct root root = {
         .event = origin->event,
@@ -70,8 +70,7 @@ static node_id root_node(struct collector *collector, const struct sample_origin
     return collector->recent[slot].node;
 }
 
-void collector_add(struct collector *collector, const struct sample_origin *origin,
-                   const frame_id *frames, size_t depth)
+void collector_add_at(struct collector *collector, const struct sample_origin *origin, node_id node)
 {
     /* While every event's total fits in 63 bits, no sum made later can overflow. */
     struct tally *total = &origin->event->total;
@@ -82,11 +81,27 @@ void collector_add(struct collector *collector, const struct sample_origin *orig
     }
     tally_add(total, origin->tally);
 
-    struct tree *tree = &collector->profile->tree;
-    node_id node = root_node(collector, origin);
+    tree_count(&collector->profile->tree, node, origin->tally);
+}
+
+void collector_add(struct collector *collector, const struct sample_origin *origin,
+                   const frame_id *frames, size_t depth)
+{
+    node_id node = collector_root(collector, origin);
     while (depth-- > 0)
-        node = tree_child(tree, node, frames[depth]);
-    tree_count(tree, node, origin->tally);
+        node = tree_child(&collector->profile->tree, node, frames[depth]);
+    collector_add_at(collector, origin, node);
+}
+
+void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned)
+{
+    if (incomplete)
+        collector_cut_short(collector, "it was made from one that was cut short");
+    collector->input.pruned = pruned;
+    if (pruned)
+        collector_warn(collector, NO_QUOTE,
+                       "pruned profile: its smallest frames were merged into their callers to fit "
+                       "a size limit");
 }
 
 void collector_set_fact(struct collector *collector, enum fact fact, struct span value)

@@ -65,6 +65,15 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
 void collector_add(struct collector *collector, const struct sample_origin *origin,
                    const frame_id *frames, size_t depth);
 
+/* The same in two steps, for an input that is a tree already: the node that an origin's stacks hang
+ * from, and the adding of a sample at a node below it. */
+node_id collector_root(struct collector *collector, const struct sample_origin *origin);
+void collector_add_at(struct collector *collector, const struct sample_origin *origin,
+                      node_id node);
+
+/* Takes over the marks that a stored profile carries. */
+void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned);
+
 /* An empty value changes nothing. */
 void collector_set_fact(struct collector *collector, enum fact fact, struct span value);
 

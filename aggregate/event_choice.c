@@ -131,7 +131,7 @@ static const char *name_without_core_kind(struct profile *profile, const struct 
                           name.modifiers.size ? ":" : "", SPAN_QUOTED(name.modifiers));
 }
 
-static void note_other_events(struct profile *profile, const struct event_choice *choice)
+void event_note_others(struct profile *profile, const struct event_choice *choice)
 {
     struct buffer others = {0};
     for (size_t i = 0; i < profile->events.count; i++) {
@@ -170,8 +170,6 @@ bool event_choose(struct profile *profile, const char *wanted, struct event_choi
         if (choice->chosen[i] && event != found)
             choice->name = name_without_core_kind(profile, found);
     }
-    if (!wanted)
-        note_other_events(profile, choice);
     return true;
 }
 

@@ -17,6 +17,9 @@ struct event_choice {
 bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
                   struct error *err);
 
+/* Adds a note that lists the events with samples that were not chosen, if there are any. */
+void event_note_others(struct profile *profile, const struct event_choice *choice);
+
 void event_choice_free(struct event_choice *choice);
 
 /* "cycles" for "cycles:ppp", "cpu_core/cycles/P" and "cycles/freq=99/"; a part of `name`. */

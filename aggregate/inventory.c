@@ -39,6 +39,11 @@ void inventory_build(struct inventory *inventory, const struct profile *profile)
         else if (((const struct root *)profile->roots.items[node.key])->truncated)
             inventory->truncated += totals[id].samples;
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < inventory->modules.count; i++)
+        if (!inventory->modules.items[i].module->superseded)
+            inventory->modules.items[kept++] = inventory->modules.items[i];
+    inventory->modules.count = kept;
     ARRAY_SORT(inventory->modules, compare_uses);
     free(totals);
 }

@@ -101,10 +101,17 @@ void profile_add_note(struct profile *profile, struct note note)
     ARRAY_PUSH(profile->notes, note);
 }
 
-bool profile_is_incomplete(const struct profile *profile)
+struct input profile_sum_of_inputs(const struct profile *profile)
 {
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        if (profile->inputs.items[i].incomplete)
-            return true;
-    return false;
+    struct input sum = {0};
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const struct input *input = &profile->inputs.items[i];
+        sum.duration_ns += input->duration_ns;
+        sum.lost += input->lost;
+        sum.skipped += input->skipped;
+        sum.unselected += input->unselected;
+        sum.incomplete |= input->incomplete;
+        sum.pruned |= input->pruned;
+    }
+    return sum;
 }

@@ -13,6 +13,9 @@
 #define NO_ID INT32_MIN
 #define NO_TIME UINT64_MAX
 
+/* Saved profiles and SVGs hold the values of enum unit, frame_kind, ownership and fact. Add to
+ * their ends, and change nothing else. */
+
 enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES };
 
 /* The event of an input that does not say what it sampled. */
@@ -44,7 +47,12 @@ struct module {
     const char *name;            /* For display: "libc.so.6", "[vdso]". */
     const char *symbols;         /* Where its names came from. */
     struct attempt *attempts;
+    bool superseded; /* By a redacted copy. */
 };
+
+/* Whether a frame is own code is normally left to the view. It is fixed where the paths that tell
+ * are gone: in an SVG, and after redaction. */
+enum ownership { OWNERSHIP_UNDECIDED, OWNERSHIP_OWN, OWNERSHIP_LIBRARY };
 
 typedef uint32_t frame_id;
 
@@ -56,7 +64,8 @@ struct frame {
     uint64_t offset; /* Of a frame with no name, within its module; 0 unless it was asked for. */
     uint32_t line;
     uint16_t kind; /* enum frame_kind */
-    uint16_t inlined;
+    uint8_t inlined;
+    uint8_t ownership;
 };
 
 /* What a stack hangs from. The whole struct is its key. */
@@ -90,6 +99,7 @@ struct input {
     uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
     uint64_t unselected;  /* Samples that --time or --cpu left out. */
     bool incomplete;      /* It was cut short. */
+    bool pruned;          /* Its smallest frames were merged into their callers. */
 };
 
 /* Something the user should know. `text` is ours alone; the input's words go in the other two,
@@ -150,6 +160,17 @@ void profile_add_attempt(struct profile *profile, struct module *module, const c
 /* Adds a note, unless it is there already. */
 void profile_add_note(struct profile *profile, struct note note);
 
-bool profile_is_incomplete(const struct profile *profile);
+/* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */
+struct input profile_sum_of_inputs(const struct profile *profile);
+
+static inline bool profile_is_incomplete(const struct profile *profile)
+{
+    return profile_sum_of_inputs(profile).incomplete;
+}
+
+static inline bool profile_is_pruned(const struct profile *profile)
+{
+    return profile_sum_of_inputs(profile).pruned;
+}
 
 #endif

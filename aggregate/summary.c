@@ -26,40 +26,35 @@ static void post(struct account *account, const struct walk *walk, const struct 
         tally_add(&account->total, totals[walk->node]);
 }
 
-static int compare_weights(struct tally a, struct tally b)
-{
-    return a.weight != b.weight ? COMPARE(b.weight, a.weight) : COMPARE(b.samples, a.samples);
-}
-
 static int compare_by_self(const void *left, const void *right)
 {
     const struct function_total *a = left, *b = right;
-    int order = compare_weights(a->self, b->self);
+    int order = tally_compare(a->self, b->self);
     if (!order)
-        order = compare_weights(a->total, b->total);
+        order = tally_compare(a->total, b->total);
     return order ? order : function_compare(a->function, b->function);
 }
 
 static int compare_by_total(const void *left, const void *right)
 {
     const struct function_total *a = left, *b = right;
-    int order = compare_weights(a->total, b->total);
+    int order = tally_compare(a->total, b->total);
     return order ? order : compare_by_self(left, right);
 }
 
 static int compare_modules(const void *left, const void *right)
 {
     const struct module_total *a = left, *b = right;
-    int order = compare_weights(a->self, b->self);
+    int order = tally_compare(a->self, b->self);
     if (!order)
-        order = compare_weights(a->total, b->total);
+        order = tally_compare(a->total, b->total);
     return order ? order : strcmp(a->name, b->name);
 }
 
 static int compare_threads(const void *left, const void *right)
 {
     const struct thread_total *a = left, *b = right;
-    int order = compare_weights(a->total, b->total);
+    int order = tally_compare(a->total, b->total);
     if (!order)
         order = strcmp(a->name, b->name);
     if (!order)

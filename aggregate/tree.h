@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 
+#include "aggregate/base/alloc.h"
 #include "aggregate/base/flat_table.h"
 
 typedef uint32_t node_id;
@@ -41,6 +42,12 @@ static inline void tally_add(struct tally *sum, struct tally more)
 static inline bool tally_is_empty(struct tally tally)
 {
     return !tally.samples && !tally.weight;
+}
+
+/* For sorting, heaviest first. */
+static inline int tally_compare(struct tally a, struct tally b)
+{
+    return a.weight != b.weight ? COMPARE(b.weight, a.weight) : COMPARE(b.samples, a.samples);
 }
 
 void tree_init(struct tree *tree);

@@ -74,6 +74,17 @@ void escape_markdown(struct buffer *out, struct span text, bool in_table)
     buffer_repeat(out, "`", longest_run + 1);
 }
 
+void escape_url(struct buffer *out, struct span text, const char *kept)
+{
+    for (size_t i = 0; i < text.size; i++) {
+        struct span one = {text.at + i, 1};
+        if (is_word(*one.at) || span_only(one, "-.~") || span_only(one, kept))
+            buffer_add_span(out, one);
+        else
+            buffer_printf(out, "%%%02X", (uint8_t)*one.at);
+    }
+}
+
 void escape_json(struct buffer *out, struct span text)
 {
     buffer_add_char(out, '"');

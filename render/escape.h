@@ -17,6 +17,9 @@ void escape_markdown(struct buffer *out, struct span text, bool in_table);
 /* A string with its quotes. It is also safe inside <script> and CDATA. */
 void escape_json(struct buffer *out, struct span text);
 
+/* Percent-encodes all but letters, digits, "-._~" and the characters of `kept`. */
+void escape_url(struct buffer *out, struct span text, const char *kept);
+
 /* One frame of a folded stack. */
 void escape_folded(struct buffer *out, struct span text);
 

@@ -109,11 +109,7 @@ static void write_mappings(const struct profile *profile, struct buffer *out)
 static void write_health(const struct profile *profile, const struct inventory *inventory,
                          struct buffer *out)
 {
-    uint64_t lost = 0, skipped = 0;
-    for (size_t i = 0; i < profile->inputs.count; i++) {
-        lost += profile->inputs.items[i].lost;
-        skipped += profile->inputs.items[i].skipped;
-    }
+    struct input sum = profile_sum_of_inputs(profile);
     buffer_printf(out, "\nHealth\n  %s\n",
                   profile_is_incomplete(profile) ? "INCOMPLETE: the recording was cut short"
                                                  : "no sign of a cut");
@@ -122,10 +118,10 @@ static void write_health(const struct profile *profile, const struct inventory *
                       figure_of(inventory->samples, "sample").text,
                       figure_percent(inventory->unnamed, inventory->samples).text,
                       figure_percent(inventory->truncated, inventory->samples).text);
-    else
+    else if (!profile->roots.count)
         buffer_add_text(out, "  no samples\n");
     buffer_printf(out, "  %s lost by the recorder; %s skipped while reading\n",
-                  figure_of(lost, "record").text, figure_count(skipped).text);
+                  figure_of(sum.lost, "record").text, figure_count(sum.skipped).text);
 }
 
 void info_write_text(const struct profile *profile, const struct inventory *inventory,

@@ -50,9 +50,7 @@ struct table recording_table(const struct profile *profile)
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
         add_values(&table, profile, FACT_NAMES[fact].title,
                    offsetof(struct input, facts) + fact * sizeof(char *));
-    uint64_t duration = 0;
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        duration += profile->inputs.items[i].duration_ns;
+    uint64_t duration = profile_sum_of_inputs(profile).duration_ns;
     if (duration) {
         table_add(&table, "Duration");
         table_add(&table, figure_weight(duration, UNIT_NANOSECONDS).text);
@@ -71,6 +69,7 @@ static void input_json(const struct input *input, struct json *json)
     json_number(json, "lost", input->lost);
     json_number(json, "skipped", input->skipped);
     json_bool(json, "incomplete", input->incomplete);
+    json_bool(json, "pruned", input->pruned);
     json_close(json, '}');
 }
 

@@ -68,6 +68,11 @@ static struct shape measure(const struct table *table)
     return shape;
 }
 
+size_t table_rows(const struct table *table)
+{
+    return table->cells.count ? measure(table).rows - 1 : 0;
+}
+
 static void table_free(struct table *table)
 {
     free(table->cells.items);
@@ -101,6 +106,46 @@ void table_finish_markdown(struct table *table, struct buffer *out)
                               table->columns[column].kind == COLUMN_NUMBER ? ':' : '-',
                               column == shape.last ? "|\n" : "");
     }
+    table_free(table);
+}
+
+void table_write_html_name(struct buffer *out, struct span name)
+{
+    buffer_add_text(out, "<code>");
+    escape_xml(out, name);
+    buffer_add_text(out, "</code>");
+}
+
+static void write_html_cell(struct span text, enum column_kind kind, bool is_title,
+                            struct buffer *out)
+{
+    bool is_number = kind == COLUMN_NUMBER || kind == COLUMN_NUMBER_MARKUP;
+    buffer_printf(out, "<t%c%s>", is_title ? 'h' : 'd',
+                  is_number            ? " class=\"number\""
+                  : kind == COLUMN_BAR ? " class=\"bar\""
+                                       : "");
+    if (!is_title && kind == COLUMN_NAME)
+        table_write_html_name(out, text);
+    else if (kind == COLUMN_MARKUP || kind == COLUMN_NUMBER_MARKUP)
+        buffer_add_span(out, text);
+    else
+        escape_xml(out, text);
+    buffer_printf(out, "</t%c>", is_title ? 'h' : 'd');
+}
+
+/* With no blank line, so that Markdown takes it as one block of HTML. */
+void table_finish_html(struct table *table, struct buffer *out)
+{
+    struct shape shape = measure(table);
+    for (size_t row = 0; row < shape.rows; row++) {
+        buffer_add_text(out, row ? "<tr>" : "<table>\n<thead><tr>");
+        for (size_t column = 0; column < shape.columns; column++)
+            if (shape.widths[column])
+                write_html_cell(cell(table, &shape, row, column), table->columns[column].kind,
+                                row == 0, out);
+        buffer_add_text(out, row ? "</tr>\n" : "</tr></thead><tbody>\n");
+    }
+    buffer_repeat(out, "</tbody></table>\n", shape.rows > 0);
     table_free(table);
 }
 

@@ -1,11 +1,19 @@
 #include "render/template.h"
 
-struct span template_text(const char *name)
+static const struct template_file *find(const struct templates *templates, const char *name)
 {
+    for (size_t i = 0; i < templates->count; i++)
+        if (strcmp(templates->items[i].name, name) == 0)
+            return &templates->items[i];
     const struct template_file *file = BUILT_IN_TEMPLATES;
     while (file->name && strcmp(file->name, name) != 0)
         file++;
-    return file->text;
+    return file;
+}
+
+struct span template_text(const struct templates *templates, const char *name)
+{
+    return find(templates, name)->text;
 }
 
 static bool fill_line(struct span line, const struct slot *slots, void *context, struct buffer *out,
@@ -28,15 +36,18 @@ static bool fill_line(struct span line, const struct slot *slots, void *context,
     return true;
 }
 
-bool template_fill(const char *name, const struct slot *slots, void *context, struct buffer *out,
-                   struct error *err)
+bool template_fill(const struct templates *templates, const char *name, const struct slot *slots,
+                   void *context, struct buffer *out, struct error *err)
 {
-    struct span text = template_text(name);
+    const struct template_file *file = find(templates, name);
+    struct span text = file->text;
+    span_take(&text, "\xef\xbb\xbf");
     for (size_t number = 1; text.size; number++) {
         struct span line = span_split(&text, '\n');
+        span_take_suffix(&line, "\r");
         size_t before = out->size;
         if (!fill_line(line, slots, context, out, err))
-            return fail_within(err, "%s: line %zu", name, number);
+            return fail_within(err, "%s: line %zu", file->path ? file->path : name, number);
         /* A line whose slots wrote nothing leaves no gap, nor does a blank line after another. */
         struct span written = buffer_span(out);
         if (line.size ? out->size > before && !span_ends(written, "\n")

@@ -17,7 +17,7 @@ void top_write_text(const struct view *view, const struct summary *summary, size
     escape_terminal(out, span_of(view->event.name ? view->event.name : "no events"));
     buffer_printf(
         out, ": %s%s\n",
-        view->total.samples ? figure_tally(view->total, view->unit).text : "no samples",
+        !tally_is_empty(view->total) ? figure_tally(view->total, view->unit).text : "no samples",
         profile_is_incomplete(view->profile) ? " (INCOMPLETE: the recording was cut short)" : "");
     struct table table = {.columns = columns};
     for (size_t i = 0; i < summary->functions.count && i < limit; i++) {
@@ -27,7 +27,7 @@ void top_write_text(const struct view *view, const struct summary *summary, size
         table_add(&table, view->unit == UNIT_SAMPLES
                               ? NULL
                               : figure_weight(row->self.weight, view->unit).text);
-        table_add(&table, figure_count(row->self.samples).text);
+        table_add(&table, view->total.samples ? figure_count(row->self.samples).text : NULL);
         table_add(&table, row->function->module);
         table_add(&table, row->function->name);
     }
@@ -75,8 +75,32 @@ static void write_thread(const struct thread_total *row, struct json *json)
     json_close(json, '}');
 }
 
-void top_write_json(const struct view *view, const struct summary *summary, size_t limit,
-                    struct buffer *out)
+static void write_attribution(const struct attribution *attribution, size_t limit,
+                              struct json *json)
+{
+    json_open(json, "own_code", '[');
+    for (size_t i = 0; i < attribution->own.count && i < limit; i++) {
+        json_open(json, NULL, '{');
+        json_text(json, "name", attribution->own.items[i].function->name);
+        write_tally(json, "charged", attribution->own.items[i].tally);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_open(json, "lines", '[');
+    for (size_t i = 0; i < attribution->lines.count && i < limit; i++) {
+        const struct line_total *row = &attribution->lines.items[i];
+        json_open(json, NULL, '{');
+        json_text(json, "file", row->file);
+        json_number(json, "line", row->line);
+        json_text(json, "function", row->function->name);
+        write_tally(json, "self", row->self);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+void top_write_json(const struct view *view, const struct summary *summary,
+                    const struct attribution *attribution, size_t limit, struct buffer *out)
 {
     struct json json = {.out = out};
     recording_begin_json(view->profile, &json);
@@ -97,5 +121,7 @@ void top_write_json(const struct view *view, const struct summary *summary, size
     for (size_t i = 0; i < summary->threads.count && i < limit; i++)
         write_thread(&summary->threads.items[i], &json);
     json_close(&json, ']');
+    if (attribution)
+        write_attribution(attribution, limit, &json);
     json_close(&json, '}');
 }

@@ -1,96 +1,332 @@
-// Zoom and search for the flame graph. Names are only ever set as text.
-(() => {
+// Redraws the flame graph to zoom, search and fit the window. Names are only ever set as text.
+/* global stacks */
+(async () => {
   "use strict";
-  const svg = document.documentElement;
-  const group = document.getElementById("frames");
-  const details = document.getElementById("details");
-  const [width, margin, padding, charWidth] = group.dataset.geometry.split(" ").map(Number);
+  // As in render/graph/drawing.h.
+  const [MARGIN, ROW, HEADER, FOOTER, PADDING, CHAR_WIDTH] = [12, 17, 108, 12, 3, 6.65];
+  const MOST_ROWS = 1000; // Taller pictures pass what browsers will paint.
+  const MOST_CALLERS = 12;
+  const HELP = "Click to zoom. Keys: arrows move, Enter zooms, Backspace goes back, Esc resets, / searches, n and N step.";
 
-  const frames = Array.from(group.children, (element) => {
-    const [depth, start, weight] = element.dataset.box.split(" ").map(Number);
-    const [title, rect, label] = element.children;
-    const [name, figures] = title.textContent.split("\n");
-    return { element, rect, label, name, figures, depth, start, end: start + weight };
-  });
-  const frameOf = new Map(frames.map((frame) => [frame.element, frame]));
-  let zoomed = frames[0];
-  let pattern = null;
+  const svg = document.getElementById("flamefold");
+  const [header, frames, notice] = ["header", "frames", "notice"].map((id) => svg.getElementById(id));
+  const modes = new Set(svg.dataset.modes.split(" "));
+  const colours = svg.dataset.palette.split(" ");
+  const embedded = svg.getElementById("flamefold-profile");
+  const drawnBoxes = Array.from(frames.querySelectorAll("[data-box]"), readBox);
+  if (!embedded && !drawnBoxes.length) return;
+  const { functions, tree } = embedded ? await stacks.decode(embedded.textContent) : stacks.fromBoxes(drawnBoxes);
+  const simple = embedded && stacks.simplify(tree, functions, modes);
+  const firstNotice = notice.textContent;
 
-  function addText(id, x, y, text, onClick) {
-    const element = document.createElementNS(svg.namespaceURI, "text");
-    for (const [name, value] of Object.entries({ id, x, y, "text-anchor": "end" })) {
-      element.setAttribute(name, value);
-    }
-    element.textContent = text;
-    if (onClick) {
-      element.classList.add("button");
-      element.addEventListener("click", onClick);
-    }
-    return svg.appendChild(element);
-  }
-  const reset = addText("reset", width - margin - 70, 26, "Reset zoom", () => zoom(frames[0]));
-  const matched = addText("matched", width - margin, 45, "");
-  addText("search", width - margin, 26, "Search", askForPattern);
+  // `opened` is the frame of the simplified graph that was zoomed into, and so is shown in full.
+  const state = { all: false, flipped: false, opened: 0, zoom: 0, search: "" };
+  const cache = {};
+  let shown, matches, selected;
+  let boxes = [];
 
-  const contains = (outer, inner) =>
-    outer.depth <= inner.depth && outer.start <= inner.start && inner.end <= outer.end;
-
-  function place(frame, x, frameWidth) {
-    frame.rect.setAttribute("x", x);
-    frame.rect.setAttribute("width", frameWidth > 2 ? frameWidth - 0.5 : frameWidth);
-    frame.label.setAttribute("x", x + padding);
-    const columns = Math.floor((frameWidth - 2 * padding) / charWidth);
-    const characters = Array.from(frame.name);
-    const cut = columns < 3 ? "" : characters.slice(0, columns - 1).join("") + "…";
-    frame.label.textContent = characters.length <= columns ? frame.name : cut;
+  function readBox(element) {
+    const [depth, samples, weight, paint, inlined] = element.dataset.box.split(" ").map(Number);
+    const [name, , module] = element.firstChild.textContent.split("\n");
+    return { depth, samples, weight, inlined, name, module, paint };
   }
 
-  function zoom(target) {
-    zoomed = target;
-    const scale = (width - 2 * margin) / (target.end - target.start);
-    for (const frame of frames) {
-      const inside = contains(target, frame);
-      const caller = !inside && contains(frame, target);
-      frame.element.classList.toggle("hidden", !inside && !caller);
-      frame.element.classList.toggle("caller", caller);
-      if (inside) place(frame, margin + (frame.start - target.start) * scale, (frame.end - frame.start) * scale);
-      if (caller) place(frame, margin, width - 2 * margin);
+  function make(parent, tag, attributes, text = "") {
+    const space = tag === "foreignObject" || (parent instanceof SVGElement && parent.tagName !== "foreignObject")
+      ? svg.namespaceURI : "http://www.w3.org/1999/xhtml";
+    const element = document.createElementNS(space, tag);
+    for (const name in attributes) element.setAttribute(name, attributes[name]);
+    if (text) element.textContent = text;
+    return parent.appendChild(element);
+  }
+
+  // The next four follow render/figures.c, render/graph/label.c and render/graph/palette.c.
+  function percent(part, whole) {
+    const value = (100 * part) / whole;
+    if (part && value < 0.05) return "<0.1%";
+    return part < whole && value >= 99.95 ? ">99.9%" : `${value.toFixed(1)}%`;
+  }
+
+  function tally(samples, weight) {
+    const count = (n, noun) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
+    const unit = svg.dataset.unit;
+    if (unit === "samples") return count(weight, "sample");
+    const names = { nanoseconds: [" ns", " µs", " ms", " s"], bytes: [" B", " KiB", " MiB", " GiB", " TiB"] }[unit] ??
+      [" events", "k events", "M events", "G events", "T events"];
+    let step = 0;
+    for (; step + 1 < names.length && weight >= 999.5; step++) weight /= unit === "bytes" ? 1024 : 1000;
+    const scaled = (step && weight < 99.95 ? weight.toPrecision(3) : weight.toFixed(0)) + names[step];
+    return tree.totalSamples[0] ? `${count(samples, "sample")}, ${scaled}` : scaled;
+  }
+
+  function fit(name, columns) {
+    const widthOf = (characters) => characters.reduce((sum, c) => sum + (c >= "\u2e80" ? 2 : 1), 0);
+    const whole = Array.from(name);
+    if (widthOf(whole) <= columns) return name;
+    if (columns < 3) return "";
+    const part = name.match(/^.*::(.*)$/) ?? name.match(/^(?!\[)\S*\.(?!\d|cold$)([^. ]+)$/);
+    const last = part ? Array.from(part[1]) : whole;
+    const keepsEnd = widthOf(last) < columns;
+    const kept = keepsEnd ? whole.slice(1 - columns) : last.slice(0, columns - 1);
+    while (widthOf(kept) >= columns) kept.splice(keepsEnd ? 0 : -1, 1);
+    return keepsEnd ? `…${kept.join("")}` : `${kept.join("")}…`;
+  }
+
+  function colourOf(label) {
+    const about = aboutLabel(label);
+    about.shade ??= Array.from(about.name).reduce((hash, c) => (hash * 31 + c.codePointAt(0)) % 1009, 0) % 3;
+    return colours[about.paint * 4 + (label & 1 ? 3 : about.shade)];
+  }
+
+  const aboutLabel = (label) => functions[label >> 1] ?? { name: "all", paint: stacks.PAINT.group };
+  const isLeafFirst = () => Boolean(embedded) && modes.has("reverse") !== state.flipped;
+  const isSimplified = () => Boolean(simple) && !state.all && !isLeafFirst();
+
+  function chooseTree() {
+    if (isLeafFirst()) return (cache.reversed ??= stacks.reverse(tree));
+    if (!isSimplified()) return tree;
+    if (!(state.opened > 0 && simple.total[state.opened] > 0)) state.opened = 0;
+    if (state.opened && cache.opened !== state.opened) {
+      Object.assign(cache, { opened: state.opened, expanded: stacks.expand(tree, simple, state.opened) });
     }
-    reset.classList.toggle("hidden", target === frames[0]);
+    return state.opened ? cache.expanded : simple;
+  }
+
+  // Boxes for the zoomed frame's nearest callers, itself, and all below it that is wide enough.
+  function layOut(width) {
+    const callers = [];
+    for (let at = state.zoom; at; ) callers.push((at = shown.parent[at]));
+    if (callers.length > MOST_CALLERS) callers.splice(MOST_CALLERS - 1, callers.length - MOST_CALLERS);
+    const list = callers.reverse().map((node, row) => ({ node, row, x: 0, width, isCaller: true }));
+    const mostRows = state.zoom || state.all ? MOST_ROWS : Math.max(Number(svg.dataset.rows), state.flipped ? 45 : 2);
+    const scale = width / shown.total[state.zoom];
+    const narrowest = Math.max(Number(svg.dataset.minWidth), Number.MIN_VALUE);
+    for (const work = [{ node: state.zoom, row: list.length, x: 0, width }]; work.length; ) {
+      const box = work.pop();
+      list.push(box);
+      let x = box.x;
+      const children = shown.children(box.node).map((node) => {
+        const child = { node, row: box.row + 1, x, width: shown.total[node] * scale };
+        x += child.width;
+        return child;
+      }).filter((child) => child.width >= narrowest);
+      box.continues = children.length > 0 && box.row + 1 >= mostRows;
+      if (!box.continues) children.reverse().forEach((child) => work.push(child));
+    }
+    return list;
+  }
+
+  function drawBox(box, rows, parent) {
+    const label = shown.label[box.node];
+    const x = MARGIN + box.x;
+    const y = HEADER + (modes.has("icicle") ? box.row : rows - 1 - box.row) * ROW;
+    box.element = make(parent, "g", box.isCaller ? { class: "caller" } : {});
+    box.element.box = box;
+    const width = box.width > 2 ? box.width - 0.7 : box.width;
+    make(box.element, "rect", { x, y, width, height: ROW - 1, fill: colourOf(label < 0 ? -2 : label) });
+    if (box.continues) {
+      make(box.element, "path", { d: `M${x} ${modes.has("icicle") ? y + ROW + 1 : y - 2}h${box.width}`, class: "continues" });
+    }
+    const text = box.width > 12 && fit(aboutLabel(label).name, Math.floor((box.width - 2 * PADDING) / CHAR_WIDTH));
+    if (text) make(box.element, "text", { x: x + PADDING, y: y + 12 }, text);
+  }
+
+  function draw() {
+    shown = chooseTree();
+    const floor = shown.focus ?? 0;
+    if (!(state.zoom >= floor && shown.total[state.zoom] > 0)) state.zoom = floor;
+    const width = Math.max(svg.getBoundingClientRect().width, 200);
+    boxes = layOut(width - 2 * MARGIN);
+    const rows = boxes.reduce((most, box) => Math.max(most, box.row + 1), Number(svg.dataset.rows));
+    svg.setAttribute("height", HEADER + rows * ROW + FOOTER);
+    const drawn = document.createElementNS(svg.namespaceURI, "g");
+    for (const box of boxes) drawBox(box, rows, drawn);
+    frames.replaceChildren(drawn);
+
+    const toFit = (embedded ? shown === simple : !state.zoom) ? firstNotice.match(/^To fit[^.]*\. /)?.[0] : "";
+    notice.textContent = (toFit ? toFit + (embedded ? "Zoom in, or press Show all, to see everything. " : "") : "") +
+      (boxes.some((box) => box.continues) ? "Stacks go on past the dotted lines." : "");
+    controls.reset.disabled = !state.zoom;
+    controls.all.setAttribute("aria-pressed", state.all);
+    controls.flip.setAttribute("aria-pressed", isLeafFirst());
+    select(boxes.find((box) => box.node === selected?.node && shown === selected.tree));
     highlight();
   }
 
-  // Frames come callers first and left to right, so a match inside another is skipped by position.
+  // A simplified frame also matches for the frames that it hides.
   function highlight() {
-    let weight = 0;
-    let countedTo = 0;
-    for (const frame of frames) {
-      const isMatch = pattern !== null && frame.depth > 0 && pattern.test(frame.name);
-      frame.element.classList.toggle("match", isMatch);
-      if (isMatch && contains(zoomed, frame) && frame.start >= countedTo) {
-        weight += frame.end - frame.start;
-        countedTo = frame.end;
-      }
-    }
-    const percent = (100 * weight) / (zoomed.end - zoomed.start);
-    matched.textContent = pattern ? `Matched: ${percent.toFixed(1)}%` : "";
-  }
-
-  function askForPattern() {
-    const source = prompt("Search for a regular expression:", pattern ? pattern.source : "");
-    if (source === null) return;
+    let pattern = null;
+    controls.matched.textContent = "";
     try {
-      pattern = source ? new RegExp(source) : null;
-      highlight();
-    } catch (error) {
-      matched.textContent = error.message;
+      pattern = state.search ? new RegExp(state.search) : null;
+    } catch {
+      controls.matched.textContent = "not a regex";
+    }
+    matches = functions.map((about) => Boolean(pattern?.test(about.name)));
+    const hiding = new Set();
+    if (pattern && shown === simple) simple.placeOf.forEach((place, node) => matches[tree.label[node] >> 1] && hiding.add(place));
+    for (const box of boxes) {
+      box.matches = !box.isCaller && (matches[shown.label[box.node] >> 1] || hiding.has(box.node));
+      box.element.classList.toggle("match", Boolean(box.matches));
+    }
+    frames.classList.toggle("searching", Boolean(pattern));
+    controls.previous.disabled = controls.next.disabled = !boxes.some((box) => box.matches);
+    if (!pattern) return;
+    const whole = shown === simple || (isLeafFirst() && !state.zoom) ? tree : shown;
+    controls.matched.textContent = `${percent(stacks.matchedWeight(whole, state.zoom, matches), whole.total[state.zoom])} matched`;
+  }
+
+  function describe(box) {
+    if (!box) return HELP;
+    const { node } = box;
+    const { name, module } = aboutLabel(shown.label[node]);
+    const figure = (samples, weight) => `${percent(weight, tree.total[0])} (${tally(samples, weight)})`;
+    const where = (module ? ` · ${module}` : "") + (node && shown.label[node] & 1 ? " · inlined" : "");
+    if (box.isCaller && shown.focus) return name + where; // Only the opened frame's stacks are at hand.
+    const self = isLeafFirst() ? "" : ` · ${shown === simple ? "with what it hides" : "self"} ${figure(shown.samples[node], shown.weight[node])}`;
+    return `total ${figure(shown.totalSamples[node], shown.total[node])}${self} · ${name}${where}`;
+  }
+
+  function select(box) {
+    selected?.element.classList.remove("selected");
+    selected = box && Object.assign(box, { tree: shown });
+    box?.element.classList.add("selected");
+    details.textContent = describe(box);
+  }
+
+  function reveal(box) {
+    if (!box) return;
+    select(box);
+    const { top, bottom } = box.element.getBoundingClientRect();
+    if (top < HEADER) window.scrollBy(0, top - HEADER - ROW);
+    else if (bottom > window.innerHeight) window.scrollBy(0, bottom - window.innerHeight + 2 * ROW);
+  }
+
+  function writeFragment(method) {
+    const fields = Object.entries(state).filter(([, value]) => value).map(([key, value]) => [key, value === true ? 1 : value]);
+    try {
+      history[method](null, "", `#${new URLSearchParams(fields)}`);
+    } catch {
+      // A sandboxed frame has no history; the graph works without.
     }
   }
 
-  const frameAt = (event) => frameOf.get(event.target.closest("g"));
-  group.addEventListener("click", (event) => zoom(frameAt(event)));
-  group.addEventListener("mouseover", (event) => {
-    details.textContent = `${frameAt(event).name}: ${frameAt(event).figures}`;
+  function readFragment() {
+    const fields = new URLSearchParams(location.hash.slice(1));
+    const node = (key) => Number.parseInt(fields.get(key), 10) || 0;
+    Object.assign(state, { all: fields.has("all"), flipped: fields.has("flipped"), opened: node("opened"), zoom: node("zoom") });
+    controls.search.value = state.search = fields.get("search") ?? "";
+    draw();
+  }
+
+  function change(changes) {
+    Object.assign(state, changes);
+    draw();
+    writeFragment("pushState");
+    reveal(boxes.find((box) => box.node === state.zoom));
+  }
+
+  function zoomTo(node) {
+    if (shown === simple) return change({ opened: node, zoom: 0 });
+    if (!(node < shown.focus)) return change({ zoom: node });
+    let opened = state.opened; // The callers of an opened frame are the simplified graph's.
+    for (let at = shown.focus; at > node; at--) opened = simple.parent[opened];
+    return change({ opened, zoom: 0 });
+  }
+
+  function search(source) {
+    controls.search.value = state.search = source;
+    highlight();
+    writeFragment("replaceState");
+  }
+
+  function stepMatch(direction) {
+    const found = boxes.filter((box) => box.matches).sort((a, b) => b.width - a.width);
+    const at = found.indexOf(selected);
+    reveal(found.at(at < 0 ? Math.min(direction, 0) : (at + direction) % found.length));
+  }
+
+  function move(across, deeper) {
+    if (!selected) return reveal(boxes.find((box) => box.node === state.zoom));
+    const row = boxes.filter((box) => box.row === selected.row + deeper);
+    if (across) return reveal(row[row.indexOf(selected) + across]);
+    const overlaps = (box) => box.x < selected.x + selected.width - 0.01 && selected.x < box.x + box.width - 0.01;
+    return reveal(row.filter(overlaps).sort((a, b) => b.width - a.width)[0]);
+  }
+
+  function addControls() {
+    const bar = make(make(header, "foreignObject", { width: "100%", height: 38 }), "div", { class: "toolbar" });
+    const button = (id, text, title, action) => {
+      const element = make(bar, "button", { id, title, "aria-label": title }, text);
+      element.addEventListener("click", (event) => {
+        if (event.detail) element.blur(); // Or Enter would press it again instead of zooming.
+        action();
+      });
+      return element;
+    };
+    const made = {
+      matched: make(bar, "output", { id: "matched" }),
+      search: make(bar, "input", { id: "search", placeholder: "Search (regex)", "aria-label": "Search", spellcheck: false }),
+      previous: button("previous", "‹", "Previous match", () => stepMatch(-1)),
+      next: button("next", "›", "Next match", () => stepMatch(1)),
+      all: button("all", "Show all", "Show every frame, however tall", () => change({ all: !state.all, opened: 0, zoom: 0 })),
+      flip: button("flip", "Bottom-up", "Start from the leaves", () => change({ flipped: !state.flipped, opened: 0, zoom: 0 })),
+      reset: button("reset", "Reset zoom", "Reset zoom", () => change({ opened: 0, zoom: 0 })),
+    };
+    made.all.hidden = !embedded || !firstNotice;
+    made.flip.hidden = !embedded;
+    made.search.addEventListener("input", () => search(made.search.value));
+    return made;
+  }
+
+  function onKey(event) {
+    const up = modes.has("icicle") ? -1 : 1;
+    const typing = {
+      Enter: () => stepMatch(event.shiftKey ? -1 : 1),
+      Escape: () => controls.search.blur(),
+    };
+    const browsing = {
+      ArrowLeft: () => move(-1, 0),
+      ArrowRight: () => move(1, 0),
+      ArrowUp: () => move(0, up),
+      ArrowDown: () => move(0, -up),
+      Enter: () => selected && zoomTo(selected.node),
+      Backspace: () => state.zoom && zoomTo(shown.parent[state.zoom]),
+      Escape: () => (state.zoom ? zoomTo(0) : search("")),
+      "/": () => controls.search.focus(),
+      n: () => stepMatch(1),
+      N: () => stepMatch(-1),
+    };
+    const action = (event.target === controls.search ? typing : browsing)[event.key];
+    const pressesButton = event.key === "Enter" && event.target.localName === "button";
+    if (!action || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  }
+
+  const controls = addControls();
+  const details = make(header, "text", { id: "details", x: MARGIN, y: 99 });
+  const boxAt = (event) => event.target.closest("g").box;
+  const standalone = svg === document.documentElement;
+  svg.append(header); // Above the frames, as it follows the window down a tall graph.
+  svg.removeAttribute("viewBox");
+  svg.setAttribute("width", "100%");
+  if (!standalone) svg.setAttribute("tabindex", 0);
+  frames.addEventListener("click", (event) => zoomTo(boxAt(event).node));
+  frames.addEventListener("mouseover", (event) => {
+    const { element } = boxAt(event);
+    details.textContent = describe(element.box);
+    if (!element.querySelector("title")) make(element, "title", {}, details.textContent.split(" · ").reverse().join("\n"));
   });
-  reset.classList.add("hidden");
+  frames.addEventListener("mouseout", () => (details.textContent = describe(selected)));
+  svg.addEventListener("search", (event) => event.detail !== undefined && search(event.detail));
+  (standalone ? window : svg).addEventListener("keydown", onKey);
+  window.addEventListener("popstate", readFragment);
+  window.addEventListener("resize", draw);
+  window.addEventListener("scroll", () => {
+    const { top, height } = svg.getBoundingClientRect();
+    header.setAttribute("transform", `translate(0 ${Math.max(0, Math.min(-top, height - HEADER - 4 * ROW))})`);
+  });
+  readFragment();
+  svg.dataset.ready = "yes";
 })();

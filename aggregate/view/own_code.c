@@ -97,6 +97,8 @@ bool frame_is_own(const struct frame *frame, const char *name, const struct patt
     if (own->count)
         return patterns_match(own, name) || patterns_match(own, frame->file) ||
                (frame->module && patterns_match(own, frame->module->path));
+    if (frame->ownership != OWNERSHIP_UNDECIDED)
+        return frame->ownership == OWNERSHIP_OWN;
     if (frame->kind == FRAME_KERNEL || (frame->module ? is_library_module(frame) : !frame->name))
         return false;
     if (!frame->file)

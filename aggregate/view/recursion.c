@@ -18,44 +18,37 @@ struct undo {
 };
 
 struct folding {
-    const struct profile *profile;
-    uint32_t *function_of; /* By frame. */
+    const struct identity *identities;
     uint32_t *position_of; /* By function: where it stands in `path`, if that step agrees. */
     struct step *path;     /* Step 0 is the root. */
     uint32_t length;
     struct tree *out;
 };
 
-/* Functions are told apart by raw name: two instances of a template that share a short name are
- * no recursion. Numbers start at 1. */
-static uint32_t *number_functions(const struct profile *profile)
+struct identity *recursion_identify_frames(const struct profile *profile, bool by_address)
 {
-    uint32_t *numbers = alloc_zeroed(profile->frames.count, sizeof *numbers);
+    struct identity *identities = alloc_zeroed(profile->frames.count, sizeof *identities);
     struct registry functions = {0};
     for (frame_id id = 0; id < profile->frames.count; id++) {
         const struct frame *frame = profile_frame_at(profile, id);
-        uint64_t key[] = {(uintptr_t)frame->name, (uintptr_t)frame->module, frame->offset};
-        numbers[id] = registry_index(registry_intern(&functions, key, sizeof key, sizeof key)) + 1;
+        bool has_address = by_address || frame->kind == FRAME_ADDRESS;
+        uint64_t key[] = {(uintptr_t)frame->name, (uintptr_t)frame->module,
+                          has_address ? frame->offset : 0};
+        identities[id].function =
+            registry_index(registry_intern(&functions, key, sizeof key, sizeof key)) + 1;
+        identities[id].certain = frame->name || has_address;
     }
     registry_free(&functions);
-    return numbers;
+    return identities;
 }
 
-/* Frames like [libc.so.6] stand for many functions. Neighbours merge, but a second one further
- * down is no proof of a cycle, and folding there would erase the frames in between. */
-static bool may_close_cycle(const struct frame *frame)
+static struct undo enter_frame(struct folding *folding, uint32_t frame)
 {
-    return frame->name || frame->kind == FRAME_ADDRESS;
-}
-
-static struct undo enter_frame(struct folding *folding, frame_id frame)
-{
-    uint32_t function = folding->function_of[frame], length = folding->length;
+    uint32_t function = folding->identities[frame].function, length = folding->length;
     uint32_t position = folding->position_of[function];
     struct undo undo = {folding->path[length], length, position, false};
     bool on_stack = position < length && folding->path[position].function == function;
-    if (on_stack &&
-        (position == length - 1 || may_close_cycle(profile_frame_at(folding->profile, frame)))) {
+    if (on_stack && (position == length - 1 || folding->identities[frame].certain)) {
         folding->length = position + 1;
         return undo;
     }
@@ -67,21 +60,22 @@ static struct undo enter_frame(struct folding *folding, frame_id frame)
     return undo;
 }
 
-static void leave_frame(struct folding *folding, frame_id frame, const struct undo *undo)
+static void leave_frame(struct folding *folding, uint32_t frame, const struct undo *undo)
 {
     if (undo->pushed) {
         folding->path[undo->length] = undo->overwritten;
-        folding->position_of[folding->function_of[frame]] = undo->position;
+        folding->position_of[folding->identities[frame].function] = undo->position;
     }
     folding->length = undo->length;
 }
 
-void recursion_fold(const struct profile *profile, const struct tree *tree, struct tree *out)
+void recursion_fold(const struct tree *tree, const struct identity *identities, size_t key_count,
+                    bool has_roots, struct tree *out)
 {
     struct folding folding = {
-        .profile = profile,
-        .function_of = number_functions(profile),
-        .position_of = alloc_zeroed(profile->frames.count + 1, sizeof(uint32_t)),
+        .identities = identities,
+        .length = 1,
+        .position_of = alloc_zeroed(key_count + 1, sizeof(uint32_t)),
         .path = alloc_zeroed(tree->count + 1, sizeof(struct step)),
         .out = out,
     };
@@ -90,12 +84,12 @@ void recursion_fold(const struct profile *profile, const struct tree *tree, stru
     struct walk walk = walk_begin(tree, NULL, 0);
     while (walk_next(&walk)) {
         uint32_t key = tree->nodes[walk.node].key;
-        if (walk.entering && walk.depth == 1) {
+        bool is_root = has_roots && walk.depth == 1;
+        if (walk.entering && is_root) {
             folding.path[0] = (struct step){0, tree_child(out, TREE_TOP, key)};
-            folding.length = 1;
         } else if (walk.entering) {
             undo_at_depth[walk.depth] = enter_frame(&folding, key);
-        } else if (walk.depth > 1) {
+        } else if (!is_root) {
             leave_frame(&folding, key, &undo_at_depth[walk.depth]);
         }
         if (walk.entering)
@@ -103,7 +97,6 @@ void recursion_fold(const struct profile *profile, const struct tree *tree, stru
     }
     walk_end(&walk);
     free(undo_at_depth);
-    free(folding.function_of);
     free(folding.position_of);
     free(folding.path);
 }

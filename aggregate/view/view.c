@@ -26,13 +26,13 @@ static bool comm_is_allowed(struct view *view, const struct root *root)
     return false;
 }
 
-static bool *select_roots(struct view *view)
+static bool *select_roots(struct view *view, bool of_every_event)
 {
     const struct registry *roots = &view->profile->roots;
     bool *selected = alloc_zeroed(roots->count, sizeof *selected);
     for (size_t i = 0; i < roots->count; i++) {
         const struct root *root = roots->items[i];
-        selected[i] = view->event.chosen[registry_index(root->event)] &&
+        selected[i] = (of_every_event || view->event.chosen[registry_index(root->event)]) &&
                       id_list_allows(&view->options->pids, root->pid) &&
                       id_list_allows(&view->options->tids, root->tid) &&
                       comm_is_allowed(view, root);
@@ -50,13 +50,13 @@ static node_id add_group_frames(struct view *view, const struct root *root)
     }
     /* With --root every stack starts where the user said, whatever is missing above. */
     if (root->truncated && view->options->mark_truncated && !view->options->root.count) {
-        const char *name = profile_text(view->profile, span_of("[truncated]"));
+        const char *name = profile_text(view->profile, span_of(TRUNCATED_FRAME));
         node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
     }
     return node;
 }
 
-static struct tally weighed(const struct view *view, struct tally tally)
+struct tally view_weighed(const struct view *view, struct tally tally)
 {
     if (view->options->weigh_samples)
         tally.weight = tally.samples;
@@ -68,10 +68,10 @@ static void count_stack(struct view *view, node_id node, struct tally tally)
     if (tally_is_empty(tally))
         return;
     if (node == TREE_TOP) {
-        const char *name = profile_text(view->profile, span_of("[no frames]"));
+        const char *name = profile_text(view->profile, span_of(NO_FRAMES));
         node = tree_child(&view->tree, TREE_TOP, labels_of_group(&view->labels, name));
     }
-    tree_count(&view->tree, node, weighed(view, tally));
+    tree_count(&view->tree, node, view_weighed(view, tally));
 }
 
 /* Copies the selected roots of `tree` into the view, with labels in place of frames. */
@@ -90,10 +90,11 @@ static void label_tree(struct view *view, const struct tree *tree, const bool *s
         }
         if (is_root) {
             copies[id] = add_group_frames(view, view->profile->roots.items[node.key]);
-            view->by_root[node.key] = weighed(view, totals[id]);
+            view->by_root[node.key] = view_weighed(view, totals[id]);
             tally_add(&view->total, view->by_root[node.key]);
         } else {
             label_id label = labels_of_frame(&view->labels, node.key);
+            tally_add(&view->by_leaf[node.key], view_weighed(view, tree->self[id]));
             copies[id] = tree_child(&view->tree, copies[node.parent], label);
         }
         count_stack(view, copies[id], tree->self[id]);
@@ -102,34 +103,44 @@ static void label_tree(struct view *view, const struct tree *tree, const bool *s
     free(totals);
 }
 
+void view_select_stacks(struct view *view, bool of_every_event, struct tree *out)
+{
+    bool *selected = select_roots(view, of_every_event);
+    filter_tree(&view->labels, selected, out);
+    free(selected);
+    if (!view->options->fold_recursion)
+        return;
+    struct tree filtered = *out;
+    struct identity *identities =
+        recursion_identify_frames(view->profile, view->options->addresses);
+    recursion_fold(&filtered, identities, view->profile->frames.count, true, out);
+    free(identities);
+    tree_free(&filtered);
+}
+
 bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
                 struct error *err)
 {
     *view = (struct view){.profile = profile, .options = options};
     if (!event_choose(profile, options->event, &view->event, err))
         return false;
+    if (!options->event && !options->keeps_other_events)
+        event_note_others(profile, &view->event);
     view->unit = options->weigh_samples ? UNIT_SAMPLES : view->event.unit;
     view->by_root = alloc_zeroed(profile->roots.count, sizeof *view->by_root);
+    view->by_leaf = alloc_zeroed(profile->frames.count, sizeof *view->by_leaf);
     labels_init(&view->labels, profile, options);
     groups_init(&view->groups, profile);
     tree_init(&view->tree);
 
-    bool *selected = select_roots(view);
-    const struct tree *tree = &profile->tree;
-    struct tree filtered = {0}, folded = {0};
-    if (filter_is_needed(options)) {
-        filter_tree(&view->labels, selected, &filtered);
-        tree = &filtered;
-    }
-    if (options->fold_recursion) {
-        recursion_fold(profile, tree, &folded);
-        tree = &folded;
-    }
-    label_tree(view, tree, selected);
+    bool *selected = select_roots(view, false);
+    struct tree filtered = {0};
+    if (filter_is_needed(options) || options->fold_recursion)
+        view_select_stacks(view, false, &filtered);
+    label_tree(view, filtered.count ? &filtered : &profile->tree, selected);
     tree_free(&filtered);
-    tree_free(&folded);
     free(selected);
-    if (!view->total.samples)
+    if (tally_is_empty(view->total))
         profile_add_note(profile, (struct note){.text = view_why_empty(view), .is_warning = true});
     return true;
 }
@@ -141,6 +152,7 @@ void view_free(struct view *view)
     groups_free(&view->groups);
     tree_free(&view->tree);
     free(view->by_root);
+    free(view->by_leaf);
 }
 
 void view_reverse(struct view *view)
@@ -156,14 +168,17 @@ const char *view_why_empty(const struct view *view)
     struct profile *profile = view->profile;
     if (view->total.samples)
         return "every sample has a weight of 0; try --weight samples";
+    if (view->options->weigh_samples && view->event.total.weight && !view->event.total.samples)
+        return "the input has weights but no counts of samples";
+    if (view->event.total.weight && !view->event.total.samples)
+        return "the filters leave out every stack";
     if (view->event.total.samples)
         return profile_format(profile, "the filters leave out all %" PRIu64 " samples",
                               view->event.total.samples);
     if (profile->roots.count)
         return "the chosen event has no samples, though others do";
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        if (profile->inputs.items[i].unselected)
-            return "--time or --cpu leaves out every sample";
+    if (profile_sum_of_inputs(profile).unselected)
+        return "--time or --cpu leaves out every sample";
     if (profile_is_incomplete(profile))
         return "the recording was cut short before its first sample";
     return "the recording has no samples";

@@ -7,6 +7,10 @@
 #include "aggregate/view/groups.h"
 #include "aggregate/view/labels.h"
 
+/* The names of frames that a view adds. */
+#define TRUNCATED_FRAME "[truncated]"
+#define NO_FRAMES "[no frames]"
+
 struct view {
     struct profile *profile;
     const struct view_options *options;
@@ -20,6 +24,7 @@ struct view {
     enum unit unit;
     struct tally total;
     struct tally *by_root; /* By index in the profile's roots. */
+    struct tally *by_leaf; /* By frame: the stacks that end in it. */
 };
 
 /* Adds names and notes to the profile. Both arguments must outlive the view. Fails only on the
@@ -27,6 +32,12 @@ struct view {
 bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
                 struct error *err);
 void view_free(struct view *view);
+
+/* Makes `out` the stacks that the options select, with the keys of the profile's own tree. */
+void view_select_stacks(struct view *view, bool of_every_event, struct tree *out);
+
+/* A tally of the profile's, in the view's unit. */
+struct tally view_weighed(const struct view *view, struct tally tally);
 
 /* Turns every stack leaf first. Self weights then no longer belong to the functions. */
 void view_reverse(struct view *view);

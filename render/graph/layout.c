@@ -4,9 +4,9 @@
 
 #include "aggregate/walk.h"
 
-void layout_build(struct layout *layout, const struct view *view, uint64_t least_weight)
+void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
+                  uint64_t least_weight, uint32_t most_rows)
 {
-    const struct tree *tree = &view->tree;
     struct tally *totals = tree_totals(tree);
     uint32_t *ranks = labels_ranks(&view->labels);
     *layout = (struct layout){.rows = 1};
@@ -16,13 +16,16 @@ void layout_build(struct layout *layout, const struct view *view, uint64_t least
     struct walk walk = walk_begin(tree, ranks, view->labels.functions.count * 2);
     while (walk_next(&walk)) {
         struct tally total = totals[walk.node];
-        bool drawn = total.weight && total.weight >= least_weight;
+        bool wide = total.weight && total.weight >= least_weight,
+             drawn = wide && walk.depth < most_rows;
         if (!walk.entering) {
             passed += drawn ? tree->self[walk.node].weight : total.weight;
         } else if (drawn) {
-            ARRAY_PUSH(layout->boxes, (struct box){walk.node, walk.depth, passed, total});
+            ARRAY_PUSH(layout->boxes, (struct box){walk.node, walk.depth, passed, total, false});
             layout->rows = walk.depth < layout->rows ? layout->rows : walk.depth + 1;
         } else {
+            if (wide)
+                layout->too_deep = layout->boxes.items[layout->boxes.count - 1].continues = true;
             walk_skip_children(&walk);
         }
     }

@@ -9,15 +9,19 @@ struct box {
     uint32_t depth; /* 0 for that box. */
     uint64_t start; /* The weight to its left. */
     struct tally total;
+    bool continues; /* It is in the last row, and has callees that would be drawn. */
 };
 
 struct layout {
     ARRAY(struct box) boxes; /* Callers first; siblings by name. */
     uint32_t rows;
+    bool too_deep; /* Some box continues. */
 };
 
-/* Leaves out the frames that weigh less than `least_weight`. */
-void layout_build(struct layout *layout, const struct view *view, uint64_t least_weight);
+/* Lays out a tree whose keys are the view's labels, without the frames that weigh less than
+ * `least_weight` or lie past `most_rows`. */
+void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
+                  uint64_t least_weight, uint32_t most_rows);
 void layout_free(struct layout *layout);
 
 #endif

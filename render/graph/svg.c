@@ -1,112 +1,168 @@
 #include "render/graph/svg.h"
 
-#include <inttypes.h>
+#include <stdlib.h>
 
-#include "aggregate/base/utf8.h"
-#include "render/escape.h"
-#include "render/figures.h"
-#include "render/graph/layout.h"
-#include "render/template.h"
+#include "aggregate/view/simplify.h"
+#include "render/graph/drawing.h"
+#include "render/store/embedded.h"
 
-/* In pixels. The script reads what it needs of these from the file. */
-enum { WIDTH = 1200, MARGIN = 12, ROW = 17, HEADER = 62, FOOTER = 36, PADDING = 3 };
-static const double CHAR_WIDTH = 6.65, NARROWEST = 0.1;
+/* Room for the closing tag, and for the notices that fitting the size may add to the header. */
+enum { RESERVED_BYTES = 200 };
 
-/* The hue tells the kind of code, and the shade follows from the name alone. */
-static const char *fill_of(const struct function *function)
+struct graph_options graph_default_options(void)
 {
-    static const char *const own[] = {"#f6a14b", "#f8b15e", "#f3953f", "#f9bd72"};
-    static const char *const library[] = {"#9cc3e6", "#aecfec", "#8db9e0", "#bcd8f0"};
-    static const char *const kernel[] = {"#d9a9cb", "#e1b9d6", "#d29cc2", "#e7c6de"};
-    if (!function || function->kind == FRAME_GROUP)
-        return "#e3e6ea";
-    if (!function->named)
-        return "#c6cbd1";
-    unsigned shade = 0;
-    for (const char *c = function->name; *c; c++)
-        shade = (shade * 31 + (uint8_t)*c) % 1009;
-    return (function->kind == FRAME_KERNEL ? kernel : function->own ? own : library)[shade % 4];
+    return (struct graph_options){.width = 1200,
+                                  .max_height = 900,
+                                  .min_width = 1,
+                                  .max_size = 2000000,
+                                  .palette = palette_at(0)};
 }
 
-/* Cuts at a character and only then escapes, so that neither can be split. */
-static void write_label(struct span name, double room, struct buffer *out)
+static void lay_out(struct drawing *drawing)
 {
-    size_t columns = room > 0 ? (size_t)(room / CHAR_WIDTH) : 0;
-    if (utf8_width(name) <= columns) {
-        escape_xml(out, name);
-    } else if (columns >= 3) {
-        struct span rest = name, ahead = name;
-        for (size_t used = 1; (used += utf8_char_width(utf8_take(&ahead))) <= columns;)
-            rest = ahead;
-        escape_xml(out, span_head(name, name.size - rest.size));
-        buffer_add_text(out, "…");
+    size_t room = drawing->options->max_height, chrome = GRAPH_HEADER + GRAPH_FOOTER;
+    size_t rows = room > chrome + 2 * (size_t)GRAPH_ROW ? (room - chrome) / GRAPH_ROW : 2;
+    layout_free(&drawing->layout);
+    layout_build(&drawing->layout, drawing->view, drawing->tree, drawing->least_weight,
+                 rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX);
+}
+
+/* If the graph is too tall and the simplification changes anything, draws `simpler` instead. */
+static bool try_simpler(struct drawing *drawing,
+                        void (*simplify)(const struct view *, const struct tree *, struct tree *),
+                        struct tree *simpler)
+{
+    if (!drawing->layout.too_deep || drawing->options->reverse)
+        return false;
+    simplify(drawing->view, drawing->tree, simpler);
+    if (simpler->count == drawing->tree->count)
+        return false;
+    drawing->tree = simpler;
+    lay_out(drawing);
+    return true;
+}
+
+/* Leaves out more and more of the narrowest frames, until the rest fit or only the root is left. */
+static void fit_frames(struct drawing *drawing, size_t budget, struct buffer *frames)
+{
+    while (frames->size > budget && drawing->layout.boxes.count > 1) {
+        uint64_t narrowest = UINT64_MAX;
+        for (size_t i = 0; i < drawing->layout.boxes.count; i++)
+            if (drawing->layout.boxes.items[i].total.weight < narrowest)
+                narrowest = drawing->layout.boxes.items[i].total.weight;
+        drawing->least_weight =
+            narrowest + (frames->size / 2 > budget ? narrowest : narrowest / 4) + 1;
+        drawing->thinned = true;
+        lay_out(drawing);
+        frames->size = 0;
+        drawing_write_frames(drawing, frames);
     }
 }
 
-static void write_box(const struct view *view, const struct box *box, size_t bottom,
-                      struct buffer *out)
+static size_t count_at_least(const struct tally *totals, size_t count, uint64_t weight)
 {
-    const struct function *function = box->node == TREE_TOP ? NULL : view_function(view, box->node);
-    struct span name = span_of(function ? function->name : "all");
-    double scale = (WIDTH - 2.0 * MARGIN) / (double)view->total.weight;
-    double x = MARGIN + (double)box->start * scale, width = (double)box->total.weight * scale;
-    size_t y = bottom - ((size_t)box->depth + 1) * ROW;
+    size_t found = 0;
+    for (size_t node = 1; node < count; node++)
+        found += totals[node].weight >= weight;
+    return found;
+}
 
-    buffer_printf(out, "<g data-box=\"%" PRIu32 " %" PRIu64 " %" PRIu64 "\"><title>", box->depth,
-                  box->start, box->total.weight);
-    escape_xml(out, name);
-    buffer_printf(out, "\n%s, ", figure_tally(box->total, view->unit).text);
-    escape_xml(out, span_of(figure_percent(box->total.weight, view->total.weight).text));
-    if (function && function->module) {
-        buffer_add_text(out, ", in ");
-        escape_xml(out, span_of(function->module));
+/* The least weight that leaves at most `wanted` nodes. */
+static uint64_t weight_for_count(const struct tally *totals, size_t count, size_t wanted)
+{
+    uint64_t low = 0, high = 1;
+    for (; count_at_least(totals, count, high) > wanted; high *= 2)
+        low = high;
+    while (high - low > 1 + low / 64) {
+        uint64_t middle = low + (high - low) / 2;
+        *(count_at_least(totals, count, middle) > wanted ? &low : &high) = middle;
     }
-    buffer_printf(out,
-                  "</title><rect x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\" "
-                  "fill=\"%s\"/><text x=\"%.1f\" y=\"%zu\">",
-                  x, y, width > 2 ? width - 0.5 : width, ROW - 1, fill_of(function), x + PADDING,
-                  y + 12);
-    write_label(name, width - 2 * PADDING, out);
-    buffer_add_text(out, "</text></g>\n");
+    return high;
 }
 
-static void write_header(const struct view *view, size_t height, struct buffer *out)
+/* Prunes the profile until it fits, and leaves it out if even its root does not. */
+static bool fit_profile(const struct view *view, const struct tally *totals, size_t budget,
+                        struct buffer *profile)
 {
-    buffer_printf(
-        out,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 %d "
-        "%zu\" "
-        "font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"11\" "
-        "fill=\"#1f2328\">\n"
-        "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-        "<text x=\"%d\" y=\"26\" font-size=\"17\" font-weight=\"bold\">Flame graph</text>\n"
-        "<text x=\"%d\" y=\"45\" fill=\"#59636e\">",
-        WIDTH, height, WIDTH, height, MARGIN, MARGIN);
-    escape_xml(out, span_of(view->event.name));
-    buffer_printf(out, ": %s", figure_tally(view->total, view->unit).text);
-    if (profile_is_incomplete(view->profile))
-        buffer_add_text(out, " <tspan fill=\"#b3261e\" font-weight=\"bold\">Incomplete: the "
-                             "recording was cut short</tspan>");
-    buffer_add_text(out, "</text>\n");
+    bool pruned = false;
+    for (size_t nodes = view->tree.count - 1; profile->size > budget; pruned = true) {
+        size_t wanted = (size_t)((double)nodes * 0.95 * (double)budget / (double)profile->size);
+        profile->size = 0;
+        if (!nodes)
+            return false;
+        uint64_t least_weight = weight_for_count(totals, view->tree.count, wanted);
+        nodes = count_at_least(totals, view->tree.count, least_weight);
+        embedded_write(view, totals, least_weight, profile);
+    }
+    return pruned;
 }
 
-void svg_write(const struct view *view, struct buffer *out)
+static void write_script(const struct templates *templates, struct buffer *out)
 {
-    struct layout layout;
-    layout_build(&layout, view,
-                 (uint64_t)((double)view->total.weight * NARROWEST / (WIDTH - 2 * MARGIN)));
-    size_t bottom = HEADER + (size_t)layout.rows * ROW;
-    write_header(view, bottom + FOOTER, out);
-    buffer_printf(out, "<g id=\"frames\" data-geometry=\"%d %d %d %g\">\n", WIDTH, MARGIN, PADDING,
-                  CHAR_WIDTH);
-    for (size_t i = 0; i < layout.boxes.count; i++)
-        write_box(view, &layout.boxes.items[i], bottom, out);
-    buffer_printf(out, "</g>\n<text id=\"details\" x=\"%d\" y=\"%zu\"/>\n<style><![CDATA[\n",
-                  MARGIN, bottom + 22);
-    buffer_add_span(out, template_text("graph.css"));
+    buffer_add_text(out, "<style><![CDATA[\n");
+    buffer_add_span(out, template_text(templates, "graph.css"));
     buffer_add_text(out, "]]></style>\n<script><![CDATA[\n");
-    buffer_add_span(out, template_text("graph.js"));
-    buffer_add_text(out, "]]></script>\n</svg>\n");
-    layout_free(&layout);
+    buffer_add_span(out, template_text(templates, "stacks.js"));
+    buffer_add_span(out, template_text(templates, "graph.js"));
+    buffer_add_text(out, "]]></script>\n");
+}
+
+/* The picture comes first, as it is all that many viewers show: it may take a third of the room
+ * even if the profile must be pruned for that. The script goes if it would take half. */
+static bool assemble(struct drawing *drawing, const struct templates *templates, struct buffer *out,
+                     struct error *err)
+{
+    struct buffer header = {0}, script = {0}, frames = {0}, profile = {0};
+    struct tally *totals = tree_totals(&drawing->view->tree);
+    size_t limit = drawing->options->max_size;
+    drawing_write_header(drawing, &header);
+    drawing_write_frames(drawing, &frames);
+    write_script(templates, &script);
+    if (!drawing->options->no_embed)
+        embedded_write(drawing->view, totals, 0, &profile);
+
+    size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
+    if (script.size > room / 2 && script.size + frames.size + profile.size > room)
+        script.size = 0;
+    room -= script.size;
+    fit_frames(drawing, profile.size < room - room / 3 ? room - profile.size : room / 3, &frames);
+    bool ok =
+        frames.size <= room || fail(err, "--max-size: %zu bytes leave no room for a graph", limit);
+    if (ok) {
+        drawing->pruned = fit_profile(drawing->view, totals, room - frames.size, &profile);
+        drawing_write_header(drawing, out);
+        buffer_add_span(out, buffer_span(&frames));
+        buffer_add_span(out, buffer_span(&profile));
+        buffer_add_span(out, buffer_span(&script));
+        buffer_add_text(out, "</svg>\n");
+    }
+    free(totals);
+    buffer_free(&header);
+    buffer_free(&script);
+    buffer_free(&frames);
+    buffer_free(&profile);
+    return ok;
+}
+
+bool svg_write(const struct view *view, const struct graph_options *options,
+               const struct templates *templates, struct buffer *out, struct error *err)
+{
+    struct tree reversed = {0}, collapsed = {0}, folded = {0};
+    struct drawing drawing = {.view = view, .options = options, .tree = &view->tree};
+    double share = options->min_width / ((double)options->width - 2 * GRAPH_MARGIN);
+    double least_weight = (double)view->total.weight * (share < 1 ? share : 1);
+    drawing.least_weight = (uint64_t)least_weight + ((double)(uint64_t)least_weight < least_weight);
+    if (options->reverse) {
+        tree_reverse(&view->tree, &reversed);
+        drawing.tree = &reversed;
+    }
+    lay_out(&drawing);
+    drawing.libraries_collapsed = try_simpler(&drawing, simplify_libraries, &collapsed);
+    drawing.recursion_folded = try_simpler(&drawing, simplify_recursion, &folded);
+    bool ok = assemble(&drawing, templates, out, err);
+    layout_free(&drawing.layout);
+    tree_free(&reversed);
+    tree_free(&collapsed);
+    tree_free(&folded);
+    return ok;
 }

@@ -1,10 +1,27 @@
-/* The flame graph: one SVG file that reads without its script, and zooms and searches with it. */
+/* The flame graph: one SVG that is complete without its script and styles, zooms and searches with
+ * them, and carries its own profile. */
 #ifndef FLAMEFOLD_RENDER_GRAPH_SVG_H
 #define FLAMEFOLD_RENDER_GRAPH_SVG_H
 
 #include "aggregate/view/view.h"
+#include "render/graph/palette.h"
+#include "render/template.h"
 
-/* The view must have some weight. */
-void svg_write(const struct view *view, struct buffer *out);
+struct graph_options {
+    const char *title, *subtitle; /* NULL for the default, and for none. */
+    size_t width, max_height;     /* In pixels. */
+    double min_width;
+    size_t max_size; /* In bytes. */
+    const struct palette *palette;
+    bool icicle, reverse, no_embed;
+};
+
+struct graph_options graph_default_options(void);
+
+/* The view must have some weight, and must not be reversed. There is no XML declaration, so the
+ * result can stand inside HTML. Fails only if `max_size` leaves no room for the header and one
+ * frame. */
+bool svg_write(const struct view *view, const struct graph_options *options,
+               const struct templates *templates, struct buffer *out, struct error *err);
 
 #endif

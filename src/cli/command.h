@@ -16,12 +16,14 @@ enum option_set {
     OPTIONS_STACKS = 1 << 5,
     OPTIONS_VIEW = 1 << 6,
     OPTIONS_INPUT = 1 << 7,
+    OPTIONS_GRAPH = 1 << 8,
+    OPTIONS_REPORT = 1 << 9,
 };
 
 struct command {
     const char *name, *summary, *description, *examples;
     unsigned option_sets;
-    const char *default_output;
+    const char *default_output;                 /* NULL if -o must be given. */
     enum output_format formats[OUTPUT_FORMATS]; /* That it can write, the default first. */
     /* Adjusts the defaults, before the options are parsed. May be NULL. */
     void (*prepare)(struct settings *settings);
@@ -29,6 +31,7 @@ struct command {
     bool (*run)(const struct settings *settings, struct profile *profile, struct error *err);
 };
 
-extern const struct command GRAPH_COMMAND, REPORT_COMMAND, TOP_COMMAND, FOLD_COMMAND, INFO_COMMAND;
+extern const struct command GRAPH_COMMAND, REPORT_COMMAND, TOP_COMMAND, FOLD_COMMAND, SAVE_COMMAND,
+    INFO_COMMAND;
 
 #endif

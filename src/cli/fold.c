@@ -11,7 +11,7 @@ static bool run(const struct settings *settings, struct profile *profile, struct
     struct view view;
     if (!view_build(&view, profile, &settings->view, err))
         return false;
-    if (settings->reverse)
+    if (settings->graph.reverse)
         view_reverse(&view);
     struct output output;
     bool ok = output_open(&output, settings->output, err);

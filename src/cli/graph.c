@@ -1,5 +1,9 @@
-#include "render/graph/svg.h"
 #include "src/cli/output.h"
+
+static void prepare(struct settings *settings)
+{
+    settings->view.mark_truncated = true;
+}
 
 static bool fail_empty(const struct view *view, struct error *err)
 {
@@ -8,24 +12,16 @@ static bool fail_empty(const struct view *view, struct error *err)
                 profile->inputs.count > 1 ? " and the other inputs" : "", view_why_empty(view));
 }
 
-static void prepare(struct settings *settings)
-{
-    settings->view.mark_truncated = true;
-}
-
 static bool run(const struct settings *settings, struct profile *profile, struct error *err)
 {
     struct view view;
     if (!view_build(&view, profile, &settings->view, err))
         return false;
-    bool ok = view.total.weight || fail_empty(&view, err);
-    if (ok) {
-        if (settings->reverse)
-            view_reverse(&view);
-        struct buffer svg = {0};
-        svg_write(&view, &svg);
-        ok = output_write(settings->output, &svg, err);
-    }
+    struct buffer svg = {0};
+    bool ok = (view.total.weight || fail_empty(&view, err)) &&
+              svg_write(&view, &settings->graph, &settings->templates, &svg, err) &&
+              output_write(settings->output, &svg, err);
+    buffer_free(&svg);
     view_free(&view);
     return ok;
 }
@@ -35,11 +31,11 @@ const struct command GRAPH_COMMAND = {
     .summary = "draw an SVG flame graph",
     .description =
         "Draws a flame graph, to flame.svg unless -o says otherwise. Open it in a browser to zoom\n"
-        "and search. Several inputs are merged.",
+        "and search. The file holds its profile, so every command also takes it as an input.",
     .examples = "  flamefold graph perf.data\n"
-                "  flamefold graph perf.data --focus 'parse_' --fold-recursion -o parse.svg\n"
+                "  flamefold graph perf.data --redact --title 'Slow startup' -o bug.svg\n"
                 "  perf record -g -o - -- ./server | flamefold graph -\n",
-    .option_sets = OPTIONS_OUTPUT | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_GRAPH | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
     .default_output = "flame.svg",
     .formats = {OUTPUT_SVG},
     .prepare = prepare,

@@ -1,12 +1,13 @@
 #include <stdio.h>
 
+#include "aggregate/redact.h"
 #include "render/escape.h"
 #include "render/recording.h"
 #include "src/cli/options.h"
 #include "src/cli/output.h"
 
 static const struct command *const COMMANDS[] = {
-    &GRAPH_COMMAND, &REPORT_COMMAND, &TOP_COMMAND, &FOLD_COMMAND, &INFO_COMMAND,
+    &GRAPH_COMMAND, &REPORT_COMMAND, &TOP_COMMAND, &FOLD_COMMAND, &SAVE_COMMAND, &INFO_COMMAND,
 };
 
 /* A recording of a whole system can draw a note for each of hundreds of binaries. */
@@ -58,14 +59,19 @@ static void print_notes(const struct profile *profile)
     buffer_free(&text);
 }
 
-static bool read_and_run(const struct command *command, const struct settings *settings,
+static bool read_and_run(const struct command *command, struct settings *settings,
                          struct error *err)
 {
     struct profile profile;
     profile_init(&profile);
     bool ok = input_read_all(&profile, settings->inputs.items, settings->inputs.count,
-                             &settings->input, err) &&
-              command->run(settings, &profile, err);
+                             &settings->input, err);
+    if (ok && settings->redact) {
+        profile_redact(&profile, &settings->view);
+        patterns_free(
+            &settings->view.own); /* They have had their say, on paths that are now gone. */
+    }
+    ok = ok && command->run(settings, &profile, err);
     if (ok)
         print_notes(&profile);
     profile_free(&profile);

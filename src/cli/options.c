@@ -6,6 +6,8 @@
 #include "src/cli/values.h"
 #include "src/symbolize/demangle.h"
 
+enum { GITHUB_COMMENT_LIMIT = 65536 };
+
 struct option {
     const char *heading; /* Starts a part of the help; such a row is no option. */
     const char *name, *value, *help;
@@ -41,6 +43,31 @@ static const struct option OPTIONS[] = {
     OPTION(TOP, "sort", "self|total", parse_sort, by_total, "the weight to sort by (self)"),
     OPTION(INFO, "maps", NULL, parse_flag, maps, "list every mapping too"),
 
+    OPTION(OUTPUT, "redact", NULL, parse_flag, redact,
+           "leave out host and user names, directories and command lines"),
+    OPTION(REPORT, "max-length", "N", parse_limit, report.max_length,
+           "characters of Markdown at most (65536); 0 for no limit"),
+    OPTION(REPORT, "source-url", "URL", parse_text, report.source_url,
+           "link source lines: a base, or a pattern with {path} and {line}"),
+    OPTION(REPORT, "source-root", "DIR", parse_text, report.source_root,
+           "where the sources lay when they were built (this directory)"),
+    OPTION(GRAPH, "templates", "DIR", parse_templates, templates,
+           "use the files in DIR in place of the built-in templates"),
+
+    HEADING("The graph"),
+    OPTION(GRAPH, "title", "TEXT", parse_text, graph.title, "the heading"),
+    OPTION(GRAPH, "subtitle", "TEXT", parse_text, graph.subtitle, "a line below it"),
+    OPTION(GRAPH, "width", "PIXELS", parse_width, graph.width, "where no script fits it to the window (1200)"),
+    OPTION(GRAPH, "max-height", "PIXELS", parse_limit, graph.max_height,
+           "simplify a graph that would be taller (900); 0 for no limit"),
+    OPTION(GRAPH, "min-width", "PIXELS", parse_fraction, graph.min_width,
+           "draw narrower frames only on zooming (1)"),
+    OPTION(GRAPH, "max-size", "SIZE", parse_size, graph.max_size,
+           "merge the smallest frames to fit (2MB); 0 for no limit"),
+    OPTION(GRAPH, "palette", "NAME", parse_palette, graph.palette, "default, warm or grey"),
+    OPTION(GRAPH, "icicle", NULL, parse_flag, graph.icicle, "roots at the top"),
+    OPTION(GRAPH, "no-embed", NULL, parse_flag, graph.no_embed, "leave the profile out of the SVG"),
+
     HEADING("Which samples"),
     OPTION(VIEW, "event", "NAME", parse_text, view.event,
            "the event to show (the first that has samples)"),
@@ -62,7 +89,7 @@ static const struct option OPTIONS[] = {
            "root frames: comm, pool, process, pid, tid, cpu; or none"),
     OPTION(VIEW, "root", "REGEX", parse_pattern, view.root, "start stacks at a matching function"),
     OPTION(VIEW, "hide", "REGEX", parse_pattern, view.hide, "remove matching frames"),
-    OPTION(STACKS, "reverse", NULL, parse_flag, reverse, "turn stacks leaf first"),
+    OPTION(STACKS, "reverse", NULL, parse_flag, graph.reverse, "turn stacks leaf first"),
     OPTION(VIEW, "fold-recursion", NULL, parse_flag, view.fold_recursion,
            "merge recursion, cycles of several functions included"),
     OPTION(VIEW, "no-inline", NULL, parse_flag, view.no_inline, "show no inlined frames"),
@@ -136,16 +163,18 @@ static bool complete(const struct command *command, struct settings *settings, s
 {
     struct collect_options *collect = &settings->input.collect;
     const struct view_options *view = &settings->view;
-    collect->keep_offsets |= view->addresses;
+    if (!settings->inputs.count)
+        return fail(err, "%s needs an input, as in 'flamefold %s perf.data'", command->name,
+                    command->name);
+    if (!output_settle(command, settings, err))
+        return false;
+    collect->keep_offsets |= view->addresses || settings->format == OUTPUT_DIRECTORY;
     /* Source files also tell own code, so they are read where a filter depends on that. */
     collect->skip_debug_info |=
         view->no_inline && !view->collapse_libs && !view->own.count && !collect->keep_lines;
     for (size_t i = 0; i < settings->view.groups.count; i++)
         collect->group_by_cpu |= settings->view.groups.items[i] == GROUP_CPU;
-    if (!settings->inputs.count)
-        return fail(err, "%s needs an input, as in 'flamefold %s perf.data'", command->name,
-                    command->name);
-    return output_settle(command, settings, err);
+    return true;
 }
 
 bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
@@ -153,6 +182,8 @@ bool options_parse(const struct command *command, char *const *arguments, struct
 {
     *settings = (struct settings){
         .output = command->default_output,
+        .graph = graph_default_options(),
+        .report.max_length = GITHUB_COMMENT_LIMIT,
         .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
     };
     if (command->prepare)
@@ -174,6 +205,11 @@ bool options_parse(const struct command *command, char *const *arguments, struct
 
 void options_free(struct settings *settings)
 {
+    for (size_t i = 0; i < settings->templates.count; i++) {
+        free((void *)settings->templates.items[i].text.at);
+        free((void *)settings->templates.items[i].path);
+    }
+    free(settings->templates.items);
     free(settings->inputs.items);
     free(settings->input.collect.cpus.items);
     free(settings->input.symbols.symbol_dirs.items);

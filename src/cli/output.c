@@ -7,13 +7,19 @@
 static const struct {
     const char *name, *ending;
 } FORMATS[OUTPUT_FORMATS] = {
-    [OUTPUT_TEXT] = {"text", NULL},    [OUTPUT_FOLDED] = {"folded", ".folded"},
-    [OUTPUT_SVG] = {"svg", ".svg"},    [OUTPUT_MARKDOWN] = {"md", ".md"},
+    [OUTPUT_TEXT] = {"text", NULL},
+    [OUTPUT_FOLDED] = {"folded", ".folded"},
+    [OUTPUT_SVG] = {"svg", ".svg"},
+    [OUTPUT_MARKDOWN] = {"md", ".md"},
     [OUTPUT_JSON] = {"json", ".json"},
+    [OUTPUT_HTML] = {"html", ".html"},
+    [OUTPUT_SPEEDSCOPE] = {"speedscope", ".speedscope.json"},
+    [OUTPUT_PPROF] = {"pprof", ".pb.gz"},
+    [OUTPUT_DIRECTORY] = {"directory", "/"},
 };
 
 /* A file with such a name would be taken for something that no command writes. */
-static const char *const FOREIGN_ENDINGS[] = {".html", ".png", ".pdf", ".jpg", ".gz"};
+static const char *const FOREIGN_ENDINGS[] = {".png", ".pdf", ".jpg", ".gz"};
 
 bool output_parse_format(void *field, const char *value, struct error *err)
 {
@@ -47,6 +53,10 @@ static bool fail_format(const struct command *command, const char *wanted, struc
 static bool settle_format(const struct command *command, struct settings *settings,
                           struct error *err)
 {
+    struct stat status;
+    if (!settings->format && strcmp(settings->output, "-") != 0 &&
+        stat(settings->output, &status) == 0 && S_ISDIR(status.st_mode))
+        settings->format = OUTPUT_DIRECTORY;
     for (enum output_format format = OUTPUT_DEFAULT; !settings->format && format < OUTPUT_FORMATS;
          format++)
         if (has_ending(settings->output, FORMATS[format].ending))
@@ -62,19 +72,42 @@ static bool settle_format(const struct command *command, struct settings *settin
     return fail_format(command, FORMATS[settings->format].name, err);
 }
 
-bool output_settle(const struct command *command, struct settings *settings, struct error *err)
+bool output_spares_inputs(const struct settings *settings, const char *path, struct error *err)
 {
     struct stat output, input;
-    bool exists = strcmp(settings->output, "-") != 0 && stat(settings->output, &output) == 0 &&
-                  S_ISREG(output.st_mode);
+    bool exists = strcmp(path, "-") != 0 && stat(path, &output) == 0 && S_ISREG(output.st_mode);
     for (size_t i = 0; exists && i < settings->inputs.count; i++) {
-        const char *path = settings->inputs.items[i];
-        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(path, &input)) == 0 &&
+        const char *name = settings->inputs.items[i];
+        if ((strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
             input.st_dev == output.st_dev && input.st_ino == output.st_ino)
             return fail(err, "%s: this is an input, and writing the result there would destroy it",
-                        settings->output);
+                        path);
     }
-    return settle_format(command, settings, err);
+    return true;
+}
+
+bool output_make_directory(const char *path, struct error *err)
+{
+    struct buffer made = {0};
+    bool ok = true;
+    for (struct span rest = span_of(path); ok && rest.size;) {
+        buffer_add_span(&made, span_split(&rest, '/'));
+        buffer_add_char(&made, '/');
+        ok = mkdir(buffer_text(&made), 0777) == 0 ||
+             (errno == EEXIST && access(made.bytes, F_OK) == 0) ||
+             fail(err, "%s: %s", path, strerror(errno));
+    }
+    buffer_free(&made);
+    return ok;
+}
+
+bool output_settle(const struct command *command, struct settings *settings, struct error *err)
+{
+    if (!settings->output)
+        return fail(err, "%s needs -o FILE; see 'flamefold %s --help'", command->name,
+                    command->name);
+    return output_spares_inputs(settings, settings->output, err) &&
+           settle_format(command, settings, err);
 }
 
 static FILE *open_temporary(struct output *output, const struct stat *existing)

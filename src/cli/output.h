@@ -20,6 +20,11 @@ bool output_parse_format(void *field, const char *value, struct error *err);
 /* Decides the format, and refuses one that the command cannot write or a path that is an input. */
 bool output_settle(const struct command *command, struct settings *settings, struct error *err);
 
+bool output_spares_inputs(const struct settings *settings, const char *path, struct error *err);
+
+/* With any parents that are missing. */
+bool output_make_directory(const char *path, struct error *err);
+
 bool output_open(struct output *output, const char *path, struct error *err);
 
 /* Puts the file in place, or removes it if any write failed. */

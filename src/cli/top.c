@@ -14,7 +14,7 @@ static bool run(const struct settings *settings, struct profile *profile, struct
         summary_sort_by_total(&summary);
     struct buffer text = {0};
     if (settings->format == OUTPUT_JSON)
-        top_write_json(&view, &summary, settings->limit ? settings->limit : SIZE_MAX, &text);
+        top_write_json(&view, &summary, NULL, settings->limit ? settings->limit : SIZE_MAX, &text);
     else
         top_write_text(&view, &summary, settings->limit ? settings->limit : DEFAULT_ROWS, &text);
     summary_free(&summary);

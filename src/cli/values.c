@@ -1,6 +1,7 @@
 #include "src/cli/values.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "src/cli/settings.h"
@@ -59,6 +60,70 @@ bool parse_limit(void *field, const char *value, struct error *err)
         return fail(err, "'%s' is not a whole number", value);
     *(size_t *)field = limit && limit < SIZE_MAX ? (size_t)limit : SIZE_MAX;
     return true;
+}
+
+/* The program never calls setlocale(), so the decimal point is a point. */
+static bool take_decimal(const char *value, double *number, const char **rest)
+{
+    char *end;
+    *number = strtod(value, &end);
+    *rest = end;
+    return (is_digit(value[0]) || value[0] == '.') && end > value && *number < 1e15;
+}
+
+bool parse_size(void *field, const char *value, struct error *err)
+{
+    static const struct {
+        const char *name;
+        double bytes;
+    } units[] = {{"", 1},          {"B", 1},   {"K", 1e3},  {"KB", 1e3},
+                 {"KiB", 1 << 10}, {"M", 1e6}, {"MB", 1e6}, {"MiB", 1 << 20}};
+    double number;
+    const char *unit;
+    for (size_t i = 0; take_decimal(value, &number, &unit) && i < COUNT_OF(units); i++) {
+        if (strcasecmp(unit + strspn(unit, " "), units[i].name) == 0) {
+            double bytes = number * units[i].bytes;
+            *(size_t *)field =
+                bytes > 0 && bytes < (double)(SIZE_MAX / 2) ? (size_t)bytes : SIZE_MAX;
+            return true;
+        }
+    }
+    return fail(err, "'%s' is not a size such as 500KB or 2MB", value);
+}
+
+bool parse_width(void *field, const char *value, struct error *err)
+{
+    return parse_limit(field, value, err) &&
+           ((*(size_t *)field >= 200 && *(size_t *)field <= 30000) ||
+            fail(err, "the width must be from 200 to 30000 pixels"));
+}
+
+bool parse_fraction(void *field, const char *value, struct error *err)
+{
+    const char *rest;
+    return (take_decimal(value, field, &rest) && !rest[0]) ||
+           fail(err, "'%s' is not a number such as 0.5", value);
+}
+
+bool parse_templates(void *field, const char *value, struct error *err)
+{
+    struct templates *templates = field;
+    bool ok = check_path(value, true, err);
+    for (const struct template_file *known = BUILT_IN_TEMPLATES; ok && known->name; known++) {
+        struct buffer path = {0};
+        struct mapped_file file = {0};
+        buffer_printf(&path, "%s/%s", value, known->name);
+        if (access(buffer_text(&path), F_OK) == 0 &&
+            (ok = mapped_file_open(&file, path.bytes, err) || fail_within(err, "%s", path.bytes)))
+            ARRAY_PUSH(*templates,
+                       (struct template_file){
+                           known->name,
+                           {alloc_copy(file.bytes.at, file.bytes.size), file.bytes.size},
+                           alloc_copy(path.bytes, path.size + 1)});
+        mapped_file_close(&file);
+        buffer_free(&path);
+    }
+    return ok && (templates->count || fail(err, "%s holds no template, such as report.md", value));
 }
 
 bool parse_ids(void *field, const char *value, struct error *err)
@@ -160,6 +225,19 @@ bool parse_groups(void *field, const char *value, struct error *err)
     } while (list.size);
     return !(seen >> GROUPINGS && groups->count) ||
            fail(err, "'none' cannot be combined with anything");
+}
+
+bool parse_palette(void *field, const char *value, struct error *err)
+{
+    struct text_list names = {0};
+    for (const struct palette *palette; (palette = palette_at(names.count));)
+        ARRAY_PUSH(names, palette->name);
+    ARRAY_PUSH(names, NULL);
+    unsigned index;
+    bool ok = choose(span_of(value), names.items, &index, err);
+    *(const struct palette **)field = palette_at(index);
+    free(names.items);
+    return ok;
 }
 
 bool parse_names(void *field, const char *value, struct error *err)

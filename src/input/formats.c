@@ -1,9 +1,11 @@
 #include "src/input/formats.h"
 
+#include "render/store/pprof.h"
 #include "src/input/perf/perf_data.h"
 #include "src/input/quipper/quipper.h"
 #include "src/input/simpleperf/dump.h"
 #include "src/input/simpleperf/report_sample.h"
+#include "src/input/stored.h"
 #include "src/input/xml/trace_xml.h"
 
 static const struct format FORMATS[] = {
@@ -13,6 +15,9 @@ static const struct format FORMATS[] = {
     {"simpleperf-proto", "simpleperf report-sample --protobuf", false, report_proto_probe,
      report_proto_read},
     {"quipper", "quipper PerfDataProto, binary", false, quipper_probe, quipper_read},
+    {"pprof", "pprof, as from 'flamefold save' or Go", false, pprof_probe, stored_pprof_read},
+    {"flamefold-svg", "a flame graph or HTML report from flamefold", true, stored_svg_probe,
+     stored_svg_read},
     {"quipper-text", "quipper PerfDataProto, text format", true, quipper_text_probe,
      quipper_text_read},
     {"simpleperf-dump", "simpleperf dump", true, simpleperf_dump_probe, simpleperf_dump_read},

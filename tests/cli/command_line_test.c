@@ -4,7 +4,7 @@ SHELL_SUITE(command_line);
 
 Test(command_line, every_command_has_help_with_examples)
 {
-    const char *commands[] = {"graph", "report", "top", "fold", "info"};
+    const char *commands[] = {"graph", "report", "top", "fold", "save", "info"};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         assert_contains(must_run("flamefold --help"), text("\n  %s ", commands[i]));
         assert_contains(must_run(text("flamefold %s --help", commands[i])),

@@ -14,8 +14,8 @@ Test(outputs, frames_are_as_wide_as_their_weight)
     /* The frames share 1,176 pixels, from x = 12. */
     cr_expect_str_eq(xpath("concat(//g[text=\"a\"]/rect/@x, \" \", //g[text=\"b\"]/rect/@x, \" \", "
                            "//g[text=\"b\"]/rect/@width)"),
-                     "12.0 600.0 293.5\n");
-    assert_contains(xpath("string(//g[text=\"main\"]/title)"), "3 samples, 4 events, 100.0%");
+                     "12.0 600.0 293.3\n");
+    assert_contains(xpath("string(//g[text=\"main\"]/title)"), "100.0%, 3 samples, 4 events");
 }
 
 static const char *const HOSTILE[] = {"a|b",    "`x`",          "a``b", "<T>",   "__init__",
@@ -79,10 +79,9 @@ Test(outputs, the_report_gives_samples_and_weight_apart)
     write_stacks("in", "ui/7;main;draw@/lib/gl.so 3000000\nio/8;main 1000000\n");
     const char *report = must_run("flamefold report in");
     assert_contains(report, "2 samples, 4.00M events");
-    assert_contains(report, "| `draw` | `gl.so` | 75.0% | 75.0% |");
-    assert_contains(report, "| `main` | `main` | 25.0% | 100.0% |");
-    assert_contains(report, "| `gl.so` | 75.0% | 75.0% |");
-    assert_contains(report, "| `io` | 8 | 25.0% | 1 |");
+    assert_contains(report, "| 75.0% | `draw` | `gl.so` |");
+    assert_contains(report, "| 100.0% | `main` | `main` |");
+    assert_contains(report, "| `io` | 8 | 1 |");
     assert_contains(must_run("flamefold top in | tr -s ' '"),
                     "75.0% 75.0% 3.00M events 1 gl.so draw\n");
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/sysmacros.h>
 
-#include "src/input/protobuf/wire.h"
+#include "render/store/wire.h"
 
 /* Names whose meaning we need, by the first eight bytes of their MD5. */
 static const struct {

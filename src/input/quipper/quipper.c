@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "render/store/wire.h"
 #include "src/input/protobuf/text_format.h"
-#include "src/input/protobuf/wire.h"
 #include "src/input/quipper/messages.h"
 #include "src/input/time_order.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/event_choice.h"
-#include "src/input/protobuf/wire.h"
+#include "render/store/wire.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/simpleperf/simpleperf.pb-c.h"
 

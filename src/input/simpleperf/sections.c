@@ -1,6 +1,6 @@
 #include "src/input/simpleperf/sections.h"
 
-#include "src/input/protobuf/wire.h"
+#include "render/store/wire.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/simpleperf/simpleperf.pb-c.h"
 

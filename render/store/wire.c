@@ -1,4 +1,4 @@
-#include "src/input/protobuf/wire.h"
+#include "render/store/wire.h"
 
 bool wire_next(struct cursor *message, struct wire_field *field)
 {

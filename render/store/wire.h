@@ -1,7 +1,7 @@
 /* Protocol buffers too large to unpack whole: their fields are walked here, and protobuf-c unpacks
  * one at a time into an arena. */
-#ifndef FLAMEFOLD_INPUT_PROTOBUF_WIRE_H
-#define FLAMEFOLD_INPUT_PROTOBUF_WIRE_H
+#ifndef FLAMEFOLD_RENDER_STORE_WIRE_H
+#define FLAMEFOLD_RENDER_STORE_WIRE_H
 
 #include <protobuf-c/protobuf-c.h>
 

@@ -1,0 +1,188 @@
+#include "render/graph/drawing.h"
+
+#include <inttypes.h>
+
+#include "aggregate/base/utf8.h"
+#include "render/escape.h"
+#include "render/figures.h"
+#include "render/graph/label.h"
+
+enum { PADDING = 3, BASELINE = 12, LEGEND_Y = 66, SWATCH = 11, LONGEST_TOOLTIP = 1000 };
+
+/* Of the widest common monospace font, at 11 and at 17 pixels. */
+static const double CHAR_WIDTH = 6.65, TITLE_CHAR_WIDTH = 10.3;
+
+static size_t height_of(const struct drawing *drawing)
+{
+    return GRAPH_HEADER + (size_t)drawing->layout.rows * GRAPH_ROW + GRAPH_FOOTER;
+}
+
+/* Cuts at a character and only then escapes, so that neither can be split. */
+static void write_fitted(struct span text, double columns, struct buffer *out)
+{
+    struct buffer fitted = {0};
+    label_fit(text, columns > 0 ? (size_t)columns : 0, &fitted);
+    escape_xml(out, buffer_span(&fitted));
+    buffer_free(&fitted);
+}
+
+static void write_tooltip(const struct drawing *drawing, const struct box *box,
+                          const struct function *function, bool inlined, struct buffer *out)
+{
+    const struct view *view = drawing->view;
+    buffer_add_text(out, "<title>");
+    write_fitted(span_of(function ? function->name : "all"), LONGEST_TOOLTIP, out);
+    buffer_add_char(out, '\n');
+    escape_xml(out, span_of(figure_percent(box->total.weight, view->total.weight).text));
+    buffer_printf(out, ", %s%s", figure_tally(box->total, view->unit).text,
+                  inlined ? ", inlined" : "");
+    if (function && function->module) {
+        buffer_add_char(out, '\n');
+        escape_xml(out, span_of(function->module));
+    }
+    buffer_add_text(out, "</title>");
+}
+
+static void write_box(const struct drawing *drawing, const struct box *box, struct buffer *out)
+{
+    const struct graph_options *options = drawing->options;
+    label_id label = drawing->tree->nodes[box->node].key;
+    const struct function *function =
+        box->node == TREE_TOP ? NULL : labels_function(&drawing->view->labels, label);
+    double scale =
+        ((double)options->width - 2 * GRAPH_MARGIN) / (double)drawing->view->total.weight;
+    double x = GRAPH_MARGIN + (double)box->start * scale, width = (double)box->total.weight * scale;
+    size_t y =
+        GRAPH_HEADER +
+        (size_t)(options->icicle ? box->depth : drawing->layout.rows - 1 - box->depth) * GRAPH_ROW;
+    bool inlined = label_is_inlined(label);
+
+    /* With no embedded profile, the script works from what is drawn. */
+    buffer_add_text(out, "<g");
+    if (options->no_embed)
+        buffer_printf(out, " data-box=\"%" PRIu32 " %" PRIu64 " %" PRIu64 " %d %d\"", box->depth,
+                      box->total.samples, box->total.weight, paint_of(function), inlined);
+    buffer_add_char(out, '>');
+    write_tooltip(drawing, box, function, inlined, out);
+    buffer_printf(out, "<rect x=\"%.1f\" y=\"%zu\" width=\"%.*f\" height=\"%d\" fill=\"%s\"/>", x,
+                  y, width < 0.2 ? 3 : 1, width > 2 ? width - 0.7 : width, GRAPH_ROW - 1,
+                  palette_colour(options->palette, function, inlined));
+    if (box->continues)
+        buffer_printf(out,
+                      "<path d=\"M%.1f %zuh%.1f\" stroke=\"#1f2328\" stroke-width=\"2\" "
+                      "stroke-dasharray=\"2\"/>",
+                      x, options->icicle ? y + GRAPH_ROW + 1 : y - 2, width);
+    double columns = (width - 2 * PADDING) / CHAR_WIDTH;
+    if (columns >= 3 || (function && (double)utf8_width(span_of(function->name)) <= columns)) {
+        buffer_printf(out, "<text x=\"%.1f\" y=\"%zu\">", x + PADDING, y + BASELINE);
+        write_fitted(span_of(function ? function->name : "all"), columns, out);
+        buffer_add_text(out, "</text>");
+    }
+    buffer_add_text(out, "</g>\n");
+}
+
+void drawing_write_frames(const struct drawing *drawing, struct buffer *out)
+{
+    buffer_add_text(out, "<g id=\"frames\">\n");
+    for (size_t i = 0; i < drawing->layout.boxes.count; i++)
+        write_box(drawing, &drawing->layout.boxes.items[i], out);
+    buffer_add_text(out, "</g>\n");
+}
+
+static void write_legend(const struct palette *palette, struct buffer *out)
+{
+    static const char *const names[] = {"own code",    "library", "kernel",
+                                        "JIT or Java", "unnamed", "inlined (paler)"};
+    double x = GRAPH_MARGIN;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *colour = i + 1 < COUNT_OF(names) ? palette->colours[i][0]
+                                                     : palette->colours[PAINT_OWN][INLINED_SHADE];
+        buffer_printf(out,
+                      "<rect x=\"%.0f\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"2\" "
+                      "fill=\"%s\"/><text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">%s</text>\n",
+                      x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, colour, x + SWATCH + 5, LEGEND_Y,
+                      names[i]);
+        x += SWATCH + 20 + (double)strlen(names[i]) * CHAR_WIDTH;
+    }
+}
+
+/* The script rewrites this line, as it changes what is shown. */
+static void write_notice(const struct drawing *drawing, struct buffer *out)
+{
+    buffer_printf(out, "<text id=\"notice\" x=\"%d\" y=\"83\" fill=\"#7a4b00\">", GRAPH_MARGIN);
+    if (drawing->libraries_collapsed || drawing->recursion_folded)
+        buffer_printf(out, "To fit, %s%s%s. ",
+                      drawing->libraries_collapsed ? "library internals are collapsed" : "",
+                      drawing->libraries_collapsed && drawing->recursion_folded ? " and " : "",
+                      drawing->recursion_folded ? "recursion is folded" : "");
+    if (drawing->layout.too_deep)
+        buffer_add_text(out, "Stacks go on past the dotted lines. ");
+    if (drawing->thinned) {
+        buffer_add_text(out, "Frames of ");
+        escape_xml(
+            out, span_of(figure_percent(drawing->least_weight, drawing->view->total.weight).text));
+        buffer_add_text(out, " or less are merged into their callers.");
+    }
+    buffer_add_text(out, "</text>\n");
+}
+
+static void write_subtitle(const struct drawing *drawing, struct buffer *out)
+{
+    const struct view *view = drawing->view;
+    buffer_printf(out, "<text x=\"%d\" y=\"47\" fill=\"#59636e\">", GRAPH_MARGIN);
+    if (profile_is_incomplete(view->profile))
+        buffer_add_text(out, "<tspan fill=\"#b3261e\" font-weight=\"bold\">Incomplete: the "
+                             "recording was cut short.</tspan> ");
+    if (drawing->options->subtitle) {
+        escape_xml(out, span_of(drawing->options->subtitle));
+        buffer_add_text(out, " · ");
+    }
+    escape_xml(out, span_of(view->event.name));
+    buffer_printf(out, ": %s%s", figure_tally(view->total, view->unit).text,
+                  drawing->options->reverse ? " · leaf first" : "");
+    if (drawing->pruned || profile_is_pruned(view->profile))
+        buffer_add_text(out, " · pruned: the smallest frames are merged into their callers");
+    buffer_add_text(out, "</text>\n");
+}
+
+static void write_settings(const struct drawing *drawing, struct buffer *out)
+{
+    const struct graph_options *options = drawing->options;
+    buffer_printf(out,
+                  " data-unit=\"%s\" data-min-width=\"%g\" data-rows=\"%" PRIu32
+                  "\" data-modes=\"%s%s%s%s\" data-palette=\"",
+                  unit_name(drawing->view->unit), options->min_width, drawing->layout.rows,
+                  options->icicle ? "icicle " : "", options->reverse ? "reverse " : "",
+                  drawing->libraries_collapsed ? "libraries " : "",
+                  drawing->recursion_folded ? "recursion " : "");
+    for (size_t paint = 0; paint < PAINTS; paint++)
+        for (size_t shade = 0; shade <= SHADES; shade++)
+            buffer_printf(out, "%s ", options->palette->colours[paint][shade]);
+    buffer_add_char(out, '"');
+}
+
+void drawing_write_header(const struct drawing *drawing, struct buffer *out)
+{
+    const struct graph_options *options = drawing->options;
+    size_t height = height_of(drawing);
+    buffer_printf(out,
+                  "<svg id=\"flamefold\" xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" "
+                  "height=\"%zu\" viewBox=\"0 0 %zu %zu\" "
+                  "font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"11\" "
+                  "fill=\"#1f2328\"",
+                  options->width, height, options->width, height);
+    write_settings(drawing, out);
+    /* Its own background keeps it readable on a dark page. */
+    buffer_printf(out,
+                  ">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<g "
+                  "id=\"header\"><rect width=\"100%%\" height=\"%d\" fill=\"#fff\"/>\n"
+                  "<text x=\"%d\" y=\"28\" font-size=\"17\" font-weight=\"bold\">",
+                  GRAPH_HEADER - 4, GRAPH_MARGIN);
+    write_fitted(span_of(options->title ? options->title : "Flame graph"),
+                 ((double)options->width - 2 * GRAPH_MARGIN) / TITLE_CHAR_WIDTH, out);
+    buffer_add_text(out, "</text>\n");
+    write_subtitle(drawing, out);
+    write_legend(options->palette, out);
+    write_notice(drawing, out);
+    buffer_add_text(out, "</g>\n");
+}

@@ -1,0 +1,170 @@
+/* The sections that are sentences: the answer, and how far to trust it. */
+#include "render/escape.h"
+#include "render/report/sections.h"
+
+/* With fewer samples, a share of 10% is uncertain by about two points or more. */
+enum { ENOUGH_SAMPLES = 1000, MOST_NOTES = 10 };
+
+static bool is_notable(struct tally part, struct tally whole)
+{
+    return part.weight && part.weight >= whole.weight / 20;
+}
+
+static void write_own_finding(const struct rendition *r, const struct part *own, struct buffer *out)
+{
+    const struct parts *calls = &r->report->attribution.own_calls;
+    const struct part *call = calls->items;
+    while (call->function != own->function)
+        call++;
+    buffer_printf(out, "- **%s** in ", rendition_share(r, own->tally).text);
+    rendition_name(r, own->function->name, false, out);
+    if (call->other) {
+        buffer_printf(out, ", with %s in its calls to ", rendition_share(r, call->tally).text);
+        rendition_name(r, call->other->name, false, out);
+    }
+    buffer_add_char(out, '\n');
+}
+
+/* By own code if that accounts for much of the weight, else by self weight. */
+static void write_findings(const struct rendition *r, struct buffer *out)
+{
+    const size_t most = 3;
+    const struct attribution *attribution = &r->report->attribution;
+    const struct summary *summary = &r->report->summary;
+    struct tally total = r->report->view->total;
+    if (attribution->own.count && attribution->outside_own.weight <= total.weight / 2) {
+        for (size_t i = 0; i < most && i < attribution->own.count &&
+                           (!i || attribution->own.items[i].tally.weight >= total.weight / 100);
+             i++)
+            write_own_finding(r, &attribution->own.items[i], out);
+        if (is_notable(attribution->outside_own, total))
+            buffer_printf(out, "- **%s** in stacks with none of your code\n",
+                          rendition_share(r, attribution->outside_own).text);
+        return;
+    }
+    for (size_t i = 0;
+         i < most && i < summary->functions.count && summary->functions.items[i].self.weight; i++) {
+        buffer_printf(out, "- **%s** in ",
+                      rendition_share(r, summary->functions.items[i].self).text);
+        rendition_name(r, summary->functions.items[i].function->name, false, out);
+        buffer_add_char(out, '\n');
+    }
+}
+
+void section_headline(void *context, struct buffer *out)
+{
+    const struct rendition *r = context;
+    const struct view *view = r->report->view;
+    if (profile_is_incomplete(view->profile))
+        buffer_add_text(out, "> **Incomplete:** the recording was cut short, so these figures "
+                             "cover only part of the run.\n\n");
+    if (tally_is_empty(view->total)) {
+        buffer_printf(out, "Nothing to summarize: %s.", view_why_empty(view));
+        return;
+    }
+    buffer_add_text(out, "Where ");
+    rendition_name(r, view->event.name, false, out);
+    buffer_printf(out, " goes (%s", figure_tally(view->total, view->unit).text);
+    if (view->total.samples < view->event.total.samples)
+        buffer_printf(out, "; the filters leave out %s",
+                      figure_of(view->event.total.samples - view->total.samples, "sample").text);
+    buffer_add_text(out, "):\n\n");
+    write_findings(r, out);
+}
+
+static void write_unnamed(const struct rendition *r, struct buffer *out)
+{
+    const struct summary *summary = &r->report->summary;
+    const struct function_total *worst = summary->functions.items;
+    while (worst->function->named)
+        worst++;
+    buffer_printf(out, "- **%s has no function name**, most of all in ",
+                  rendition_share(r, summary->unnamed).text);
+    rendition_name(r, worst->function->name, false, out);
+    if (worst->function->kind == FRAME_KERNEL)
+        buffer_add_text(out, ". Pass the recorded kernel's `--kallsyms` or `--vmlinux`.\n");
+    else if (worst->function->kind == FRAME_JIT)
+        buffer_add_text(
+            out, ". Have the runtime list its compiled code, as `node --perf-basic-prof` does.\n");
+    else
+        buffer_add_text(out, ". Install its debug symbols, or pass `--symbol-dir`; `flamefold "
+                             "info` shows what was tried.\n");
+}
+
+static void write_problems(const struct rendition *r, struct buffer *out)
+{
+    const struct health *health = &r->report->health;
+    const struct summary *summary = &r->report->summary;
+    struct tally total = r->report->view->total;
+    uint64_t lost = profile_sum_of_inputs(r->report->view->profile).lost;
+    if (total.samples && total.samples < ENOUGH_SAMPLES)
+        buffer_printf(out,
+                      "- **Only %s**, so small shares are mostly noise. Record for longer, or "
+                      "raise the rate (`-F`).\n",
+                      figure_of(total.samples, "sample").text);
+    if (is_notable(summary->unnamed, total))
+        write_unnamed(r, out);
+    if (is_notable(summary->truncated, total))
+        buffer_printf(out,
+                      "- **%s is in truncated stacks**, so outer functions' totals are too low. "
+                      "Record with `--call-graph dwarf,65528`, "
+                      "or for frame pointers raise `kernel.perf_event_max_stack`.\n",
+                      rendition_share(r, summary->truncated).text);
+    if (lost && lost >= health->total.samples / 100)
+        buffer_printf(out,
+                      "- **The recorder lost %s**, so busy moments count for too little. Lower the "
+                      "rate (`-F`), or enlarge the buffer (`-m`).\n",
+                      figure_of(lost, "record").text);
+    if (!health->has_callers)
+        buffer_add_text(out,
+                        "- **No stack has a caller.** Record with `-g` or `--call-graph dwarf`.\n");
+    else if (health->broken.weight > health->total.weight / 5)
+        buffer_printf(out,
+                      "- **Frame pointers seem to be missing**: %s is in stacks that stop at once. "
+                      "Build with `-fno-omit-frame-pointer`, "
+                      "or record with `--call-graph dwarf`.\n",
+                      figure_percent(health->broken.weight, health->total.weight).text);
+    if (is_notable(health->without_source, health->total)) {
+        buffer_add_text(out, "- **No debug info** for ");
+        rendition_name(r, health->module_without_source->name, false, out);
+        buffer_add_text(out,
+                        ", so it has no inlined frames or source lines. Build it with `-g`.\n");
+    }
+}
+
+static void write_notes(const struct rendition *r, struct buffer *out)
+{
+    const struct profile *profile = r->report->view->profile;
+    size_t most = r->rows < MOST_NOTES ? r->rows : MOST_NOTES, written = 0;
+    for (int warnings = 1; warnings >= 0; warnings--) {
+        for (size_t i = 0; i < profile->notes.count; i++) {
+            const struct note *note = &profile->notes.items[i];
+            if (note->is_warning != warnings || written++ >= most)
+                continue;
+            buffer_add_text(out, note->is_warning ? "- Warning: " : "- Note: ");
+            rendition_name(r, note->subject ? note->subject : "", false, out);
+            buffer_printf(out, "%s%s%s", note->subject ? ": " : "", note->text,
+                          note->quote ? ": " : "");
+            rendition_name(r, note->quote ? note->quote : "", false, out);
+            buffer_add_char(out, '\n');
+        }
+    }
+    if (written > most)
+        buffer_printf(out, "- %s not shown.\n", figure_of(written - most, "more note").text);
+}
+
+void section_health(void *context, struct buffer *out)
+{
+    const struct rendition *r = context;
+    const struct summary *summary = &r->report->summary;
+    if (tally_is_empty(r->report->view->total)) {
+        buffer_add_text(out, "- There are no samples.\n");
+    } else {
+        write_problems(r, out);
+        buffer_printf(
+            out, "- Unnamed: %s. Truncated: %s. Lost: %s.\n",
+            rendition_share(r, summary->unnamed).text, rendition_share(r, summary->truncated).text,
+            figure_of(profile_sum_of_inputs(r->report->view->profile).lost, "record").text);
+    }
+    write_notes(r, out);
+}

@@ -1,0 +1,325 @@
+/* The sections that are tables. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "render/escape.h"
+#include "render/recording.h"
+#include "render/report/sections.h"
+
+enum { BAR_CELLS = 10, PARTS_IN_A_CELL = 3, MOST_IN_PAGE_TABLE = 2000, MOST_WITH_CALLERS = 10 };
+
+static void finish(const struct rendition *r, struct table *table, size_t available,
+                   const char *noun, struct buffer *out)
+{
+    size_t shown = table_rows(table);
+    (r->html ? table_finish_html : table_finish_markdown)(table, out);
+    if (!shown)
+        buffer_add_text(out, "None.");
+    else if (available > shown)
+        buffer_printf(out, "\n%s not shown.", figure_of(available - shown, noun).text);
+}
+
+static void add_name(const struct rendition *r, struct table *table, const char *name)
+{
+    table_add(table, name ? rendition_fit(r, name) : NULL);
+}
+
+static void add_share(const struct rendition *r, struct table *table, struct tally tally)
+{
+    table_add(table, rendition_share(r, tally).text);
+}
+
+/* A share, and a bar that is full for the weight of the table's first row. */
+static void add_share_and_bar(const struct rendition *r, struct table *table, struct tally tally,
+                              struct tally longest)
+{
+    static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+    size_t length =
+        longest.weight
+            ? (size_t)((double)tally.weight / (double)longest.weight * BAR_CELLS * 8 + 0.5)
+            : 0;
+    struct buffer bar = {0};
+    buffer_repeat(&bar, "█", length / 8);
+    add_share(r, table, tally);
+    table_printf(table, "%s%s", buffer_text(&bar), eighths[length % 8]);
+    buffer_free(&bar);
+}
+
+/* The heaviest parts of one function's weight; `otherwise` names the part with no other function.
+ */
+static void add_parts(const struct rendition *r, struct table *table, const struct parts *parts,
+                      const struct function *function, const char *otherwise)
+{
+    struct buffer cell = {0};
+    for (size_t i = 0, listed = 0; i < parts->count && listed < PARTS_IN_A_CELL; i++) {
+        const struct part *part = &parts->items[i];
+        if (part->function != function ||
+            (listed && part->tally.weight < r->report->view->total.weight / 1000))
+            continue;
+        buffer_add_text(&cell, listed++ ? ", " : "");
+        if (part->other)
+            rendition_name(r, part->other->name, true, &cell);
+        buffer_printf(&cell, "%s ", part->other ? "" : otherwise);
+        escape_xml(&cell, span_of(rendition_share(r, part->tally).text));
+    }
+    table_add(table, buffer_text(&cell));
+    buffer_free(&cell);
+}
+
+void section_own_code(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {{"Share", COLUMN_NUMBER},
+                                            {"", COLUMN_BAR},
+                                            {"Function", COLUMN_NAME},
+                                            {"Spent in", COLUMN_MARKUP},
+                                            {0}};
+    const struct rendition *r = context;
+    const struct attribution *attribution = &r->report->attribution;
+    if (!attribution->own.count) {
+        buffer_add_text(out, "No frame was recognized as your code. `--own REGEX` says which are.");
+        return;
+    }
+    buffer_add_text(out,
+                    "Each sample is charged to the nearest function of yours on its stack.\n\n");
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < attribution->own.count && i < r->rows; i++) {
+        const struct part *own = &attribution->own.items[i];
+        add_share_and_bar(r, &table, own->tally, attribution->own.items[0].tally);
+        add_name(r, &table, own->function->name);
+        add_parts(r, &table, &attribution->own_calls, own->function, "itself");
+    }
+    finish(r, &table, attribution->own.count, "more function", out);
+}
+
+static void write_functions(const struct rendition *r, const struct summary *summary, bool by_total,
+                            struct buffer *out)
+{
+    const struct column columns[] = {{by_total ? "Total" : "Self", COLUMN_NUMBER},
+                                     {"", COLUMN_BAR},
+                                     {by_total ? "Self" : "Total", COLUMN_NUMBER},
+                                     {"Function", COLUMN_NAME},
+                                     {"Module", COLUMN_NAME},
+                                     {0}};
+    struct table table = {.columns = columns};
+    const struct function_total *rows = summary->functions.items;
+    size_t count = 0;
+    while (count < summary->functions.count && (by_total || !tally_is_empty(rows[count].self)))
+        count++;
+    for (size_t i = 0; i < count && i < r->rows; i++) {
+        add_share_and_bar(r, &table, by_total ? rows[i].total : rows[i].self,
+                          by_total ? rows[0].total : rows[0].self);
+        add_share(r, &table, by_total ? rows[i].self : rows[i].total);
+        add_name(r, &table, rows[i].function->name);
+        add_name(r, &table, rows[i].function->module);
+    }
+    finish(r, &table, count, "more function", out);
+}
+
+void section_functions(void *context, struct buffer *out)
+{
+    const struct rendition *r = context;
+    write_functions(r, &r->report->summary, false, out);
+}
+
+/* Only the functions of the result are set; free(functions.items) releases it. */
+static struct summary sorted_by_total(const struct summary *summary)
+{
+    struct summary copy = {.functions = summary->functions};
+    copy.functions.items =
+        alloc_copy(copy.functions.items, copy.functions.count * sizeof *copy.functions.items);
+    summary_sort_by_total(&copy);
+    return copy;
+}
+
+void section_functions_by_total(void *context, struct buffer *out)
+{
+    const struct rendition *r = context;
+    struct summary sorted = sorted_by_total(&r->report->summary);
+    write_functions(r, &sorted, true, out);
+    free(sorted.functions.items);
+}
+
+static void add_sortable(struct table *table, uint64_t value, struct figure shown)
+{
+    struct buffer text = {0};
+    escape_xml(&text, span_of(shown.text));
+    table_printf(table, "<data value=\"%" PRIu64 "\">%s</data>", value, buffer_text(&text));
+    buffer_free(&text);
+}
+
+/* Only for a page. Names are whole, as a row searches the graph for its name. */
+void section_all_functions(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {{"Self", COLUMN_NUMBER_MARKUP},
+                                            {"Total", COLUMN_NUMBER_MARKUP},
+                                            {"Self weight", COLUMN_NUMBER_MARKUP},
+                                            {"Function", COLUMN_NAME},
+                                            {"Module", COLUMN_NAME},
+                                            {0}};
+    const struct rendition *r = context;
+    const struct view *view = r->report->view;
+    const struct summary *summary = &r->report->summary;
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < summary->functions.count; i++) {
+        const struct function_total *row = &summary->functions.items[i];
+        if (i >= MOST_IN_PAGE_TABLE && row->total.weight < view->total.weight / 200)
+            continue;
+        add_sortable(&table, row->self.weight, rendition_share(r, row->self));
+        add_sortable(&table, row->total.weight, rendition_share(r, row->total));
+        add_sortable(&table, row->self.weight, figure_weight(row->self.weight, view->unit));
+        table_add(&table, row->function->name);
+        table_add(&table, row->function->module);
+    }
+    finish(r, &table, summary->functions.count, "lighter function", out);
+}
+
+void section_callers(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {
+        {"Self", COLUMN_NUMBER}, {"Function", COLUMN_NAME}, {"Called from", COLUMN_MARKUP}, {0}};
+    const struct rendition *r = context;
+    const struct summary *summary = &r->report->summary;
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < summary->functions.count && i < r->rows && i < MOST_WITH_CALLERS &&
+                       summary->functions.items[i].self.weight;
+         i++) {
+        const struct function_total *row = &summary->functions.items[i];
+        add_share(r, &table, row->self);
+        add_name(r, &table, row->function->name);
+        add_parts(r, &table, &r->report->attribution.callers, row->function, "no recorded caller");
+    }
+    finish(r, &table, 0, "", out);
+}
+
+static void write_source_url(const char *pattern, struct span path, uint64_t line,
+                             struct buffer *out)
+{
+    struct span rest = span_of(pattern);
+    struct buffer url = {0};
+    bool has_path = span_has(rest, "{path}");
+    while (rest.size) {
+        if (span_take(&rest, "{path}")) {
+            escape_url(&url, path, "/");
+        } else if (span_take(&rest, "{line}")) {
+            buffer_printf(&url, "%" PRIu64, line);
+        } else {
+            escape_url(&url, span_head(rest, 1), "/:?#=&%+@,;");
+            rest = span_from(rest, 1);
+        }
+    }
+    if (!has_path) {
+        buffer_repeat(&url, "/", !span_ends(span_of(pattern), "/"));
+        escape_url(&url, path, "/");
+        buffer_printf(&url, "#L%" PRIu64, line);
+    }
+    escape_xml(out, buffer_span(&url));
+    buffer_free(&url);
+}
+
+/* Only a file below the source root, or own code with a relative path, is in the user's repository.
+ */
+static void add_source_line(const struct rendition *r, struct table *table,
+                            const struct line_total *row)
+{
+    const struct report_options *options = r->report->options;
+    struct span path = span_of(row->file),
+                root = span_of(options->source_root ? options->source_root : ""), below = path;
+    span_take_suffix(&root, "/");
+    bool in_root = root.size && below.size > root.size &&
+                   span_equal(span_head(below, root.size), root) && below.at[root.size] == '/';
+    if (in_root)
+        path = span_from(below, root.size + 1);
+    span_take(&path, "./");
+    bool linked =
+        options->source_url && (in_root || (row->function->own && !span_starts(path, "/")));
+    struct buffer cell = {0};
+    if (linked && r->html) {
+        buffer_add_text(&cell, "<a href=\"");
+        write_source_url(options->source_url, path, row->line, &cell);
+    }
+    buffer_repeat(&cell, r->html ? "\">" : "[", linked);
+    /* The report must not depend on where it is made, unless links were asked for. */
+    rendition_name(r,
+                   profile_format(r->report->view->profile, "%s:%" PRIu64,
+                                  linked ? path.at : row->file, row->line),
+                   true, &cell);
+    buffer_repeat(&cell, r->html ? "</a>" : "](", linked);
+    if (linked && !r->html) {
+        write_source_url(options->source_url, path, row->line, &cell);
+        buffer_add_char(&cell, ')');
+    }
+    table_add(table, buffer_text(&cell));
+    buffer_free(&cell);
+}
+
+void section_lines(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {{"Self", COLUMN_NUMBER},
+                                            {"", COLUMN_BAR},
+                                            {"Line", COLUMN_MARKUP},
+                                            {"Function", COLUMN_NAME},
+                                            {0}};
+    const struct rendition *r = context;
+    const struct attribution *attribution = &r->report->attribution;
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < attribution->lines.count && i < r->rows; i++) {
+        const struct line_total *row = &attribution->lines.items[i];
+        add_share_and_bar(r, &table, row->self, attribution->lines.items[0].self);
+        add_source_line(r, &table, row);
+        add_name(r, &table, row->function->name);
+    }
+    finish(r, &table, attribution->lines.count, "more line", out);
+}
+
+void section_modules(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {{"Self", COLUMN_NUMBER},
+                                            {"", COLUMN_BAR},
+                                            {"Total", COLUMN_NUMBER},
+                                            {"Module", COLUMN_NAME},
+                                            {0}};
+    const struct rendition *r = context;
+    const struct summary *summary = &r->report->summary;
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < summary->modules.count && i < r->rows; i++) {
+        const struct module_total *row = &summary->modules.items[i];
+        add_share_and_bar(r, &table, row->self, summary->modules.items[0].self);
+        add_share(r, &table, row->total);
+        add_name(r, &table, row->name);
+    }
+    finish(r, &table, summary->modules.count, "more module", out);
+}
+
+void section_threads(void *context, struct buffer *out)
+{
+    static const struct column columns[] = {{"Share", COLUMN_NUMBER},
+                                            {"", COLUMN_BAR},
+                                            {"Thread", COLUMN_NAME},
+                                            {"Pid", COLUMN_NUMBER},
+                                            {"Tid", COLUMN_NUMBER},
+                                            {"Samples", COLUMN_NUMBER},
+                                            {0}};
+    const struct rendition *r = context;
+    const struct summary *summary = &r->report->summary;
+    struct table table = {.columns = columns};
+    for (size_t i = 0; i < summary->threads.count && i < r->rows; i++) {
+        const struct thread_total *row = &summary->threads.items[i];
+        add_share_and_bar(r, &table, row->total, summary->threads.items[0].total);
+        add_name(r, &table, row->name);
+        table_add_id(&table, row->pid);
+        table_add_id(&table, row->tid);
+        table_add(&table, figure_count(row->total.samples).text);
+    }
+    finish(r, &table, summary->threads.count, "more thread", out);
+}
+
+void section_recording(void *context, struct buffer *out)
+{
+    const struct rendition *r = context;
+    struct rendition roomy = *r;
+    roomy.name_length *= 3; /* For the command line. */
+    struct table table = recording_table(r->report->view->profile);
+    for (size_t i = 0; i < table.cells.count; i++)
+        table.cells.items[i] = rendition_fit(&roomy, table.cells.items[i]);
+    finish(r, &table, 0, "", out);
+}

@@ -1,0 +1,199 @@
+#include "render/store/embedded.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/base/cursor.h"
+#include "render/store/deflate.h"
+#include "render/store/embedded_layout.h"
+
+enum { MOST_BYTES = 1 << 30 };
+
+struct position {
+    struct sample_origin origin;
+    node_id node; /* TREE_TOP while only the frames of threads and the like have been passed. */
+};
+
+struct unpacking {
+    struct collector *collector;
+    struct cursor bytes;
+    uint64_t flags, period;
+    ARRAY(struct module *) modules;
+    ARRAY(struct frame) functions;
+    ARRAY(struct position) path;
+};
+
+static struct span take_text(struct cursor *bytes)
+{
+    return cursor_bytes(bytes, cursor_varint(bytes));
+}
+
+static void take_modules(struct unpacking *u)
+{
+    struct profile *profile = u->collector->profile;
+    ARRAY_PUSH(u->modules, NULL);
+    for (uint64_t count = cursor_varint(&u->bytes); count > 0 && !u->bytes.overrun; count--) {
+        const char *name = profile_text(profile, take_text(&u->bytes));
+        struct module *module = profile_module(profile, name, NULL);
+        module->name = name;
+        ARRAY_PUSH(u->modules, module);
+    }
+}
+
+/* The stand-in for a missing name is "[module]", or ends in an address. */
+static struct frame frame_of(struct unpacking *u, struct span name, uint64_t module,
+                             uint64_t traits)
+{
+    struct frame frame = {
+        .module = u->modules.items[module],
+        .kind = (uint16_t)(traits >> TRAIT_KIND_SHIFT),
+        .ownership = traits & TRAIT_OWN ? OWNERSHIP_OWN : OWNERSHIP_LIBRARY,
+    };
+    struct span before, address;
+    if ((traits & TRAIT_NAMED) || frame.kind == FRAME_GROUP)
+        frame.name = profile_text(u->collector->profile, name);
+    else if (span_split_last(name, "0x", &before, &address))
+        span_to_hex(address, &frame.offset);
+    return frame;
+}
+
+static void take_functions(struct unpacking *u)
+{
+    struct buffer name = {0};
+    for (uint64_t count = cursor_varint(&u->bytes); count > 0 && !u->bytes.overrun; count--) {
+        uint64_t shared = cursor_varint(&u->bytes);
+        struct span rest = take_text(&u->bytes);
+        uint64_t module = cursor_varint(&u->bytes), traits = cursor_varint(&u->bytes);
+        u->bytes.overrun |= shared > name.size || module >= u->modules.count ||
+                            traits >> TRAIT_KIND_SHIFT > FRAME_GROUP;
+        if (u->bytes.overrun)
+            break;
+        name.size = (size_t)shared;
+        buffer_add_span(&name, rest);
+        ARRAY_PUSH(u->functions, frame_of(u, buffer_span(&name), module, traits));
+    }
+    buffer_free(&name);
+}
+
+static struct position descend(struct unpacking *u, struct position at, struct frame frame)
+{
+    struct profile *profile = u->collector->profile;
+    if (frame.kind != FRAME_GROUP)
+        at.node =
+            tree_child(&profile->tree, at.node ? at.node : collector_root(u->collector, &at.origin),
+                       profile_frame(profile, &frame));
+    else if (strcmp(frame.name, TRUNCATED_FRAME) == 0)
+        at.origin.truncated = true;
+    else if (strcmp(frame.name, NO_FRAMES) != 0)
+        at.origin.thread = at.origin.thread
+                               ? profile_format(profile, "%s/%s", at.origin.thread, frame.name)
+                               : frame.name;
+    return at;
+}
+
+static void count_at(struct unpacking *u, struct position at, struct tally tally)
+{
+    at.origin.tally = tally;
+    if (!tally_is_empty(tally) && collector_selects(u->collector, NO_TIME, NO_ID))
+        collector_add_at(u->collector, &at.origin,
+                         at.node ? at.node : collector_root(u->collector, &at.origin));
+}
+
+static struct cursor take_column(struct cursor *bytes, uint64_t count)
+{
+    struct cursor column = *bytes;
+    for (; count > 0 && !bytes->overrun; count--)
+        cursor_varint(bytes);
+    return column;
+}
+
+static bool take_nodes(struct unpacking *u)
+{
+    uint64_t count = cursor_varint(&u->bytes);
+    struct cursor rises = take_column(&u->bytes, count), labels = take_column(&u->bytes, count);
+    struct cursor samples = take_column(&u->bytes, count);
+    struct cursor weights = take_column(&u->bytes, u->flags & EMBEDDED_UNIFORM ? 0 : count);
+    for (; count > 0 && !u->bytes.overrun; count--) {
+        uint64_t rise = cursor_varint(&rises), label = cursor_varint(&labels);
+        if (rise >= u->path.count || label / 2 >= u->functions.count)
+            return false;
+        u->path.count -= (size_t)rise;
+        struct frame frame = u->functions.items[label / 2];
+        frame.inlined = label % 2;
+        struct position at = descend(u, u->path.items[u->path.count - 1], frame);
+        ARRAY_PUSH(u->path, at);
+        struct tally self = {cursor_varint(&samples), cursor_varint(&weights)};
+        if ((u->flags & EMBEDDED_UNIFORM) &&
+            __builtin_mul_overflow(self.samples, u->period, &self.weight))
+            return false;
+        count_at(u, at, self);
+    }
+    return !u->bytes.overrun;
+}
+
+static bool unpack(struct unpacking *u)
+{
+    struct profile *profile = u->collector->profile;
+    const char *event = profile_text(profile, take_text(&u->bytes));
+    uint64_t unit = cursor_varint(&u->bytes);
+    u->flags = cursor_varint(&u->bytes);
+    u->period = cursor_varint(&u->bytes);
+    struct tally unplaced = {.samples = cursor_varint(&u->bytes)};
+    unplaced.weight = cursor_varint(&u->bytes);
+    if (unit > UNIT_SAMPLES)
+        return false;
+    struct position top = {{.event = profile_event(profile, event, (enum unit)unit),
+                            .pid = NO_ID,
+                            .tid = NO_ID,
+                            .cpu = NO_ID,
+                            .time = NO_TIME},
+                           TREE_TOP};
+    ARRAY_PUSH(u->path, top);
+    count_at(u, top, unplaced);
+    collector_restore_marks(u->collector, u->flags & EMBEDDED_INCOMPLETE,
+                            u->flags & EMBEDDED_PRUNED);
+    take_modules(u);
+    take_functions(u);
+    return take_nodes(u);
+}
+
+/* White space is passed over, since editors and mailers wrap long lines. */
+static bool decode_base64(struct span text, struct buffer *out)
+{
+    uint32_t bits = 0, held = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const char *digit = text.at[i] ? strchr(BASE64_DIGITS, text.at[i]) : NULL;
+        if (!digit && !is_space(text.at[i]) && text.at[i] != '=')
+            return false;
+        if (!digit)
+            continue;
+        bits = bits << 6 | (uint32_t)(sizeof BASE64_DIGITS - 1 - strlen(digit));
+        if ((held += 6) >= 8)
+            buffer_add_char(out, (char)(bits >> (held -= 8)));
+    }
+    return true;
+}
+
+bool embedded_read(struct span text, struct collector *collector, struct error *err)
+{
+    uint64_t version;
+    if (!span_take(&text, EMBEDDED_OPENER) || !span_take_number(&text, 10, &version) ||
+        !span_take(&text, "\">"))
+        return fail(err, "the embedded profile has no version");
+    if (version != EMBEDDED_VERSION)
+        return fail(err,
+                    "the embedded profile has version %" PRIu64 ", which needs a newer flamefold",
+                    version);
+    struct buffer packed = {0}, plain = {0};
+    struct unpacking u = {.collector = collector};
+    bool ok = decode_base64(span_split(&text, '<'), &packed) &&
+              inflate_bytes(buffer_span(&packed), MOST_BYTES, &plain);
+    u.bytes = cursor_little_endian(buffer_span(&plain));
+    ok = ok && unpack(&u);
+    buffer_free(&packed);
+    buffer_free(&plain);
+    free(u.modules.items);
+    free(u.functions.items);
+    free(u.path.items);
+    return ok || fail(err, "the embedded profile is damaged or cut short");
+}

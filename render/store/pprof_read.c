@@ -1,0 +1,215 @@
+#include "render/store/pprof_tables.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
+#define NO_COLUMN SIZE_MAX
+
+/* Which of a sample's values are an event's. */
+struct column {
+    struct event *event;
+    size_t samples, weight;
+};
+
+struct pprof_reader {
+    struct pprof_tables tables;
+    ARRAY(struct column) columns;
+    struct frame_list stack;
+    struct arena scratch;
+};
+
+static bool is_sample_type(struct span bytes)
+{
+    struct cursor fields = cursor_little_endian(bytes);
+    struct wire_field field;
+    while (wire_next(&fields, &field))
+        if (field.number > 2 || field.type != PROTOBUF_C_WIRE_TYPE_VARINT)
+            return false;
+    return bytes.size && !fields.rest.size && !fields.overrun;
+}
+
+bool pprof_probe(struct span head)
+{
+    struct cursor fields = cursor_little_endian(head);
+    struct wire_field field;
+    while (wire_next(&fields, &field) &&
+           (field.number <= LAST_PPROF_FIELD || field.number == FIELD_SAVED))
+        if (field.number == FIELD_SAMPLE_TYPE || field.number == FIELD_SAVED)
+            return field.number == FIELD_SAVED || is_sample_type(field.bytes);
+    return false;
+}
+
+static struct span type_name(struct pprof_reader *reader, size_t index)
+{
+    const char *name =
+        pprof_string(&reader->tables, reader->tables.file->sample_types[index]->type);
+    return span_of(name ? name : UNNAMED_EVENT);
+}
+
+/* The event whose samples type `index` counts, if the next type is its weight: our NAME_samples and
+ * NAME, or perf_data_converter's NAME_sample and NAME_event. Else empty. */
+static struct span paired_event(struct pprof_reader *reader, size_t index)
+{
+    if (index + 1 >= reader->tables.file->n_sample_types)
+        return span_of("");
+    struct span count = type_name(reader, index), weight = type_name(reader, index + 1);
+    bool paired = span_take_suffix(&count, "_samples") ||
+                  (span_take_suffix(&count, "_sample") && span_take_suffix(&weight, "_event"));
+    return paired && span_equal(count, weight) ? weight : span_of("");
+}
+
+static void add_column(struct pprof_reader *reader, struct span name, size_t samples, size_t weight)
+{
+    struct profile *profile = reader->tables.collector->profile;
+    const char *unit_text =
+        pprof_string(&reader->tables, reader->tables.file->sample_types[weight]->unit);
+    struct span spelled = span_of(unit_text ? unit_text : "");
+    enum unit unit = span_is(spelled, "nanoseconds") ? UNIT_NANOSECONDS
+                     : span_is(spelled, "bytes")     ? UNIT_BYTES
+                                                     : UNIT_EVENTS;
+    if (samples == weight || span_is(spelled, "samples"))
+        unit = UNIT_SAMPLES;
+    ARRAY_PUSH(reader->columns,
+               (struct column){profile_event(profile, profile_text(profile, name), unit), samples,
+                               weight});
+}
+
+/* The first event is the default one, so for another tool's file that type goes first. */
+static void find_columns(struct pprof_reader *reader)
+{
+    const Pprof__Profile *file = reader->tables.file;
+    size_t count = file->n_sample_types, samples = NO_COLUMN, first = count - 1;
+    bool paired = paired_event(reader, 0).size;
+    for (size_t i = 0; i < count; i++) {
+        if (span_is(type_name(reader, i), "samples"))
+            samples = i;
+        if (file->default_sample_type && file->sample_types[i]->type == file->default_sample_type)
+            first = i;
+    }
+    first = file->saved ? 0 : paired ? first / 2 * 2 : first;
+    for (size_t step = 0; step < count; step++) {
+        size_t index = (first + step) % count;
+        struct span event = paired_event(reader, index);
+        if (event.size)
+            add_column(reader, event, index, index + 1);
+        else
+            add_column(reader, type_name(reader, index), samples, index);
+        step += event.size > 0;
+    }
+}
+
+static void read_label(struct pprof_reader *reader, const Pprof__Label *label,
+                       struct sample_origin *origin)
+{
+    const char *name = pprof_string(&reader->tables, label->key),
+               *text = pprof_string(&reader->tables, label->text);
+    struct span key = span_of(name ? name : "");
+    if (text && (span_is(key, "thread_comm") || span_is(key, "thread name")))
+        origin->thread = text;
+    else if (text && span_is(key, "comm"))
+        origin->process = text;
+    else if (span_is(key, "truncated"))
+        origin->truncated = true;
+    else if (!text && span_is(key, "pid"))
+        origin->pid = (int32_t)label->number;
+    else if (!text && span_is(key, "tid"))
+        origin->tid = (int32_t)label->number;
+    else if (!text && span_is(key, "cpu"))
+        origin->cpu = (int32_t)label->number;
+}
+
+static bool read_sample(struct pprof_reader *reader, struct span bytes, struct error *err)
+{
+    struct collector *collector = reader->tables.collector;
+    arena_reset(&reader->scratch);
+    const Pprof__Sample *sample = wire_unpack(&pprof__sample__descriptor, bytes, &reader->scratch);
+    if (!sample)
+        return fail(err, "not a valid message");
+    if (sample->n_values != reader->tables.file->n_sample_types)
+        return fail(err, "it has %zu values for %zu sample types", sample->n_values,
+                    reader->tables.file->n_sample_types);
+    for (size_t i = 0; i < sample->n_values; i++)
+        if (sample->values[i] < 0)
+            return fail(err, "a value is negative, so this is a difference between profiles and "
+                             "has no flame graph");
+
+    struct sample_origin origin = {.pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+    for (size_t i = 0; i < sample->n_labels; i++)
+        read_label(reader, sample->labels[i], &origin);
+    if (!collector_selects(collector, NO_TIME, origin.cpu))
+        return true;
+    reader->stack.count = 0;
+    for (size_t i = 0; i < sample->n_locations; i++)
+        if (!pprof_add_location(&reader->tables, sample->locations[i], &reader->stack, err))
+            return false;
+    for (size_t i = 0; i < reader->columns.count; i++) {
+        struct column column = reader->columns.items[i];
+        origin.event = column.event;
+        origin.tally = (struct tally){
+            column.samples == NO_COLUMN ? 0 : (uint64_t)sample->values[column.samples],
+            (uint64_t)sample->values[column.weight]};
+        if (!tally_is_empty(origin.tally))
+            collector_add(collector, &origin, reader->stack.items, reader->stack.count);
+    }
+    return true;
+}
+
+static bool read_samples(struct pprof_reader *reader, struct span bytes, struct error *err)
+{
+    struct cursor fields = cursor_little_endian(bytes);
+    for (struct wire_field field; wire_next(&fields, &field);)
+        if (field.number == FIELD_SAMPLE && !read_sample(reader, field.bytes, err))
+            return fail_within(err, "sample at byte %zu", (size_t)(field.whole.at - bytes.at));
+    return true;
+}
+
+static bool read_metadata(struct pprof_tables *tables, struct error *err)
+{
+    struct collector *collector = tables->collector;
+    const Pprof__Saved *saved = tables->file->saved;
+    collector->input.duration_ns =
+        tables->file->duration_ns > 0 ? (uint64_t)tables->file->duration_ns : 0;
+    const char *dropped = pprof_string(tables, tables->file->drop_frames);
+    if (dropped)
+        collector_note(
+            collector, span_of(dropped),
+            "pprof would hide the frames that match its drop_frames, which --hide can do here");
+    if (!saved)
+        return true;
+    if (saved->version > PPROF_VERSION)
+        return fail(
+            err, "it was saved in version %" PRIu32 " of the format, which needs a newer flamefold",
+            saved->version);
+    for (size_t i = 0; i < saved->n_facts && i < FACT_COUNT; i++)
+        collector->input.facts[i] = pprof_string(tables, saved->facts[i]);
+    collector->input.lost = saved->lost;
+    collector->input.skipped = saved->skipped;
+    collector_restore_marks(collector, saved->incomplete, saved->pruned);
+    /* As a quote, since anyone can write a file. */
+    for (size_t i = 0; i < saved->n_warnings; i++)
+        profile_add_note(collector->profile,
+                         (struct note){NULL,
+                                       profile_text(collector->profile, span_of(SAVED_WARNING)),
+                                       pprof_string(tables, saved->warnings[i]), true});
+    return true;
+}
+
+bool pprof_read(struct span bytes, struct collector *collector, const struct path_rules *rules,
+                struct error *err)
+{
+    struct pprof_reader reader = {.tables = {.collector = collector, .rules = rules}};
+    bool ok = (!collector->input.incomplete ||
+               fail(err, "the file is cut short, and a pprof file gives its names last")) &&
+              pprof_tables_read(&reader.tables, bytes, err) && read_metadata(&reader.tables, err);
+    if (ok)
+        find_columns(&reader);
+    ok = ok && read_samples(&reader, bytes, err);
+    ok = ok && (!reader.tables.bad_index ||
+                fail(err, "it refers to a string that its table does not hold"));
+    pprof_tables_free(&reader.tables);
+    free(reader.columns.items);
+    free(reader.stack.items);
+    arena_free(&reader.scratch);
+    return ok;
+}

@@ -1,0 +1,37 @@
+/* All of a pprof file but its samples, and the frames that its locations stand for. */
+#ifndef FLAMEFOLD_RENDER_STORE_PPROF_TABLES_H
+#define FLAMEFOLD_RENDER_STORE_PPROF_TABLES_H
+
+#include "render/store/pprof.h"
+#include "render/store/pprof.pb-c.h"
+#include "render/store/wire.h"
+
+/* Set the first two, and leave the rest zero. */
+struct pprof_tables {
+    struct collector *collector;
+    const struct path_rules *rules;
+    const Pprof__Profile *file;
+    bool bad_index; /* Some string was asked for that the file does not have. */
+
+    struct arena arena;
+    struct flat_table mappings, functions, locations; /* From an id to 1 + its index. */
+    const char **strings;
+    struct located *located; /* By a location's index. */
+};
+
+struct frame_list {
+    frame_id *items;
+    size_t count, capacity;
+};
+
+bool pprof_tables_read(struct pprof_tables *tables, struct span bytes, struct error *err);
+void pprof_tables_free(struct pprof_tables *tables);
+
+/* Interned; NULL for an empty one. */
+const char *pprof_string(struct pprof_tables *tables, int64_t index);
+
+/* Appends a location's frames, innermost first, to a stack that runs leaf first. */
+bool pprof_add_location(struct pprof_tables *tables, uint64_t id, struct frame_list *stack,
+                        struct error *err);
+
+#endif

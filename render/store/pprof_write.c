@@ -1,0 +1,311 @@
+#include "render/store/pprof.h"
+
+#include <stdlib.h>
+
+#include "render/store/deflate.h"
+#include "render/store/pprof.pb-c.h"
+
+enum { MOST_LABELS = 6 };
+
+/* A message may be written in pieces, so each element is packed as a profile of its own. */
+struct writer {
+    struct view *view;
+    struct buffer bytes;
+    struct registry strings, functions, mappings;
+    /* A location is a frame and the calls inlined into it, so locations form a tree of their own,
+     * whose nodes serve as their ids. */
+    struct tree locations;
+    bool *location_used;
+};
+
+static void emit(struct writer *writer, Pprof__Profile piece)
+{
+    piece.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&pprof__profile__descriptor);
+    pprof__profile__pack(
+        &piece, (uint8_t *)buffer_extend(&writer->bytes, pprof__profile__get_packed_size(&piece)));
+}
+
+static int64_t string(struct writer *writer, const char *text)
+{
+    return text ? registry_index(registry_text(&writer->strings, span_of(text))) : 0;
+}
+
+/* Sets an optional field. */
+#define SET(message, field, value) ((message).has_##field = true, (message).field = (value))
+
+static void emit_sample_type(struct writer *writer, const char *name, const char *unit)
+{
+    Pprof__ValueType type = PPROF__VALUE_TYPE__INIT;
+    SET(type, type, string(writer, name));
+    SET(type, unit, string(writer, unit));
+    emit(writer,
+         (Pprof__Profile){.n_sample_types = 1, .sample_types = (Pprof__ValueType *[]){&type}});
+}
+
+/* By event: 1 + its place among those saved, or 0. */
+static size_t *emit_sample_types(struct writer *writer, size_t *count)
+{
+    static const char *const units[] = {"count", "nanoseconds", "bytes", "samples"};
+    struct view *view = writer->view;
+    const struct registry *events = &view->profile->events;
+    size_t *places = alloc_zeroed(events->count, sizeof *places);
+    const char *shown = NULL;
+    for (size_t i = 0; i < events->count; i++) {
+        const struct event *event = events->items[i];
+        if (view->options->event && !view->event.chosen[i])
+            continue;
+        places[i] = ++*count;
+        emit_sample_type(writer, profile_format(view->profile, "%s_samples", event->name), "count");
+        emit_sample_type(writer, event->name, units[event->unit]);
+        if (!shown && view->event.chosen[i] && !tally_is_empty(event->total))
+            shown = event->name;
+    }
+    emit(writer, (Pprof__Profile){.has_default_sample_type = true,
+                                  .default_sample_type = string(writer, shown)});
+    return places;
+}
+
+struct labels_of_root {
+    Pprof__Label labels[MOST_LABELS], *pointers[MOST_LABELS];
+    size_t count;
+};
+
+/* pprof drops a number that is 0 unless it has a unit. */
+static void add_label(struct writer *writer, struct labels_of_root *list, const char *key,
+                      const char *text, int32_t number)
+{
+    if (!text && number == NO_ID)
+        return;
+    Pprof__Label label = PPROF__LABEL__INIT;
+    SET(label, key, string(writer, key));
+    if (text) {
+        SET(label, text, string(writer, text));
+    } else {
+        SET(label, number, number);
+        SET(label, unit, string(writer, "id"));
+    }
+    list->labels[list->count] = label;
+    list->pointers[list->count] = &list->labels[list->count];
+    list->count++;
+}
+
+static void emit_sample(struct writer *writer, const struct root *root, Pprof__Sample sample)
+{
+    struct labels_of_root list = {.count = 0};
+    add_label(writer, &list, "thread_comm", root->thread, NO_ID);
+    add_label(writer, &list, "comm", root->process, NO_ID);
+    add_label(writer, &list, "pid", NULL, root->pid);
+    add_label(writer, &list, "tid", NULL, root->tid);
+    add_label(writer, &list, "cpu", NULL, root->cpu);
+    add_label(writer, &list, "truncated", root->truncated ? "true" : NULL, NO_ID);
+    sample.n_labels = list.count;
+    sample.labels = list.pointers;
+    emit(writer, (Pprof__Profile){.n_samples = 1, .samples = (Pprof__Sample *[]){&sample}});
+}
+
+struct place {
+    node_id location, caller; /* The node of the tree at which the location before this one ends. */
+    uint32_t root;
+};
+
+static struct place *place_nodes(struct writer *writer, const struct tree *tree)
+{
+    const struct profile *profile = writer->view->profile;
+    struct place *places = alloc_zeroed(tree->count, sizeof *places);
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        struct place above = places[node.parent];
+        if (node.parent == TREE_TOP) {
+            places[id].root = node.key;
+            continue;
+        }
+        const struct frame *frame = profile_frame_at(profile, node.key);
+        const struct frame *host =
+            above.location ? profile_frame_at(profile, tree->nodes[node.parent].key) : NULL;
+        bool joins =
+            frame->inlined && frame->name && host && host->name && host->module == frame->module;
+        places[id] = (struct place){
+            tree_child(&writer->locations, joins ? above.location : TREE_TOP, node.key),
+            joins ? above.caller : node.parent, above.root};
+    }
+    return places;
+}
+
+static void emit_samples(struct writer *writer, const struct tree *tree)
+{
+    size_t event_count = 0, *event_places = emit_sample_types(writer, &event_count);
+    struct place *places = place_nodes(writer, tree);
+    int64_t *values = alloc_zeroed(event_count * 2, sizeof *values);
+    ARRAY(uint64_t) stack = {0};
+    writer->location_used = alloc_zeroed(writer->locations.count, sizeof *writer->location_used);
+    for (node_id id = 1; id < tree->count; id++) {
+        if (tally_is_empty(tree->self[id]))
+            continue;
+        stack.count = 0;
+        for (node_id at = id; places[at].location; at = places[at].caller) {
+            ARRAY_PUSH(stack, places[at].location);
+            writer->location_used[places[at].location] = true;
+        }
+        const struct root *root = writer->view->profile->roots.items[places[id].root];
+        int64_t *pair = &values[(event_places[registry_index(root->event)] - 1) * 2];
+        pair[0] = (int64_t)tree->self[id].samples;
+        pair[1] = (int64_t)tree->self[id].weight;
+        emit_sample(writer, root,
+                    (Pprof__Sample){PROTOBUF_C_MESSAGE_INIT(&pprof__sample__descriptor),
+                                    stack.count, stack.items, event_count * 2, values, 0, NULL});
+        pair[0] = pair[1] = 0;
+    }
+    free(stack.items);
+    free(values);
+    free(places);
+    free(event_places);
+}
+
+static uint64_t function_id(struct writer *writer, frame_id id)
+{
+    const struct frame *frame = profile_frame_at(writer->view->profile, id);
+    const char *key[] = {frame->name, frame->file};
+    size_t known = writer->functions.count;
+    uint64_t number =
+        registry_index(registry_intern(&writer->functions, key, sizeof key, sizeof key)) + 1;
+    if (number <= known)
+        return number;
+    struct labels *labels = &writer->view->labels;
+    Pprof__Function function = PPROF__FUNCTION__INIT;
+    SET(function, id, number);
+    SET(function, name, string(writer, labels_function(labels, labels_of_frame(labels, id))->name));
+    SET(function, system_name, string(writer, frame->name));
+    SET(function, file, string(writer, frame->file));
+    emit(writer, (Pprof__Profile){.n_functions = 1, .functions = (Pprof__Function *[]){&function}});
+    return number;
+}
+
+/* An address is an offset in its module, so every mapping starts at 0. */
+static uint64_t mapping_id(struct writer *writer, const struct module *module)
+{
+    size_t known = writer->mappings.count;
+    uint64_t number = module ? registry_index(registry_intern(&writer->mappings, &module,
+                                                              sizeof module, sizeof module)) +
+                                   1
+                             : 0;
+    if (number <= known)
+        return number;
+    Pprof__Mapping mapping = PPROF__MAPPING__INIT;
+    SET(mapping, id, number);
+    SET(mapping, limit, UINT64_MAX);
+    SET(mapping, path, string(writer, module->path));
+    SET(mapping, name, string(writer, module->name));
+    SET(mapping, build_id, string(writer, module->build_id));
+    SET(mapping, has_functions, true); /* So that pprof looks for no binary. */
+    emit(writer, (Pprof__Profile){.n_mappings = 1, .mappings = (Pprof__Mapping *[]){&mapping}});
+    return number;
+}
+
+static void emit_location(struct writer *writer, node_id id, struct arena *arena)
+{
+    const struct node *nodes = writer->locations.nodes;
+    size_t depth = 0;
+    for (node_id at = id; at; at = nodes[at].parent)
+        depth++;
+    const struct frame *innermost = profile_frame_at(writer->view->profile, nodes[id].key);
+    Pprof__Location location = PPROF__LOCATION__INIT;
+    SET(location, id, id);
+    SET(location, mapping, mapping_id(writer, innermost->module));
+    SET(location, address, innermost->offset);
+    location.lines = arena_alloc(arena, depth * sizeof *location.lines);
+    location.traits = arena_alloc(arena, depth * sizeof *location.traits);
+    for (node_id at = id; at; at = nodes[at].parent) {
+        const struct frame *frame = profile_frame_at(writer->view->profile, nodes[at].key);
+        location.traits[location.n_traits++] =
+            (uint32_t)(frame->kind << 3 | frame->ownership << 1 | frame->inlined);
+        if (!frame->name)
+            continue;
+        Pprof__Line *line = location.lines[location.n_lines++] = arena_alloc(arena, sizeof *line);
+        *line = (Pprof__Line)PPROF__LINE__INIT;
+        SET(*line, function, function_id(writer, nodes[at].key));
+        SET(*line, line, frame->line);
+    }
+    emit(writer, (Pprof__Profile){.n_locations = 1, .locations = (Pprof__Location *[]){&location}});
+}
+
+/* Inputs that disagree on a fact give the first value, marked. */
+static const char *merged_fact(struct profile *profile, enum fact fact)
+{
+    static const char mark[] = ", and others";
+    const char *merged = NULL;
+    for (size_t i = 0; i < profile->inputs.count; i++) {
+        const char *value = profile->inputs.items[i].facts[fact];
+        if (value && merged && value != merged)
+            return span_ends(span_of(merged), mark) ? merged
+                                                    : profile_format(profile, "%s%s", merged, mark);
+        merged = value ? value : merged;
+    }
+    return merged;
+}
+
+static int64_t warning_string(struct writer *writer, const struct note *note)
+{
+    if (strcmp(note->text, SAVED_WARNING) == 0)
+        return string(writer, note->quote);
+    return string(writer, profile_format(writer->view->profile, "%s%s%s%s%s",
+                                         note->subject ? note->subject : "",
+                                         note->subject ? ": " : "", note->text,
+                                         note->quote ? ": " : "", note->quote ? note->quote : ""));
+}
+
+static void emit_metadata(struct writer *writer)
+{
+    struct profile *profile = writer->view->profile;
+    int64_t facts[FACT_COUNT], *warnings = alloc_zeroed(profile->notes.count, sizeof *warnings);
+    struct input sum = profile_sum_of_inputs(profile);
+    Pprof__Saved saved = PPROF__SAVED__INIT;
+    for (saved.facts = facts; saved.n_facts < FACT_COUNT; saved.n_facts++)
+        facts[saved.n_facts] = string(writer, merged_fact(profile, (enum fact)saved.n_facts));
+    saved.warnings = warnings;
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i].is_warning)
+            warnings[saved.n_warnings++] = warning_string(writer, &profile->notes.items[i]);
+    SET(saved, version, PPROF_VERSION);
+    SET(saved, lost, sum.lost);
+    SET(saved, skipped, sum.skipped);
+    SET(saved, incomplete, sum.incomplete);
+    SET(saved, pruned, sum.pruned);
+    int64_t comment =
+        string(writer, sum.incomplete ? "Incomplete: the recording was cut short" : NULL);
+    emit(writer, (Pprof__Profile){.has_duration_ns = true,
+                                  .duration_ns = (int64_t)sum.duration_ns,
+                                  .n_comments = sum.incomplete,
+                                  .comments = &comment,
+                                  .saved = &saved});
+    free(warnings);
+}
+
+void pprof_write(struct view *view, struct buffer *out)
+{
+    struct writer writer = {.view = view};
+    struct tree stacks;
+    struct arena arena = {0};
+    string(&writer, "");
+    tree_init(&writer.locations);
+    view_select_stacks(view, !view->options->event, &stacks);
+    emit_samples(&writer, &stacks);
+    for (node_id id = 1; id < writer.locations.count; id++, arena_reset(&arena))
+        if (writer.location_used[id])
+            emit_location(&writer, id, &arena);
+    emit_metadata(&writer);
+    for (size_t i = 0; i < writer.strings.count; i++)
+        emit(&writer,
+             (Pprof__Profile){.n_strings = 1,
+                              .strings = &(ProtobufCBinaryData){strlen(writer.strings.items[i]),
+                                                                writer.strings.items[i]}});
+    deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, out);
+
+    arena_free(&arena);
+    tree_free(&stacks);
+    tree_free(&writer.locations);
+    free(writer.location_used);
+    registry_free(&writer.strings);
+    registry_free(&writer.functions);
+    registry_free(&writer.mappings);
+    buffer_free(&writer.bytes);
+}

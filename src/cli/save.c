@@ -1,0 +1,39 @@
+#include "render/speedscope.h"
+#include "render/store/pprof.h"
+#include "src/cli/output.h"
+
+static void prepare(struct settings *settings)
+{
+    settings->input.collect.keep_offsets = settings->input.collect.keep_lines = true;
+    settings->view.mark_truncated = true;
+}
+
+static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+{
+    struct view_options options = settings->view;
+    options.keeps_other_events = settings->format == OUTPUT_PPROF;
+    struct view view;
+    if (!view_build(&view, profile, &options, err))
+        return false;
+    struct buffer file = {0};
+    if (settings->format == OUTPUT_PPROF)
+        pprof_write(&view, &file);
+    else
+        speedscope_write(&view, &file);
+    view_free(&view);
+    return output_write(settings->output, &file, err);
+}
+
+const struct command SAVE_COMMAND = {
+    .name = "save",
+    .summary = "save a merged, symbolized profile",
+    .description =
+        "Merges the inputs and saves them with their names, so that no binary is needed later.\n"
+        "NAME.pb.gz is gzipped pprof, with every event; NAME.speedscope.json is an export of one.",
+    .examples = "  flamefold save perf.data -o baseline.pb.gz\n"
+                "  flamefold save runs/ --redact -o all.speedscope.json\n",
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_VIEW | OPTIONS_INPUT,
+    .formats = {OUTPUT_PPROF, OUTPUT_SPEEDSCOPE},
+    .prepare = prepare,
+    .run = run,
+};
