@@ -112,6 +112,11 @@ static bool shorten_group(struct shortening *s)
         return true;
     if (group.at[0] == '<' && are_template_arguments(s))
         buffer_add_text(s->out, "<>");
+    else if (s->at == 0 && span_ends(group, ">>") &&
+             !span_has(group, " as ")) /* Rust's <Type<T>>::f. */
+        buffer_printf(s->out, "%.*s<>>",
+                      (int)(1 + span_split(&(struct span){group.at + 1, group.size - 3}, '<').size),
+                      group.at);
     else if (!span_starts(group, "[abi:"))
         buffer_add_span(s->out, group);
     s->at = end;
@@ -126,10 +131,24 @@ static struct span without_rust_hash(struct span name)
     return hashed ? path : name;
 }
 
+/* "f.isra.0.part.1" is a copy of f that the compiler made, as C++'s [clone] is. */
+static struct span without_clone_numbers(struct span name)
+{
+    static const char *const kinds[] = {"part", "isra", "constprop", "lto_priv", "llvm", NULL};
+    struct span before, number, kind;
+    while (span_split_last(name, ".", &before, &number) && number.size &&
+           span_only(number, "0123456789") && span_split_last(before, ".", &before, &kind) &&
+           span_is_any(kind, kinds))
+        name = before;
+    return name;
+}
+
 void short_name(struct span name, struct buffer *out)
 {
-    struct shortening s = {without_rust_hash(name), 0, out, out->size, out->size, false};
-    if (span_starts(name, "RegExp")) /* V8 names a compiled pattern by its source. */
+    struct shortening s = {
+        without_clone_numbers(without_rust_hash(name)), 0, out, out->size, out->size, false};
+    /* V8 names a compiled pattern by its source, and both runtimes put a path in a name. */
+    if (span_starts_any(name, (const char *const[]){"RegExp", "JS:", "LazyCompile:", "py::", NULL}))
         copy_to(&s, s.name.size);
     while (s.at < s.name.size) {
         char c = s.name.at[s.at];

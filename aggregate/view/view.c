@@ -163,6 +163,26 @@ void view_reverse(struct view *view)
     view->tree = reversed;
 }
 
+void view_note_missing_symbols(const struct view *view)
+{
+    struct profile *profile = view->profile;
+    uint64_t *weights = alloc_zeroed(profile->modules.count, sizeof *weights);
+    for (frame_id id = 0; id < profile->frames.count; id++) {
+        const struct module *module = profile_frame_at(profile, id)->module;
+        if (module && module->attempts && !module->symbols)
+            weights[registry_index(module)] +=
+                profile_frame_at(profile, id)->name ? 0 : view->by_leaf[id].weight;
+    }
+    for (size_t i = 0; i < profile->modules.count; i++)
+        if (weights[i] > view->total.weight / 10)
+            profile_add_note(
+                profile,
+                (struct note){.subject = ((const struct module *)profile->modules.items[i])->path,
+                              .text = "no symbols were found; 'flamefold info' shows where they "
+                                      "were looked for"});
+    free(weights);
+}
+
 const char *view_why_empty(const struct view *view)
 {
     struct profile *profile = view->profile;

@@ -47,6 +47,9 @@ static inline const struct function *view_function(const struct view *view, node
     return labels_function(&view->labels, view->tree.nodes[node].key);
 }
 
+/* Adds a note if a tenth of the weight or more ends in one module that has no symbols at all. */
+void view_note_missing_symbols(const struct view *view);
+
 /* Why a view is empty, as a phrase of our own. */
 const char *view_why_empty(const struct view *view);
 

@@ -11,6 +11,7 @@ static bool run(const struct settings *settings, struct profile *profile, struct
     struct view view;
     if (!view_build(&view, profile, &settings->view, err))
         return false;
+    view_note_missing_symbols(&view);
     if (settings->graph.reverse)
         view_reverse(&view);
     struct output output;

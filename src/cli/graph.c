@@ -17,6 +17,7 @@ static bool run(const struct settings *settings, struct profile *profile, struct
     struct view view;
     if (!view_build(&view, profile, &settings->view, err))
         return false;
+    view_note_missing_symbols(&view);
     struct buffer svg = {0};
     bool ok = (view.total.weight || fail_empty(&view, err)) &&
               svg_write(&view, &settings->graph, &settings->templates, &svg, err) &&

@@ -8,6 +8,7 @@ static bool run(const struct settings *settings, struct profile *profile, struct
     struct view view;
     if (!view_build(&view, profile, &settings->view, err))
         return false;
+    view_note_missing_symbols(&view);
     struct summary summary;
     summary_build(&summary, &view);
     if (settings->by_total)

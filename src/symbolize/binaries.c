@@ -11,6 +11,12 @@ struct listed_build_id {
     bool several;
 };
 
+struct last_file {
+    uint64_t path, device; /* The key; the first is the index of an interned text. */
+    struct file_identity identity;
+    uint64_t time;
+};
+
 void binaries_free(struct binaries *binaries)
 {
     for (size_t i = 0; i < binaries->mapped.count; i++) {
@@ -22,6 +28,7 @@ void binaries_free(struct binaries *binaries)
         symbol_table_free(&((struct embedded_file *)binaries->embedded.items[i])->symbols);
     registry_free(&binaries->mapped);
     registry_free(&binaries->build_ids);
+    registry_free(&binaries->last_files);
     registry_free(&binaries->embedded);
 }
 
@@ -62,6 +69,31 @@ struct binary *binaries_add(struct binaries *binaries, struct record *record)
     return registry_intern(&binaries->mapped, &key, offsetof(struct binary, module), sizeof key);
 }
 
+void binaries_foresee(struct binaries *binaries, const struct record *record)
+{
+    const struct mmap_record *mmap = &record->mmap;
+    if (!mmap->identity.inode)
+        return;
+    uint64_t key[] = {registry_index(profile_text(binaries->context->profile, mmap->path)),
+                      mmap->identity.device};
+    struct last_file *last = registry_intern(&binaries->last_files, key, sizeof key, sizeof *last);
+    if (record->time >= last->time) {
+        last->identity = mmap->identity;
+        last->time = record->time;
+    }
+}
+
+static bool was_replaced(const struct binaries *binaries, const struct binary *binary)
+{
+    const struct file_identity *own = &binary->identity;
+    uint64_t key[] = {registry_index(binary->path), own->device};
+    const struct last_file *last =
+        own->inode ? registry_find(&binaries->last_files, key, sizeof key) : NULL;
+    return last &&
+           (last->identity.inode != own->inode || (last->identity.generation && own->generation &&
+                                                   last->identity.generation != own->generation));
+}
+
 void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu_mode mode,
                            const struct build_id *id)
 {
@@ -100,8 +132,10 @@ void binaries_identify(struct binaries *binaries, struct binary *binary)
     const char *path = profile_text(profile, span_of(listed_path(binary)));
     const struct listed_build_id *listed = registry_find(&binaries->build_ids, &path, sizeof path);
     /* Two files with one path, as in two containers, leave no way to tell whose id is whose. */
-    binary->build_id =
-        listed && !listed->several && !binary->mapped_id.size ? listed->id : binary->mapped_id;
+    binary->replaced = was_replaced(binaries, binary);
+    binary->build_id = listed && !listed->several && !binary->replaced && !binary->mapped_id.size
+                           ? listed->id
+                           : binary->mapped_id;
     binary->embedded = registry_find(&binaries->embedded, &path, sizeof path);
     binary->module =
         binary_module(profile, span_of(path), build_id_text(&binary->build_id, profile));

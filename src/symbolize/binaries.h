@@ -9,13 +9,17 @@
 /* All zeros but `context` is a start. */
 struct binaries {
     const struct symbol_context *context;
-    struct registry mapped, build_ids, embedded;
+    struct registry mapped, build_ids, embedded, last_files;
 };
 
 void binaries_free(struct binaries *binaries);
 
 /* The binary of an mmap record. A mapping of a library inside an APK is rewritten to name it. */
 struct binary *binaries_add(struct binaries *binaries, struct record *record);
+
+/* Tells of an mmap record ahead of its time. perf reads build ids only as it ends, so of the files
+ * that had one path in turn, the listed id is the last one's. */
+void binaries_foresee(struct binaries *binaries, const struct record *record);
 
 /* Tells the build id of a path. It counts for binaries in which no sample has landed yet. */
 void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu_mode mode,

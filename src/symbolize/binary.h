@@ -49,6 +49,7 @@ struct binary {
     struct module *module;
     struct build_id build_id;
     const struct embedded_file *embedded;
+    bool replaced; /* Another file took its path while the recording ran. */
 
     /* Set when a sample needs more than the recording holds. */
     bool searched;

@@ -16,9 +16,13 @@ static bool demangle(const char *mangled, enum name_style style, struct buffer *
     if (rust_demangle_callback(mangled, keep_hash ? DMGL_VERBOSE : 0, append_piece, out))
         return true;
     out->size = 0;
-    /* The recursion limit stays on: without it a crafted name overflows the stack. */
-    int options = DMGL_PARAMS | DMGL_ANSI | (style == NAMES_SHORT ? DMGL_RET_DROP : 0);
-    if (cplus_demangle_v3_callback(mangled, options, append_piece, out))
+    /* libiberty's own limit refuses any name over 1,024 bytes, which real ones pass. It works on
+     * the stack, so some limit there must be. */
+    const size_t longest = 8192;
+    int options = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT |
+                  (style == NAMES_SHORT ? DMGL_RET_DROP : 0);
+    if (strlen(mangled) <= longest &&
+        cplus_demangle_v3_callback(mangled, options, append_piece, out))
         return true;
     out->size = 0;
     return false;

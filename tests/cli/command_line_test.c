@@ -85,8 +85,8 @@ Test(command_line, the_ending_picks_the_format)
                   "r.json && head -c 2 r.md",
                   "1\n# ");
     expect_output(
-        "ln -s real.svg flame.svg; touch real.svg; flamefold graph in && head -c 5 real.svg",
-        "<?xml");
+        "ln -s real.svg flame.svg; touch real.svg; flamefold graph in && head -c 4 real.svg",
+        "<svg");
 }
 
 /* fixtures/remake keeps what perf script makes of each recording. */

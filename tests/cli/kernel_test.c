@@ -44,6 +44,9 @@ Test(kernel, the_running_kernel_names_no_other)
     expect_output("flamefold fold in --group none", NO_NAMES);
     assert_contains(must_run("flamefold info in"),
                     "tried /proc/kallsyms: the running kernel's build id is not");
+    assert_contains(
+        expect_output("flamefold fold in --group none --kallsyms /proc/kallsyms", NO_NAMES),
+        "not used for names");
     record_kernel(NULL);
     expect_output("flamefold fold in --group none", NO_NAMES);
 }
@@ -52,7 +55,11 @@ Test(kernel, given_or_cached_kallsyms_are_moved_by_the_kaslr_shift)
 {
     record_kernel(OTHER_BUILD);
     write_file("kallsyms", KALLSYMS);
-    expect_output("flamefold fold in --group none --kallsyms kallsyms", FROM_KALLSYMS);
+    assert_lacks(expect_output("flamefold fold in --group none --kallsyms kallsyms", FROM_KALLSYMS),
+                 "warning");
+    assert_contains(
+        run("sed s/81001000/81002000/ kallsyms >longer; flamefold fold in --kallsyms longer").err,
+        "may be from another build");
     must_run(text("install -D kallsyms .debug/.build-id/00/%s/kallsyms", OTHER_BUILD + 2));
     expect_output("flamefold fold in --group none", FROM_KALLSYMS);
 }

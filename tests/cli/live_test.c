@@ -120,6 +120,18 @@ Test(live, a_rebuilt_binary_is_named_only_from_perfs_cache)
     assert_contains(uncached.err, "/work: not used for names: its build id is");
 }
 
+Test(live, a_binary_replaced_while_recording_does_not_lend_its_names)
+{
+    need_perf();
+    must_run("gcc -O2 " C_PROGRAM
+             " && gcc -O2 -Dspin=later -pthread $ROOT/tests/programs/work.c -o next &&"
+             "perf record -q -N -e cpu-clock:u -- sh -c './work; mv next work; ./work'");
+    struct outcome outcome = run("flamefold fold perf.data");
+    assert_contains(outcome.out, "work;[work] ");
+    assert_contains(outcome.out, "work;later ");
+    assert_contains(outcome.err, "replaced during the recording");
+}
+
 Test(live, a_killed_perf_still_has_names_until_the_binary_changes)
 {
     need_perf();

@@ -45,7 +45,8 @@ Test(outputs, names_stay_text_in_markdown_svg_and_json)
         assert_contains(titles, text("%s\n", HOSTILE[i]));
         assert_contains(json, text("%s\n", HOSTILE[i]));
     }
-    must_run("! grep -E '<(link|html_inline|html_block)' r.xml");
+    must_run(
+        "! grep -E '<(link|emph|html_inline|html_block)' r.xml | grep -Ev '>&lt;/?details&gt;'");
 }
 
 Test(outputs, control_bytes_and_bad_utf8_reach_no_output)

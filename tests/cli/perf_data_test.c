@@ -40,6 +40,7 @@ Test(perf_data, the_parts_of_a_directory_are_ordered_together)
     struct recorder header = {0}, part = {0};
     put(&header, add_feature(&header, FEATURE_DIR_FORMAT), 1, 8);
     add_comm(&header, 0, 10, 10, "app", false);
+    add_record(&header, PERF_ID_INDEX, 0, 0, WORDS(1, 1, 2, 0, 0));
     must_run("mkdir in && touch in/data.1");
     save_recording(&header, "in/data");
     add_sample(&part, 5, .ip = 0x1001);
@@ -51,6 +52,11 @@ Test(perf_data, the_parts_of_a_directory_are_ordered_together)
     buffer_free(&part.data);
     expect_output("flamefold fold in", "app;[a] 1\n");
     expect_refusal("flamefold fold in/data", "name its directory");
+    const char *warning =
+        expect_output("rm in/data.1; flamefold fold in", "[incomplete recording] 0\napp;[a] 1\n");
+    assert_contains(warning, "data.1 is missing");
+    expect_output("touch in/data.1; rm in/data.2; flamefold info in --json | jq .incomplete",
+                  "true\n");
 }
 
 Test(perf_data, a_record_may_come_a_round_after_a_later_sample)
@@ -204,6 +210,16 @@ Test(perf_data, a_cut_file_keeps_its_whole_records_and_is_marked_everywhere)
     expect_output("gzip <in | head -c -4 | flamefold info - --json | jq .incomplete", "true\n");
     write_bytes("cut", span_head(read_bytes("in"), 60));
     expect_refusal("flamefold fold cut", "cut: the file ends at byte 60, inside its header");
+}
+
+Test(perf_data, a_tail_of_zeros_is_a_cut_and_makes_no_sample)
+{
+    size_t end = save_two_stacks();
+    must_run(text("(head -c %zu in; head -c 999 /dev/zero) >after; (head -c %zu in; head -c 999 "
+                  "/dev/zero) >inside",
+                  end, end - LAST_SAMPLE - 60));
+    expect_output("flamefold fold after", text("[incomplete recording] 0\n%s", TWO_STACKS));
+    expect_output("flamefold fold inside", "[incomplete recording] 0\napp;[a];[b] 495\n");
 }
 
 Test(perf_data, a_killed_recorder_leaves_no_size_and_no_features)

@@ -187,6 +187,7 @@ Test(simpleperf, report_sample_text_drops_only_a_sample_that_was_cut)
 {
     write_stacks("in", "t;a;b@[JIT app cache] 1\nt;c;d 2\n");
     expect_output("flamefold top in --json | jq -r '.functions[1].module'", "[JIT app cache]\n");
+    expect_output("head -c -3 in | flamefold fold -", "t;a;b 1\nt;c;d 2\n");
     expect_output("head -n -3 in | flamefold fold -", "[incomplete recording] 0\nt;a;b 1\n");
     const char *warning =
         expect_output("sed '5i what is this' in | flamefold fold -", "t;a;b 1\nt;c;d 2\n");

@@ -93,6 +93,7 @@ Test(symbols, debug_files_by_link_and_by_build_id)
     const char *id = build_id_of("tiny"), *by_id = text(".build-id/%.2s/%s.debug", id, id + 2);
     must_run("mkdir -p root/app; objcopy --only-keep-debug tiny t.dbg; objcopy -S "
              "--add-gnu-debuglink t.dbg tiny root/app/tiny");
+    assert_contains(expect_names("", UNNAMED), "/app/tiny: no symbols were found");
     expect_names("--symfs root", UNNAMED);
     const char *places[] = {"root/app/t.dbg", "root/app/.debug/t.dbg",
                             "root/usr/lib/debug/app/t.dbg", text("root/usr/lib/debug/%s", by_id)};
@@ -163,7 +164,11 @@ Test(symbols, with_no_build_id_only_evidence_or_the_user_vouches_for_a_file)
         expect_names("--symfs /", NAMED);
         expect_names("--symbol-dir .", NAMED);
     }
-    must_run("touch -d '1 hour' tiny");
+    /* The right file wins over one that only has its name, and an old mtime hides no change. */
+    expect_output("mkdir other; cp $ROOT/fixtures/root/opt/demo/probe other/tiny; flamefold fold "
+                  "in --group none --symbol-dir other",
+                  NAMED);
+    must_run("sleep 0.05; touch -d '2 hours ago' tiny");
     assert_contains(expect_names("", UNNAMED), "the file has changed since the recording");
 }
 

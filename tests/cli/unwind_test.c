@@ -92,6 +92,19 @@ Test(unwind, an_arm64_leaf_with_no_frame_gets_its_caller_from_the_link_register)
 /* bp, sp and ip. */
 enum { X86_REGISTERS = 0x1c0, ABI_32 = 1, ABI_64 = 2 };
 
+Test(unwind, a_step_through_a_missing_binary_is_reported_as_a_guess)
+{
+    struct recorder r = start_recording(X86_64, X86_REGISTERS, true);
+    add_text_feature(&r, FEATURE_ARCH, "x86_64");
+    add_mmap(&r, 0, 10, 0x10000, 0x1000, 0, "/gone.so", 0);
+    add_sample(&r, 1, .ip = 0x10008,
+               .rest = WORDS(ABI_64, 0x7000, 0x7000, 0x10008, 16, 0,
+                             symbol_address(X86_64, "_start") + 6, 16));
+    save_recording(&r, "in");
+    assert_contains(expect_output("flamefold fold in --group none " SYMFS, "_start;[gone.so] 1\n"),
+                    "may lack some callers");
+}
+
 Test(unwind, compiled_code_is_left_by_its_frame_pointer)
 {
     uint64_t in_start = symbol_address(X86_64, "_start") + 6;

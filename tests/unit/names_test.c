@@ -36,6 +36,8 @@ Test(names, short_drops_arguments_types_and_hashes)
         {"emulator::main::hc2aaa9b4591a10c7", "emulator::main"},
         {"core::ptr::drop_in_place::<alloc::vec::Vec<u8>>", "core::ptr::drop_in_place::<>"},
         {"memcpy@@GLIBC_2.14", "memcpy"},
+        {"sort.isra.0.part.12", "sort"},
+        {"<map::HashMap<u64, Vec<u8>>>::entry", "<map::HashMap<>>::entry"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_name(cases[i][0], NAMES_SHORT, cases[i][1]);
@@ -54,6 +56,8 @@ Test(names, short_leaves_other_brackets_whole)
         "Lcom/example/A;::<init>",
         "JS:*run /app/a.js:1:2",
         "RegExp:a(b)",
+        "py::<module>:/my dir/a(1)",
+        "main.cold",
         "memcpy@plt",
         "A::operator()",
         "user@example.com",
@@ -81,6 +85,16 @@ Test(names, demangles_cpp_and_both_kinds_of_rust)
         expect_name(cases[i][0], NAMES_SHORT, cases[i][1]);
         expect_name(cases[i][0], NAMES_FULL, cases[i][2]);
     }
+}
+
+Test(names, demangles_a_name_of_thousands_of_bytes)
+{
+    struct buffer mangled = {0};
+    buffer_add_text(&mangled, "_ZN1KI");
+    buffer_repeat(&mangled, "9Parameter", 300);
+    buffer_add_text(&mangled, "E3runEv");
+    expect_name(buffer_text(&mangled), NAMES_SHORT, "K<>::run");
+    buffer_free(&mangled);
 }
 
 Test(own_code, is_told_by_source_then_module_and_namespace)

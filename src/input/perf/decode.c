@@ -199,6 +199,14 @@ static void decode_mmap(struct cursor *body, const struct perf_record *raw, stru
     mmap->path = cursor_text(body);
 }
 
+struct record perf_decode_mmap(struct perf_events *events, const struct perf_record *raw)
+{
+    struct record record = {.time = perf_record_time(events, raw)};
+    struct cursor body = raw->body;
+    decode_mmap(&body, raw, &record);
+    return record;
+}
+
 static void decode_fork(struct cursor *body, const struct perf_record *raw, struct record *record)
 {
     record->type = RECORD_FORK;

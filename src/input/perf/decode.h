@@ -11,6 +11,9 @@ bool perf_is_decoded(uint32_t type);
 /* Just the time of a record, or NO_TIME. */
 uint64_t perf_record_time(struct perf_events *events, const struct perf_record *raw);
 
+/* Decodes an MMAP or MMAP2 record without applying it. */
+struct record perf_decode_mmap(struct perf_events *events, const struct perf_record *raw);
+
 /* Decodes a record and applies it to the symbolizer. */
 bool perf_decode(struct perf_events *events, const struct perf_record *raw, struct error *err);
 

@@ -123,7 +123,8 @@ bool perf_header_features_cut(const struct perf_header *header)
         struct cursor entry = table_entry(header, feature);
         uint64_t offset = cursor_u64(&entry), size = cursor_u64(&entry),
                  end = header->file.rest.size;
-        return entry.overrun || (offset + size > end && offset < end + reach && size < reach);
+        return entry.overrun || !offset /* The table was never written. */ ||
+               (offset + size > end && offset < end + reach && size < reach);
     }
     return false;
 }

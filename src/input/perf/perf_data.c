@@ -11,12 +11,16 @@
 /* simpleperf writes no rounds, and all but a few neighbours in order. */
 enum { SIMPLEPERF_ROUND = 4096 };
 
+/* How far past a missing part of a directory others are looked for. */
+enum { WIDEST_GAP = 1024 };
+
 struct perf_reader {
     struct reading *reading;
     struct perf_header header;
     struct perf_events events;
     struct ordering ordering;
     ARRAY(struct mapped_file) parts; /* data.0, data.1, ... of a directory. */
+    uint64_t buffers;                /* That perf read from. A directory has a part for each. */
     uint64_t records, unknown, hardware_traces;
     size_t released;
 };
@@ -54,6 +58,17 @@ static bool end_round(struct perf_reader *reader, struct error *err)
     return ordering_end_round(&reader->ordering, err);
 }
 
+static void count_buffers(struct perf_reader *reader, struct cursor index)
+{
+    struct cursor entries = cursor_take_items(&index, cursor_u64(&index), 4 * sizeof(uint64_t));
+    while (entries.rest.size) {
+        cursor_skip(&entries, sizeof(uint64_t));
+        uint64_t buffer = cursor_u64(&entries);
+        cursor_skip(&entries, 2 * sizeof(uint64_t));
+        reader->buffers = buffer < reader->buffers ? reader->buffers : buffer + 1;
+    }
+}
+
 static bool handle(struct perf_reader *reader, const struct perf_record *record, uint32_t part,
                    struct error *err)
 {
@@ -65,6 +80,8 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
         return ordering_add(&reader->ordering, record, part, err);
     if (type == PERF_FINISHED_ROUND)
         return end_round(reader, err);
+    if (type == PERF_ID_INDEX)
+        count_buffers(reader, record->body);
     perf_features_apply_record(&reader->events, record);
     reader->hardware_traces += type == PERF_AUXTRACE;
     reader->unknown += !(type > 0 && type <= PERF_CALLCHAIN_DEFERRED) &&
@@ -98,17 +115,38 @@ static bool read_records(struct perf_reader *reader, struct cursor records, cons
     return ok;
 }
 
-/* Whether a record of either type comes before the end, or before damage that reading will report.
- */
-static bool has_record(struct cursor records, uint32_t type, uint32_t other_type)
+/* Returns whether there are any mappings. Where build ids are listed by path, every mapping
+ * matters; otherwise the first settles it. Damage is left for the reading itself to report. */
+static bool survey_mappings(struct perf_reader *reader, const struct mapped_file *file,
+                            struct cursor records)
 {
+    struct binaries *binaries = &reader->reading->symbolizer->resolver.binaries;
     struct perf_stream stream = perf_stream_open(records, records.rest.at);
-    struct perf_record record;
+    struct perf_record raw;
     struct error ignored;
-    bool found = false;
-    while (!found && perf_stream_next(&stream, &record, &ignored) && !stream.ended)
-        found = record.type == type || record.type == other_type;
+    size_t released = 0;
+    bool found = false, needs_all = binaries->build_ids.count && !reader->events.simpleperf;
+    while ((!found || needs_all) && perf_stream_next(&stream, &raw, &ignored) && !stream.ended) {
+        reading_release(file, stream.plain.rest.at, &released);
+        if (raw.type != PERF_MMAP && raw.type != PERF_MMAP2)
+            continue;
+        found = true;
+        struct record record = perf_decode_mmap(&reader->events, &raw);
+        if (needs_all)
+            binaries_foresee(binaries, &record);
+    }
     perf_stream_close(&stream);
+    return found;
+}
+
+static bool survey(struct perf_reader *reader)
+{
+    bool found = survey_mappings(reader, reader->reading->file, reader->header.records);
+    for (size_t i = 0; i < reader->parts.count; i++) {
+        const struct mapped_file *part = &reader->parts.items[i];
+        found |=
+            survey_mappings(reader, part, cursor_over(part->bytes, reader->header.file.swapped));
+    }
     return found;
 }
 
@@ -132,14 +170,24 @@ static bool inflate_part(struct perf_reader *reader, struct mapped_file *file, u
     return ok;
 }
 
+static void note_missing_part(struct perf_reader *reader)
+{
+    collector_cut_short(reader->reading->collector, "data.%zu is missing", reader->parts.count);
+}
+
 static bool open_parts(struct perf_reader *reader, struct error *err)
 {
     struct reading *reading = reader->reading;
-    for (uint32_t number = 0; reading->directory; number++) {
+    for (uint32_t number = 0; reading->directory && number < reader->parts.count + WIDEST_GAP;
+         number++) {
         const char *path =
             profile_format(reading->profile, "%s/data.%" PRIu32, reading->directory, number);
         if (access(path, F_OK) != 0)
-            break;
+            continue;
+        while (reader->parts.count < number) {
+            note_missing_part(reader);
+            ARRAY_PUSH(reader->parts, (struct mapped_file){0});
+        }
         struct mapped_file file;
         if (!mapped_file_open(&file, path, err))
             return fail_within(err, "data.%" PRIu32, number);
@@ -183,8 +231,7 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
     if (has_initial_maps &&
         !read_records(reader, perf_header_feature(header, FEATURE_INIT_MAP), start, 0, err))
         return false;
-    if (!has_initial_maps && !reader->parts.count &&
-        !has_record(header->records, PERF_MMAP, PERF_MMAP2))
+    if (!survey(reader) && !has_initial_maps)
         symbolizer_expect_no_mappings(reader->reading->symbolizer);
     if (!read_records(reader, header->records, start, 0, err))
         return false;
@@ -193,6 +240,9 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
         if (!read_records(reader, cursor_over(bytes, header->file.swapped), bytes.at, i + 1, err))
             return fail_within(err, "data.%" PRIu32, i);
     }
+    if (perf_header_has_feature(header, FEATURE_DIR_FORMAT) &&
+        (!reader->parts.count || reader->parts.count < reader->buffers))
+        note_missing_part(reader);
     if (header->is_pipe && !reader->events.attrs.count)
         collector_cut_short(reader->reading->collector, "it ends before it describes an event");
     return ordering_flush(&reader->ordering, err);

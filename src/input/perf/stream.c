@@ -107,7 +107,10 @@ static bool take_inflated(struct perf_stream *stream, struct perf_record *record
 /* A machine that crashed, or a download that reserved its space, leaves zeros at the end. */
 static bool is_all_zeros(struct span bytes)
 {
-    return !bytes.size || (!bytes.at[0] && memcmp(bytes.at, bytes.at + 1, bytes.size - 1) == 0);
+    size_t at = 0;
+    while (at < bytes.size && !bytes.at[at])
+        at++;
+    return at == bytes.size;
 }
 
 static bool take_plain(struct perf_stream *stream, struct perf_record *record, struct error *err)
@@ -117,7 +120,11 @@ static bool take_plain(struct perf_stream *stream, struct perf_record *record, s
     stream->offset = (uint64_t)(rest.at - stream->file_start);
     if (size < PERF_RECORD_HEADER_SIZE && !is_all_zeros(rest))
         return fail_size(stream, "at", size, err);
-    if (size < PERF_RECORD_HEADER_SIZE || size > rest.size) {
+    /* A record that runs into such zeros may have lost its end to them. */
+    bool runs_into_zeros = size >= 2 * (uint64_t)PERF_RECORD_HEADER_SIZE && size <= rest.size &&
+                           rest.size - size >= PERF_RECORD_HEADER_SIZE &&
+                           is_all_zeros(span_from(rest, (size_t)size - sizeof(uint64_t)));
+    if (size < PERF_RECORD_HEADER_SIZE || size > rest.size || runs_into_zeros) {
         stream->ended = true;
         stream->cut =
             rest.size || stream->inflated_used < stream->inflated.size || stream->joined.size;

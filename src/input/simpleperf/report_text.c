@@ -128,7 +128,7 @@ static bool read_line(struct text_reader *reader, struct span line, struct error
         return begin_block(reader, BLOCK_LOSSES, err);
     if (reader->block == BLOCK_SAMPLE)
         return read_sample_field(reader, key, value, err);
-    if (reader->block == BLOCK_LOSSES && span_is(key, "lost_count"))
+    if (reader->block == BLOCK_LOSSES && span_is(key, "lost_count") && value.size)
         return parse_number(key, value, &reader->reading->collector->input.lost, err);
     if (reader->block == BLOCK_META_INFO && span_is(key, "event_type"))
         event_named(reader, value);

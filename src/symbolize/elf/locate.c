@@ -30,8 +30,11 @@ static const char *doubt_identity(const struct search *search, const struct mapp
     if (origin != ORIGIN_HERE && !(same_inode && (generations_known || same_device)))
         return "no build id was recorded, and nothing shows that this is the recorded file "
                "(--symfs / says that it is)";
-    if ((recorded->inode && !same_inode) ||
-        is_later(file->status.st_mtim, search->context->written))
+    /* A copy can bring an old mtime along, so ctime is the safer sign; but perf's cache makes hard
+     * links, which change that too. */
+    struct timespec changed =
+        file->status.st_nlink > 1 ? file->status.st_mtim : file->status.st_ctim;
+    if ((recorded->inode && !same_inode) || is_later(changed, search->context->written))
         return "no build id was recorded, and the file has changed since the recording";
     return NULL;
 }
@@ -164,6 +167,13 @@ static void add_running_vdso(const struct symbol_context *context, const struct 
 struct image *locate_binary(const struct symbol_context *context, const struct binary *binary)
 {
     struct span path = span_of(binary->path);
+    if (binary->replaced) {
+        static const char verdict[] = "it was replaced during the recording, so the earlier file "
+                                      "has no names; perf record --buildid-mmap tells them apart";
+        context_refuse(context, binary->module, binary->path, verdict);
+        profile_add_note(context->profile, (struct note){binary->path, verdict, NULL, true});
+        return NULL;
+    }
     /* Whatever has the path of a deleted file now is another file, unless its build id agrees. */
     if (span_take_suffix(&path, " (deleted)") && !binary->build_id.size) {
         context_refuse(context, binary->module, binary->path,

@@ -8,9 +8,12 @@ static const char DEBUG_ROOT[] = "/usr/lib/debug";
 
 static void add(struct places *places, struct place place)
 {
-    for (size_t i = 0; i < places->count; i++)
-        if (places->items[i].path == place.path)
+    for (size_t i = 0; i < places->count; i++) {
+        if (places->items[i].path == place.path) {
+            places->items[i].chosen |= place.chosen;
             return;
+        }
+    }
     if (place.path)
         ARRAY_PUSH(*places, place);
 }
@@ -88,6 +91,9 @@ void places_of_file(const struct symbol_context *context, struct span path,
     const struct symbol_options *options = context->options;
     add(places, (struct place){below(context, options->symfs, path), true, false});
     add_by_build_id(context, options->symfs, path, id, places);
+    /* Before any match by name alone, since this one is used only with evidence. */
+    if (!options->symfs && span_starts(path, "/"))
+        add(places, (struct place){.path = profile_text(context->profile, path)});
     struct span archive, member;
     bool in_archive = span_split_last(path, "!/", &archive, &member);
     for (size_t i = 0; i < options->symbol_dirs.count; i++) {
@@ -101,8 +107,6 @@ void places_of_file(const struct symbol_context *context, struct span path,
                                true, false});
         add_by_build_id(context, directory, path, id, places);
     }
-    if (!options->symfs && span_starts(path, "/"))
-        add(places, (struct place){.path = profile_text(context->profile, path)});
     add(places, (struct place){.path = places_in_perf_cache(
                                    context, id, span_is(path, "[vdso]") ? "vdso" : "elf")});
 

@@ -199,6 +199,35 @@ static void find_vmlinux(struct kernel *kernel, const struct symbol_context *con
     kernel->image.binary->module->symbols = image->path;
 }
 
+/* A list has no build id, so all that can be checked is the length of the kernel's code. */
+static void try_given_kallsyms(struct kernel *kernel, const struct symbol_context *context)
+{
+    const char *path = profile_text(context->profile, span_of(context->options->kallsyms));
+    const struct mapping *image = &kernel->image;
+    const char *doubt = strcmp(path, LIVE_KALLSYMS) == 0 && image->binary->build_id.size
+                            ? doubt_running_kernel(kernel, context)
+                            : NULL;
+    if (doubt) {
+        context_refuse(context, image->binary->module, path, doubt);
+        profile_add_note(
+            context->profile,
+            (struct note){path, profile_format(context->profile, "not used for names: %s", doubt),
+                          NULL, true});
+        return;
+    }
+    if (!load_kallsyms(kernel, context, path) || !kernel->reference ||
+        image->start != image->offset)
+        return;
+    uint64_t end = image->end - image->offset + kernel->reference;
+    if (end != kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) &&
+        end != kallsyms_landmark(&kernel->kallsyms, span_of("_edata")))
+        profile_add_note(context->profile,
+                         (struct note){path,
+                                       "its code is not as long as the recorded kernel's, so it "
+                                       "may be from another build and its names wrong",
+                                       NULL, true});
+}
+
 /* kallsyms comes first where the user chose nothing: it is quick to read, and covers modules. */
 static void search(struct kernel *kernel, const struct symbol_context *context)
 {
@@ -208,7 +237,7 @@ static void search(struct kernel *kernel, const struct symbol_context *context)
         return;
     kernel->searched = true;
     if (context->options->kallsyms)
-        load_kallsyms(kernel, context, context->options->kallsyms);
+        try_given_kallsyms(kernel, context);
     for (size_t i = 0; !context->options->kallsyms && !kernel->source && i < COUNT_OF(sources); i++)
         sources[i](kernel, context);
     if (context->options->vmlinux || !kernel->source)

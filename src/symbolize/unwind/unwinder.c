@@ -12,7 +12,7 @@ struct unwinding {
     struct unwinder *unwinder;
     struct machine *machine;
     const struct map_table *maps;
-    bool is_return;
+    bool is_return, guessed;
     bool sp_guessed; /* An arm64 frame record can lie anywhere in its frame. */
 };
 
@@ -140,6 +140,7 @@ static enum step step(struct unwinding *u)
     ARRAY_PUSH(u->unwinder->frames, (struct unwound_frame){pc, u->is_return && !signal_frame});
     if (u->unwinder->frames.count == MOST_FRAMES)
         return STEP_STUCK;
+    u->guessed |= mapping && mapping->binary->kind == BINARY_FILE && !mapping->binary->image;
     enum step result = rule ? follow_rule(u, rule) : follow_frame_pointer(u);
     u->is_return = !signal_frame;
     return result;
@@ -154,6 +155,7 @@ bool unwinder_run(struct unwinder *unwinder, struct machine *machine, const stru
         result = step(&unwinding);
     unwinder->out_of_bytes += result == STEP_OUT_OF_BYTES;
     unwinder->stuck += result == STEP_STUCK;
+    unwinder->guessed += unwinding.guessed && result == STEP_OUTERMOST;
     return result == STEP_OUTERMOST;
 }
 
@@ -185,6 +187,11 @@ void unwinder_finish(struct unwinder *unwinder)
                        "truncated stacks: %" PRIu64
                        " at code with neither unwind information nor a frame pointer",
                        unwinder->stuck);
+    if (unwinder->guessed)
+        collector_warn(collector, NO_QUOTE,
+                       "%" PRIu64 " stacks may lack some callers: they pass through a binary that "
+                       "was not found, and were followed by frame pointer there",
+                       unwinder->guessed);
     if (unwinder->unsupported)
         collector_warn(
             collector, NO_QUOTE,

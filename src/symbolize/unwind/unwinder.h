@@ -15,6 +15,7 @@ struct unwinder {
     struct resolver *resolver;
     ARRAY(struct unwound_frame) frames;        /* The result, leaf first. */
     uint64_t out_of_bytes, stuck, unsupported; /* Samples that were truncated, by cause. */
+    uint64_t guessed; /* Samples with a frame in a file that is not at hand. */
 
     ARRAY(const struct unwind_rule *) rules; /* A binary's `rules` table holds 1 + an index. */
     struct arena arena;
