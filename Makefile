@@ -3,7 +3,8 @@
 # make deps-all    install those for every goal, and for the tests that are otherwise skipped
 # make demo        render a graph and a report from a recording in fixtures/
 # make test        run the tests; `make sanitize` runs them under ASan and UBSan
-# make lint        check format, warnings, clang-tidy and the direction of includes
+# make test-browser  run the graph and the HTML report in Chromium
+# make lint        check format, warnings, clang-tidy, eslint and the direction of includes
 VERSION := 0.1.0
 
 BUILD ?= build
@@ -17,10 +18,12 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
-TEST_PACKAGES := libcriterion-dev protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
+TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
 	libxml2-utils cmark-gfm
-LINT_PACKAGES := clang clang-format clang-tidy shellcheck
-OPTIONAL_PACKAGES := lld nodejs gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
+LINT_PACKAGES := clang clang-format clang-tidy shellcheck $(NODE_PACKAGES)
+BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
+OPTIONAL_PACKAGES := lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 # Expanded only in recipes, so that `make deps` can install these first.
 LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw liblzma zlib libzstd
@@ -43,7 +46,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps deps-all demo test sanitize lint format clean
+.PHONY: all deps deps-all demo test test-browser sanitize lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -52,10 +55,12 @@ all: $(BUILD)/flamefold
 deps:
 	@scripts/install-packages $(BUILD_PACKAGES) \
 		$(if $(filter-out deps demo all,$(MAKECMDGOALS))$(filter 1,$(words $(MAKECMDGOALS))),$(TEST_PACKAGES)) \
-		$(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES))
+		$(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter test-browser,$(MAKECMDGOALS)),$(BROWSER_PACKAGES))
 
 deps-all:
-	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) $(OPTIONAL_PACKAGES)
+	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) \
+		$(BROWSER_PACKAGES) $(OPTIONAL_PACKAGES)
 
 $(BUILD)/flamefold: $(OBJECTS)
 	@echo "LINK $@"
@@ -92,6 +97,16 @@ demo: $(BUILD)/flamefold
 test: $(BUILD)/flamefold $(BUILD)/run-tests
 	FLAMEFOLD=$(abspath $<) $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
 
+NODE_MODULES := $(abspath $(BUILD))/node/node_modules
+
+$(NODE_MODULES): tests/browser/package.json | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	cp $< $(@D) && cd $(@D) && npm install --silent --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+test-browser: $(BUILD)/flamefold $(NODE_MODULES)
+	FLAMEFOLD=$(abspath $<) NODE_PATH=$(NODE_MODULES) node --test tests/browser/*.test.js
+
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -100,7 +115,8 @@ FORMATTED = $(shell find aggregate render src tests fixtures -name '*.[ch]' -o -
 SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci scripts tests fixtures)
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
 
-lint: $(TIDIED) | $(AFTER_DEPS)
+lint: $(TIDIED) $(NODE_MODULES)
+	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 templates tests
 	@clang-format --dry-run --Werror $(FORMATTED)
 	scripts/check-includes
 	shellcheck $(SCRIPTS)

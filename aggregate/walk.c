@@ -16,10 +16,14 @@ static void link_first(struct walk *walk, node_id node)
 }
 
 /* A bucket sort of all nodes at once orders every list of siblings in linear time. */
-static void link_by_rank(struct walk *walk, const uint32_t *ranks, size_t rank_count)
+static void link_by_rank(struct walk *walk, const uint32_t *ranks, size_t rank_count,
+                         const struct tally *totals, uint64_t least_weight)
 {
     node_id *buckets = alloc_zeroed(rank_count, sizeof *buckets);
     for (node_id node = 1; node < walk->tree->count; node++) {
+        node_id parent = walk->tree->nodes[node].parent;
+        if (least_weight && parent && totals[parent].weight < least_weight)
+            continue;
         node_id *bucket = &buckets[ranks[walk->tree->nodes[node].key]];
         walk->links[node].sibling = *bucket;
         *bucket = node;
@@ -35,10 +39,16 @@ static void link_by_rank(struct walk *walk, const uint32_t *ranks, size_t rank_c
 
 struct walk walk_begin(const struct tree *tree, const uint32_t *ranks, size_t rank_count)
 {
+    return walk_begin_above(tree, ranks, rank_count, NULL, 0);
+}
+
+struct walk walk_begin_above(const struct tree *tree, const uint32_t *ranks, size_t rank_count,
+                             const struct tally *totals, uint64_t least_weight)
+{
     struct walk walk = {.node = TREE_TOP, .entering = true, .tree = tree};
     walk.links = alloc_zeroed(tree->count, sizeof *walk.links);
     if (ranks)
-        link_by_rank(&walk, ranks, rank_count);
+        link_by_rank(&walk, ranks, rank_count, totals, least_weight);
     else
         for (node_id node = (node_id)tree->count - 1; node > TREE_TOP; node--)
             link_first(&walk, node);

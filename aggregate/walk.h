@@ -23,6 +23,11 @@ struct walk {
 
 /* Siblings come by rising `ranks[key]`, each below `rank_count`; with NULL, oldest first. */
 struct walk walk_begin(const struct tree *tree, const uint32_t *ranks, size_t rank_count);
+/* The same, but nodes whose total is below `least_weight` seem to have no children. Most of a large
+ * tree is below any that could be drawn, and this spares sorting it. */
+struct walk walk_begin_above(const struct tree *tree, const uint32_t *ranks, size_t rank_count,
+                             const struct tally *totals, uint64_t least_weight);
+
 bool walk_next(struct walk *walk);
 
 /* Called on entering a node, makes the next step leave it. */

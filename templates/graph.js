@@ -312,9 +312,10 @@
   svg.removeAttribute("viewBox");
   svg.setAttribute("width", "100%");
   if (!standalone) svg.setAttribute("tabindex", 0);
-  frames.addEventListener("click", (event) => zoomTo(boxAt(event).node));
+  frames.addEventListener("click", (event) => boxAt(event) && zoomTo(boxAt(event).node));
   frames.addEventListener("mouseover", (event) => {
-    const { element } = boxAt(event);
+    const element = boxAt(event)?.element; // None just after a redraw removed the frame under the pointer.
+    if (!element) return;
     details.textContent = describe(element.box);
     if (!element.querySelector("title")) make(element, "title", {}, details.textContent.split(" · ").reverse().join("\n"));
   });

@@ -13,7 +13,8 @@ void layout_build(struct layout *layout, const struct view *view, const struct t
     ARRAY_PUSH(layout->boxes, (struct box){.node = TREE_TOP, .total = totals[TREE_TOP]});
 
     uint64_t passed = 0;
-    struct walk walk = walk_begin(tree, ranks, view->labels.functions.count * 2);
+    struct walk walk =
+        walk_begin_above(tree, ranks, view->labels.functions.count * 2, totals, least_weight);
     while (walk_next(&walk)) {
         struct tally total = totals[walk.node];
         bool wide = total.weight && total.weight >= least_weight,

@@ -9,6 +9,10 @@
 /* Room for the closing tag, and for the notices that fitting the size may add to the header. */
 enum { RESERVED_BYTES = 200 };
 
+/* A node of a real profile takes more than a byte, so a larger tree is pruned without first
+ * spending seconds on finding that it does not fit. */
+enum { FEWEST_NODES_TRIED = 1000000 };
+
 struct graph_options graph_default_options(void)
 {
     return (struct graph_options){.width = 1200,
@@ -25,6 +29,14 @@ static void lay_out(struct drawing *drawing)
     layout_free(&drawing->layout);
     layout_build(&drawing->layout, drawing->view, drawing->tree, drawing->least_weight,
                  rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX);
+}
+
+static bool has_own_code(const struct view *view)
+{
+    for (label_id label = 0; label < view->labels.functions.count * 2; label += 2)
+        if (labels_function(&view->labels, label)->own)
+            return true;
+    return false;
 }
 
 /* If the graph is too tall and the simplification changes anything, draws `simpler` instead. */
@@ -70,6 +82,8 @@ static size_t count_at_least(const struct tally *totals, size_t count, uint64_t 
 /* The least weight that leaves at most `wanted` nodes. */
 static uint64_t weight_for_count(const struct tally *totals, size_t count, size_t wanted)
 {
+    if (count - 1 <= wanted)
+        return 0;
     uint64_t low = 0, high = 1;
     for (; count_at_least(totals, count, high) > wanted; high *= 2)
         low = high;
@@ -80,21 +94,30 @@ static uint64_t weight_for_count(const struct tally *totals, size_t count, size_
     return high;
 }
 
-/* Prunes the profile until it fits, and leaves it out if even its root does not. */
-static bool fit_profile(const struct view *view, const struct tally *totals, size_t budget,
-                        struct buffer *profile)
+struct packed_profile {
+    const struct view *view;
+    struct tally *totals;
+    size_t nodes; /* That it holds. */
+    struct buffer bytes;
+};
+
+static void pack_profile(struct packed_profile *profile, size_t most_nodes)
 {
-    bool pruned = false;
-    for (size_t nodes = view->tree.count - 1; profile->size > budget; pruned = true) {
-        size_t wanted = (size_t)((double)nodes * 0.95 * (double)budget / (double)profile->size);
-        profile->size = 0;
-        if (!nodes)
-            return false;
-        uint64_t least_weight = weight_for_count(totals, view->tree.count, wanted);
-        nodes = count_at_least(totals, view->tree.count, least_weight);
-        embedded_write(view, totals, least_weight, profile);
-    }
-    return pruned;
+    size_t count = profile->view->tree.count;
+    uint64_t least_weight = weight_for_count(profile->totals, count, most_nodes);
+    profile->nodes = count_at_least(profile->totals, count, least_weight);
+    profile->bytes.size = 0;
+    embedded_write(profile->view, profile->totals, least_weight, &profile->bytes);
+}
+
+/* Prunes the profile until it fits, and leaves it out if even its root does not. */
+static void fit_profile(struct packed_profile *profile, size_t budget)
+{
+    while (profile->bytes.size > budget && profile->nodes)
+        pack_profile(profile, (size_t)((double)profile->nodes * 0.95 * (double)budget /
+                                       (double)profile->bytes.size));
+    if (profile->bytes.size > budget)
+        profile->bytes.size = 0;
 }
 
 static void write_script(const struct templates *templates, struct buffer *out)
@@ -112,35 +135,38 @@ static void write_script(const struct templates *templates, struct buffer *out)
 static bool assemble(struct drawing *drawing, const struct templates *templates, struct buffer *out,
                      struct error *err)
 {
-    struct buffer header = {0}, script = {0}, frames = {0}, profile = {0};
-    struct tally *totals = tree_totals(&drawing->view->tree);
+    struct buffer header = {0}, script = {0}, frames = {0};
+    struct packed_profile profile = {.view = drawing->view,
+                                     .totals = tree_totals(&drawing->view->tree)};
     size_t limit = drawing->options->max_size;
     drawing_write_header(drawing, &header);
     drawing_write_frames(drawing, &frames);
     write_script(templates, &script);
     if (!drawing->options->no_embed)
-        embedded_write(drawing->view, totals, 0, &profile);
+        pack_profile(&profile, limit > FEWEST_NODES_TRIED ? limit : FEWEST_NODES_TRIED);
 
     size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
-    if (script.size > room / 2 && script.size + frames.size + profile.size > room)
+    if (script.size > room / 2 && script.size + frames.size + profile.bytes.size > room)
         script.size = 0;
     room -= script.size;
-    fit_frames(drawing, profile.size < room - room / 3 ? room - profile.size : room / 3, &frames);
+    fit_frames(drawing, profile.bytes.size < room - room / 3 ? room - profile.bytes.size : room / 3,
+               &frames);
     bool ok =
         frames.size <= room || fail(err, "--max-size: %zu bytes leave no room for a graph", limit);
     if (ok) {
-        drawing->pruned = fit_profile(drawing->view, totals, room - frames.size, &profile);
+        fit_profile(&profile, room - frames.size);
+        drawing->pruned = profile.bytes.size && profile.nodes < drawing->view->tree.count - 1;
         drawing_write_header(drawing, out);
         buffer_add_span(out, buffer_span(&frames));
-        buffer_add_span(out, buffer_span(&profile));
+        buffer_add_span(out, buffer_span(&profile.bytes));
         buffer_add_span(out, buffer_span(&script));
         buffer_add_text(out, "</svg>\n");
     }
-    free(totals);
+    free(profile.totals);
     buffer_free(&header);
     buffer_free(&script);
     buffer_free(&frames);
-    buffer_free(&profile);
+    buffer_free(&profile.bytes);
     return ok;
 }
 
@@ -157,7 +183,8 @@ bool svg_write(const struct view *view, const struct graph_options *options,
         drawing.tree = &reversed;
     }
     lay_out(&drawing);
-    drawing.libraries_collapsed = try_simpler(&drawing, simplify_libraries, &collapsed);
+    drawing.libraries_collapsed =
+        has_own_code(view) && try_simpler(&drawing, simplify_libraries, &collapsed);
     drawing.recursion_folded = try_simpler(&drawing, simplify_recursion, &folded);
     bool ok = assemble(&drawing, templates, out, err);
     layout_free(&drawing.layout);

@@ -25,7 +25,8 @@ static void list_entries(struct packing *packing, const struct tally *totals, ui
 {
     const struct tree *tree = &packing->view->tree;
     ARRAY(size_t) open = {0};
-    struct walk walk = walk_begin(tree, packing->ranks, packing->view->labels.functions.count * 2);
+    struct walk walk = walk_begin_above(
+        tree, packing->ranks, packing->view->labels.functions.count * 2, totals, least_weight);
     while (walk_next(&walk)) {
         if (!walk.entering)
             continue;

@@ -1,0 +1,61 @@
+// Runs flamefold on made-up stacks, and opens what it writes in Chromium.
+"use strict";
+const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const fs = require("node:fs");
+const os = require("node:os");
+const path = require("node:path");
+const { after, before, test } = require("node:test");
+const { chromium } = require("playwright-core");
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "flamefold-browser-"));
+let browser;
+
+before(async () => {
+  browser = await chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).toString().trim(),
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+  });
+});
+
+after(async () => {
+  await browser?.close();
+  fs.rmSync(scratch, { recursive: true });
+});
+
+// `stacks` maps "frame;frame", root first, to a weight. Names that start "std::" are library code.
+function render(stacks, command, output, ...options) {
+  const frame = (name) => `vaddr_in_file: 1\nfile: /app/main\nsymbol: ${name}\n`;
+  const samples = Object.entries(stacks).map(([stack, weight]) =>
+    `sample:\nevent_count: ${weight}\n${stack.split(";").reverse().map(frame).join("")}`);
+  const file = path.join(scratch, output);
+  execFileSync(process.env.FLAMEFOLD, [command, "-", "-o", file, "--names", "raw", ...options],
+    { input: `meta_info:\nevent_type: cycles\n${samples.join("")}lost_situation:\n` });
+  return file;
+}
+
+// A test with a page of its own, which fails on any console error or request for another file.
+function pageTest(name, body, settings = {}) {
+  test(name, async () => {
+    const page = await browser.newPage({ viewport: { width: 1224, height: 700 }, ...settings });
+    const problems = [];
+    page.setDefaultTimeout(20000);
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
+    const open = async (file) => {
+      await page.goto("about:blank");
+      await page.goto(file.startsWith("file:") ? file : `file://${file}`);
+      if (settings.javaScriptEnabled !== false) await page.waitForSelector("#flamefold[data-ready]");
+    };
+    await body(page, open);
+    await page.close();
+    assert.deepEqual(problems, []);
+  });
+}
+
+const frame = (page, name) => page.locator("#frames g", { has: page.locator(`> text:text-is("${name}")`) }).first();
+const labels = (page) => page.locator("#frames text").allTextContents();
+const widthOf = async (page, name) => Math.round(await frame(page, name).locator("rect").getAttribute("width"));
+
+module.exports = { render, pageTest, frame, labels, widthOf };
