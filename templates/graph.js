@@ -139,9 +139,12 @@
     boxes = layOut(width - 2 * MARGIN);
     const rows = boxes.reduce((most, box) => Math.max(most, box.row + 1), Number(svg.dataset.rows));
     svg.setAttribute("height", HEADER + rows * ROW + FOOTER);
-    const drawn = document.createElementNS(svg.namespaceURI, "g");
-    for (const box of boxes) drawBox(box, rows, drawn);
-    frames.replaceChildren(drawn);
+    // Of a crowded graph, the rows that the window cannot hold are added once the rest is on show.
+    const [near, far] = [0, 1].map(() => document.createElementNS(svg.namespaceURI, "g"));
+    const nearRows = boxes.length > 1000 ? Math.max(window.innerHeight / ROW, Number(svg.dataset.rows)) : rows;
+    for (const box of boxes) drawBox(box, rows, box.row < nearRows ? near : far);
+    frames.replaceChildren(near);
+    if (far.firstChild) setTimeout(() => near.isConnected && frames.append(far), 150);
 
     const toFit = (embedded ? shown === simple : !state.zoom) ? firstNotice.match(/^To fit[^.]*\. /)?.[0] : "";
     notice.textContent = (toFit ? toFit + (embedded ? "Zoom in, or press Show all, to see everything. " : "") : "") +

@@ -200,9 +200,14 @@ const stacks = (() => {
     inside[target] = 1;
     for (let at = target + 1; at < inside.length; at++) inside[at] = inside[simple.parent[at]];
     const places = new Int32Array(tree.parent.length);
+    let entries = 0;
+    for (let node = 1; node < places.length; node++) {
+      entries += simple.placeOf[node] === target && simple.placeOf[tree.parent[node]] !== target;
+    }
     for (let node = 1; node < places.length; node++) {
       const above = places[tree.parent[node]];
-      if (above) places[node] = copy.child(above, tree.label[node]);
+      // Below the only place where the frame occurs, no two nodes can merge, and none need be looked up.
+      if (above) places[node] = entries > 1 ? copy.child(above, tree.label[node]) : copy.add(above, tree.label[node]);
       else if (simple.placeOf[node] === target) places[node] = copy.focus;
       if (inside[simple.placeOf[node]]) copy.count(places[node], tree, node);
     }

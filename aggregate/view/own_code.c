@@ -14,7 +14,7 @@ static const char *const RUNTIME_MODULES[] = {
 };
 static const char *const RUNTIME_PROGRAMS[] = {"node", "nodejs", "java", "python", NULL};
 
-/* Found anywhere in a source path, or in the name of compiled script code, which holds one. */
+/* Found anywhere in the path of a source or a module, or in the name of compiled script code, which holds one. */
 static const char *const LIBRARY_SOURCES[] = {
     "/usr/include/", "/usr/local/include/", "/usr/lib/", "/include/c++/", "/lib/gcc/", "/lib/clang/",
     "/sysroot/usr/", "/sysdeps/", "/.conan", "/vcpkg_installed/", "/_deps/", "/third_party/",
@@ -49,6 +49,14 @@ static const char *const GO_STANDARD_PACKAGES[] = {
 };
 // clang-format on
 
+static bool is_library_source(struct span path)
+{
+    for (const char *const *part = LIBRARY_SOURCES; *part; part++)
+        if (span_has(path, *part))
+            return true;
+    return false;
+}
+
 static bool is_library_module(const struct frame *frame)
 {
     struct span path = span_of(frame->module->path), name = span_basename(path);
@@ -56,15 +64,7 @@ static bool is_library_module(const struct frame *frame)
     if (frame->kind == FRAME_JIT)
         return !frame->name;
     return span_starts_any(path, SYSTEM_DIRECTORIES) || span_starts_any(name, RUNTIME_MODULES) ||
-           span_is_any(name, RUNTIME_PROGRAMS);
-}
-
-static bool is_library_source(struct span path)
-{
-    for (const char *const *part = LIBRARY_SOURCES; *part; part++)
-        if (span_has(path, *part))
-            return true;
-    return false;
+           span_is_any(name, RUNTIME_PROGRAMS) || is_library_source(path);
 }
 
 /* "net/http.(*Server).Serve" is; C's "sort.part.0" and "time.cold" are not. */

@@ -5,7 +5,7 @@
 #include "render/escape.h"
 #include "render/report/sections.h"
 
-enum { DEEPEST_INDENT = 16, LONGEST_CHAIN = 4 };
+enum { DEEPEST_INDENT = 32, LONGEST_CHAIN = 4 };
 
 struct branch {
     struct tally total;

@@ -25,6 +25,23 @@ static void write_own_finding(const struct rendition *r, const struct part *own,
     buffer_add_char(out, '\n');
 }
 
+/* Where no function stands out, modules and threads still say something. */
+static void write_broad_findings(const struct rendition *r, size_t most, struct buffer *out)
+{
+    const struct summary *summary = &r->report->summary;
+    for (size_t i = 0; summary->modules.count > 1 && i < most && i < summary->modules.count; i++) {
+        buffer_add_text(out, i ? ", " : "- By module: ");
+        rendition_name(r, summary->modules.items[i].name, false, out);
+        buffer_printf(out, " %s", rendition_share(r, summary->modules.items[i].self).text);
+    }
+    buffer_repeat(out, "\n", summary->modules.count > 1);
+    if (summary->threads.count > 1) {
+        buffer_add_text(out, "- The busiest thread is ");
+        rendition_name(r, summary->threads.items[0].name, false, out);
+        buffer_printf(out, ", with %s\n", rendition_share(r, summary->threads.items[0].total).text);
+    }
+}
+
 /* By own code if that accounts for much of the weight, else by self weight. */
 static void write_findings(const struct rendition *r, struct buffer *out)
 {
@@ -49,6 +66,7 @@ static void write_findings(const struct rendition *r, struct buffer *out)
         rendition_name(r, summary->functions.items[i].function->name, false, out);
         buffer_add_char(out, '\n');
     }
+    write_broad_findings(r, most, out);
 }
 
 void section_headline(void *context, struct buffer *out)

@@ -41,6 +41,14 @@ void demangle_name(const char *raw, enum name_style style, struct buffer *out)
         name.size -= suffix.size;
     }
 
+    /* clang's control-flow integrity adds a '$' and a hash, which libiberty does not expect. */
+    struct span before, hash;
+    if (!suffix.size && span_starts(name, "_Z") && span_split_last(name, "$", &before, &hash) &&
+        hash.size == 32 && span_only(hash, "0123456789abcdef")) {
+        suffix = span_from(name, before.size);
+        name = before;
+    }
+
     struct buffer mangled = {0}, plain = {0};
     buffer_add_span(&mangled, name);
     if (span_starts(name, "_") && demangle(buffer_text(&mangled), style, &plain))

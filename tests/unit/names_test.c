@@ -79,6 +79,7 @@ Test(names, demangles_cpp_and_both_kinds_of_rust)
         {"_ZN3app4work17h0123456789abcdefE", "app::work", "app::work::h0123456789abcdef"},
         {"_RNvCs1234_3app4work", "app::work", "app::work"},
         {"__dl__ZN6soinfo4linkEv", "[linker]soinfo::link", "[linker]soinfo::link()"},
+        {"_Z1fv$0123456789abcdef0123456789abcdef", "f", "f()$0123456789abcdef0123456789abcdef"},
         {"_Znot_mangled", "_Znot_mangled", "_Znot_mangled"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -125,6 +126,8 @@ Test(own_code, is_told_by_source_then_module_and_namespace)
         {true, "JS:*render /srv/app/view.js:3:1", "[JIT]", NULL, FRAME_JIT},
         {false, "JS:*map /srv/app/node_modules/lodash/map.js:3:1", "[JIT]", NULL, FRAME_JIT},
         {false, "JS:~emit node:events:466:44", "[JIT]", NULL, FRAME_JIT},
+        {false, "scan_once", "/opt/py/lib/python3.11/lib-dynload/_json.so",
+         "/build/Modules/_json.c"},
         {false, "uv_run", "/usr/local/bin/node"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
