@@ -75,7 +75,9 @@ static int compare_lines(const void *left, const void *right)
     int order = tally_compare(a->self, b->self);
     if (!order)
         order = strcmp(a->file, b->file);
-    return order ? order : COMPARE(a->line, b->line);
+    if (!order)
+        order = COMPARE(a->line, b->line);
+    return order ? order : function_compare(a->function, b->function);
 }
 
 static void total_lines(struct attribution *attribution, struct view *view)
@@ -85,14 +87,14 @@ static void total_lines(struct attribution *attribution, struct view *view)
         const struct frame *frame = profile_frame_at(view->profile, id);
         if (!frame->line || !frame->file || tally_is_empty(view->by_leaf[id]))
             continue;
-        struct line_total key;
-        memset(&key, 0, sizeof key);
-        key.file = frame->file;
-        key.line = frame->line;
+        struct line_total key = {frame->file,
+                                 labels_function(&view->labels, labels_of_frame(&view->labels, id)),
+                                 frame->line,
+                                 false,
+                                 {0}};
         struct line_total *line =
-            registry_intern(&lines, &key, offsetof(struct line_total, function), sizeof key);
-        if (!line->function)
-            line->function = labels_function(&view->labels, labels_of_frame(&view->labels, id));
+            registry_intern(&lines, &key, offsetof(struct line_total, path_is_whole), sizeof key);
+        line->path_is_whole = frame->ownership == OWNERSHIP_UNDECIDED || strchr(frame->file, '/');
         tally_add(&line->self, view->by_leaf[id]);
     }
     for (size_t i = 0; i < lines.count; i++)

@@ -17,8 +17,10 @@ struct parts {
 
 struct line_total {
     const char *file;
-    uint64_t line; /* With `file`, the key. */
     const struct function *function;
+    uint64_t
+        line; /* The key ends here. Redacted files can share a name, so it includes the function. */
+    bool path_is_whole;
     struct tally self;
 };
 

@@ -4,22 +4,50 @@
 
 #include "aggregate/view/labels.h"
 
+static bool is_slash(char c)
+{
+    return c == '/' || c == '\\';
+}
+
 static const char *without_directory(struct profile *profile, const char *path)
 {
-    struct span text = path ? span_of(path) : (struct span){0};
-    span_take_suffix(&text, "/");
-    return path ? profile_text(profile, span_basename(text)) : NULL;
+    if (!path)
+        return NULL;
+    size_t end = strlen(path);
+    end -= end && is_slash(path[end - 1]);
+    size_t start = end;
+    while (start && !is_slash(path[start - 1]))
+        start--;
+    return profile_text(profile, (struct span){path + start, end - start});
+}
+
+/* The length of the directories that start at `at`, or 0. Go's "net/http" and Java's "java/util"
+ * are no paths, so one must not follow a letter. It may hold spaces, and ends at a bracket or a
+ * quote. */
+static size_t directories_at(const char *name, const char *at)
+{
+    if (at > name && (is_word(at[-1]) || at[-1] == '.' || at[-1] == '-'))
+        return 0;
+    const char *first = at + strspn(at, ".");
+    if (is_word(at[0]) && at[1] == ':' && at[2] == '\\') /* A drive letter. */
+        first = at + 2;
+    const char *last = first;
+    for (const char *c = first; is_slash(*first) && *c && !strchr("()[]{}\"'", *c); c++)
+        last = is_slash(*c) ? c : last;
+    return last > first ? (size_t)(last + 1 - at) : 0;
 }
 
 /* Compiled script code is named with its path, as in "JS:*run /home/me/app.js:1". */
-static const char *without_inner_path(struct profile *profile, const char *name)
+static const char *without_inner_paths(struct profile *profile, const char *name)
 {
-    const char *start = name ? strchr(name, '/') : NULL;
-    while (start && start > name && !strchr(" (:=", start[-1]))
-        start = strchr(start + 1, '/');
-    return start ? profile_format(profile, "%.*s%s", (int)(start - name), name,
-                                  strrchr(name, '/') + 1)
-                 : name;
+    if (!name || !strpbrk(name, "/\\"))
+        return name;
+    struct buffer plain = {0};
+    for (const char *at = name; *(at += directories_at(name, at)); at++)
+        buffer_add_char(&plain, *at);
+    const char *interned = profile_text(profile, buffer_span(&plain));
+    buffer_free(&plain);
+    return interned;
 }
 
 static const struct module *redacted_module(struct profile *profile, const struct module *module)
@@ -46,7 +74,7 @@ static void redact_frames(struct profile *profile, const struct view_options *op
         frame.ownership = labels_function(&labels, labels_of_frame(&labels, id))->own
                               ? OWNERSHIP_OWN
                               : OWNERSHIP_LIBRARY;
-        frame.name = without_inner_path(profile, frame.name);
+        frame.name = without_inner_paths(profile, frame.name);
         frame.file = without_directory(profile, frame.file);
         frame.module = redacted_module(profile, frame.module);
         redacted[id] = profile_frame(profile, &frame);

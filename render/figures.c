@@ -49,7 +49,8 @@ static struct figure scaled(uint64_t value, double step, const char *const *unit
     for (; units[unit + 1] && number >= 999.5; unit++)
         number /= step;
     int decimals = unit == 0 || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
-    return format("%.*f%s", decimals, number, units[unit]);
+    return format("%.*f%s", decimals, number * (1 + 1e-12) /* Halves round up, as in the script. */,
+                  units[unit]);
 }
 
 struct figure figure_weight(uint64_t weight, enum unit unit)

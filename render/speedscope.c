@@ -31,8 +31,9 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
     while (walk_next(&walk)) {
         uint32_t function = registry_index(view_function(view, walk.node));
         if (!walk.entering) {
-            while (stack.bytes[--stack.size] != ',')
-                continue;
+            struct span callers, last;
+            span_split_last(buffer_span(&stack), ",", &callers, &last);
+            stack.size = callers.size;
             continue;
         }
         if (!numbers[function]) {

@@ -22,7 +22,7 @@
   // `opened` is the frame of the simplified graph that was zoomed into, and so is shown in full.
   const state = { all: false, flipped: false, opened: 0, zoom: 0, search: "" };
   const cache = {};
-  let shown, matches, selected;
+  let shown, matches, hiding, selected;
   let boxes = [];
 
   function readBox(element) {
@@ -146,9 +146,9 @@
     frames.replaceChildren(near);
     if (far.firstChild) setTimeout(() => near.isConnected && frames.append(far), 150);
 
-    const toFit = (embedded ? shown === simple : !state.zoom) ? firstNotice.match(/^To fit[^.]*\. /)?.[0] : "";
-    notice.textContent = (toFit ? toFit + (embedded ? "Zoom in, or press Show all, to see everything. " : "") : "") +
-      (boxes.some((box) => box.continues) ? "Stacks go on past the dotted lines." : "");
+    const toFit = shown === simple ? `${firstNotice.match(/^To fit[^.]*\. /)[0]}Zoom in, or press Show all, to see everything. ` : "";
+    const goesOn = boxes.some((box) => box.continues) ? "Stacks go on past the dotted lines." : "";
+    if (embedded) notice.textContent = toFit + goesOn; // With no profile, nothing can be brought back.
     controls.reset.disabled = !state.zoom;
     controls.all.setAttribute("aria-pressed", state.all);
     controls.flip.setAttribute("aria-pressed", isLeafFirst());
@@ -166,17 +166,17 @@
       controls.matched.textContent = "not a regex";
     }
     matches = functions.map((about) => Boolean(pattern?.test(about.name)));
-    const hiding = new Set();
+    hiding = new Set();
     if (pattern && shown === simple) simple.placeOf.forEach((place, node) => matches[tree.label[node] >> 1] && hiding.add(place));
     for (const box of boxes) {
       box.matches = !box.isCaller && (matches[shown.label[box.node] >> 1] || hiding.has(box.node));
       box.element.classList.toggle("match", Boolean(box.matches));
     }
     frames.classList.toggle("searching", Boolean(pattern));
-    controls.previous.disabled = controls.next.disabled = !boxes.some((box) => box.matches);
-    if (!pattern) return;
     const whole = shown === simple || (isLeafFirst() && !state.zoom) ? tree : shown;
-    controls.matched.textContent = `${percent(stacks.matchedWeight(whole, state.zoom, matches), whole.total[state.zoom])} matched`;
+    const weight = pattern ? stacks.matchedWeight(whole, state.zoom, matches) : 0;
+    controls.previous.disabled = controls.next.disabled = !weight;
+    if (pattern) controls.matched.textContent = `${percent(weight, whole.total[state.zoom])} matched${embedded ? "" : " in drawn frames"}`;
   }
 
   function describe(box) {
@@ -186,8 +186,9 @@
     const figure = (samples, weight) => `${percent(weight, tree.total[0])} (${tally(samples, weight)})`;
     const where = (module ? ` · ${module}` : "") + (node && shown.label[node] & 1 ? " · inlined" : "");
     if (box.isCaller && shown.focus) return name + where; // Only the opened frame's stacks are at hand.
-    const self = isLeafFirst() ? "" : ` · ${shown === simple ? "with what it hides" : "self"} ${figure(shown.samples[node], shown.weight[node])}`;
-    return `total ${figure(shown.totalSamples[node], shown.total[node])}${self} · ${name}${where}`;
+    const self = isLeafFirst() ? "" : ` · ${shown === simple || !embedded ? "self and hidden" : "self"} ${figure(shown.samples[node], shown.weight[node])}`;
+    const figures = `total ${figure(shown.totalSamples[node], shown.total[node])}${self}`;
+    return window.innerWidth < 900 ? `${name}${where} · ${figures}` : `${figures} · ${name}${where}`; // The end may be cut.
   }
 
   function select(box) {
@@ -243,10 +244,24 @@
     writeFragment("replaceState");
   }
 
+  // For a match that is too narrow or too deep to be drawn.
+  function zoomToHiddenMatch() {
+    const inside = new Uint8Array(shown.parent.length);
+    let best = 0;
+    inside[state.zoom] = 1;
+    for (let node = state.zoom + 1; node < inside.length; node++) {
+      inside[node] = inside[shown.parent[node]];
+      const isMatch = inside[node] && (matches[shown.label[node] >> 1] || hiding.has(node));
+      if (isMatch && shown.total[node] > (best ? shown.total[best] : 0)) best = node;
+    }
+    if (best) zoomTo(best);
+  }
+
   function stepMatch(direction) {
     const found = boxes.filter((box) => box.matches).sort((a, b) => b.width - a.width);
+    if (!found.length) return zoomToHiddenMatch();
     const at = found.indexOf(selected);
-    reveal(found.at(at < 0 ? Math.min(direction, 0) : (at + direction) % found.length));
+    return reveal(found.at(at < 0 ? Math.min(direction, 0) : (at + direction) % found.length));
   }
 
   function move(across, deeper) {

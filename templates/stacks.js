@@ -102,7 +102,7 @@ const stacks = (() => {
 
     const tree = new Tree();
     text();
-    const [, , period] = [number(), number(), number()];
+    const [, , period] = [number(), number(), number(), number()];
     [tree.samples[0], tree.weight[0]] = [number(), number()];
     const modules = list(() => decodeName(text()));
     let name = [];

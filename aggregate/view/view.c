@@ -118,11 +118,28 @@ void view_select_stacks(struct view *view, bool of_every_event, struct tree *out
     tree_free(&filtered);
 }
 
+/* Else such an option would seem to have found no samples. */
+static bool require_ids(const struct profile *profile, const struct view_options *options,
+                        struct error *err)
+{
+    bool has_pids = !profile->roots.count, has_tids = has_pids;
+    for (size_t i = 0; i < profile->roots.count; i++) {
+        const struct root *root = profile->roots.items[i];
+        has_pids |= root->pid != NO_ID;
+        has_tids |= root->tid != NO_ID;
+    }
+    const char *lacking = options->pids.count && !has_pids   ? "pid"
+                          : options->tids.count && !has_tids ? "tid"
+                                                             : NULL;
+    return !lacking || fail(err, "--%s cannot be used: the samples carry no %s", lacking, lacking);
+}
+
 bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
                 struct error *err)
 {
     *view = (struct view){.profile = profile, .options = options};
-    if (!event_choose(profile, options->event, &view->event, err))
+    if (!require_ids(profile, options, err) ||
+        !event_choose(profile, options->event, &view->event, err))
         return false;
     if (!options->event && !options->keeps_other_events)
         event_note_others(profile, &view->event);

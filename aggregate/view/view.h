@@ -27,8 +27,8 @@ struct view {
     struct tally *by_leaf; /* By frame: the stacks that end in it. */
 };
 
-/* Adds names and notes to the profile. Both arguments must outlive the view. Fails only on the
- * choice of event; view_free() is then not needed. */
+/* Adds names and notes to the profile. Both arguments must outlive the view. Fails if the options
+ * ask for an event or ids that it lacks; view_free() is then not needed. */
 bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
                 struct error *err);
 void view_free(struct view *view);

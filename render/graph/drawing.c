@@ -118,9 +118,12 @@ static void write_notice(const struct drawing *drawing, struct buffer *out)
     if (drawing->layout.too_deep)
         buffer_add_text(out, "Stacks go on past the dotted lines. ");
     if (drawing->thinned) {
+        uint64_t whole = drawing->view->total.weight;
         buffer_add_text(out, "Frames of ");
-        escape_xml(
-            out, span_of(figure_percent(drawing->least_weight, drawing->view->total.weight).text));
+        escape_xml(out,
+                   span_of(figure_percent(
+                               drawing->least_weight < whole ? drawing->least_weight : whole, whole)
+                               .text));
         buffer_add_text(out, " or less are merged into their callers.");
     }
     buffer_add_text(out, "</text>\n");

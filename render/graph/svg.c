@@ -146,8 +146,12 @@ static bool assemble(struct drawing *drawing, const struct templates *templates,
         pack_profile(&profile, limit > FEWEST_NODES_TRIED ? limit : FEWEST_NODES_TRIED);
 
     size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
-    if (script.size > room / 2 && script.size + frames.size + profile.bytes.size > room)
+    if (script.size > room / 2 && script.size + frames.size + profile.bytes.size > room) {
         script.size = 0;
+        profile_add_note(drawing->view->profile,
+                         (struct note){.text = "the graph cannot zoom or search, as --max-size "
+                                               "leaves no room for its script"});
+    }
     room -= script.size;
     fit_frames(drawing, profile.bytes.size < room - room / 3 ? room - profile.bytes.size : room / 3,
                &frames);

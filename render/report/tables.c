@@ -231,14 +231,16 @@ static void add_source_line(const struct rendition *r, struct table *table,
         path = span_from(below, root.size + 1);
     span_take(&path, "./");
     bool linked =
-        options->source_url && (in_root || (row->function->own && !span_starts(path, "/")));
+        options->source_url &&
+        (in_root || (row->function->own && row->path_is_whole && !span_starts(path, "/")));
     struct buffer cell = {0};
     if (linked && r->html) {
         buffer_add_text(&cell, "<a href=\"");
         write_source_url(options->source_url, path, row->line, &cell);
     }
     buffer_repeat(&cell, r->html ? "\">" : "[", linked);
-    /* The report must not depend on where it is made, unless links were asked for. */
+    /* Only a link gets the relative path: otherwise a report must not depend on where it is made.
+     */
     rendition_name(r,
                    profile_format(r->report->view->profile, "%s:%" PRIu64,
                                   linked ? path.at : row->file, row->line),

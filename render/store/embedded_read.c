@@ -138,6 +138,7 @@ static bool unpack(struct unpacking *u)
     uint64_t unit = cursor_varint(&u->bytes);
     u->flags = cursor_varint(&u->bytes);
     u->period = cursor_varint(&u->bytes);
+    u->collector->input.lost = cursor_varint(&u->bytes);
     struct tally unplaced = {.samples = cursor_varint(&u->bytes)};
     unplaced.weight = cursor_varint(&u->bytes);
     if (unit > UNIT_SAMPLES)

@@ -24,7 +24,8 @@ struct packing {
 static void list_entries(struct packing *packing, const struct tally *totals, uint64_t least_weight)
 {
     const struct tree *tree = &packing->view->tree;
-    ARRAY(size_t) open = {0};
+    ARRAY(size_t) open = {0}; /* The entries of the node's callers. */
+    ARRAY_RESERVE(open, 1);
     struct walk walk = walk_begin_above(
         tree, packing->ranks, packing->view->labels.functions.count * 2, totals, least_weight);
     while (walk_next(&walk)) {
@@ -152,6 +153,7 @@ void embedded_write(const struct view *view, const struct tally *totals, uint64_
                     (packing.pruned || profile_is_pruned(view->profile) ? EMBEDDED_PRUNED : 0) |
                     (period ? EMBEDDED_UNIFORM : 0));
     buffer_add_varint(&plain, period);
+    buffer_add_varint(&plain, profile_sum_of_inputs(view->profile).lost);
     buffer_add_varint(&plain, packing.unplaced.samples);
     buffer_add_varint(&plain, packing.unplaced.weight);
     put_functions(&packing, &plain);

@@ -201,6 +201,17 @@ static uint64_t mapping_id(struct writer *writer, const struct module *module)
     return number;
 }
 
+static uint32_t traits_of(struct writer *writer, frame_id id)
+{
+    struct labels *labels = &writer->view->labels;
+    const struct frame *frame = profile_frame_at(labels->profile, id);
+    uint32_t ownership = frame->ownership;
+    if (labels->options->own.count)
+        ownership = labels_function(labels, labels_of_frame(labels, id))->own ? OWNERSHIP_OWN
+                                                                              : OWNERSHIP_LIBRARY;
+    return (uint32_t)frame->kind << 3 | ownership << 1 | frame->inlined;
+}
+
 static void emit_location(struct writer *writer, node_id id, struct arena *arena)
 {
     const struct node *nodes = writer->locations.nodes;
@@ -216,8 +227,7 @@ static void emit_location(struct writer *writer, node_id id, struct arena *arena
     location.traits = arena_alloc(arena, depth * sizeof *location.traits);
     for (node_id at = id; at; at = nodes[at].parent) {
         const struct frame *frame = profile_frame_at(writer->view->profile, nodes[at].key);
-        location.traits[location.n_traits++] =
-            (uint32_t)(frame->kind << 3 | frame->ownership << 1 | frame->inlined);
+        location.traits[location.n_traits++] = traits_of(writer, nodes[at].key);
         if (!frame->name)
             continue;
         Pprof__Line *line = location.lines[location.n_lines++] = arena_alloc(arena, sizeof *line);

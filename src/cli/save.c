@@ -8,10 +8,20 @@ static void prepare(struct settings *settings)
     settings->view.mark_truncated = true;
 }
 
+static bool sets_only_presentation(const struct view_options *options)
+{
+    enum grouping first = options->groups.items[0];
+    return options->weigh_samples || options->addresses || options->groups.count != 1 ||
+           (first != GROUP_POOL && first != GROUP_CPU);
+}
+
 static bool run(const struct settings *settings, struct profile *profile, struct error *err)
 {
     struct view_options options = settings->view;
     options.keeps_other_events = settings->format == OUTPUT_PPROF;
+    if (settings->format == OUTPUT_PPROF && sets_only_presentation(&options))
+        profile_add_note(profile, (struct note){.text = "--weight, --group and --addresses are not "
+                                                        "saved; give them when the file is read"});
     struct view view;
     if (!view_build(&view, profile, &options, err))
         return false;

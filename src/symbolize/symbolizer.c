@@ -132,8 +132,10 @@ static void count_lost(struct symbolizer *symbolizer, const struct record *recor
 
 void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record)
 {
-    /* The records that a recorder makes up as it starts have time 0. */
-    if (record->time)
+    /* The records that a recorder makes up as it starts have time 0. simpleperf also dates compiled
+     * code from when it was compiled, which can be days earlier, so there the first sample is the
+     * start. */
+    if (record->time && !symbolizer->stack.simpleperf)
         collector_note_time(symbolizer->collector, record->time);
     switch (record->type) {
     case RECORD_SAMPLE:

@@ -18,7 +18,8 @@ for (const options of [[], ["--no-embed"]]) {
     assert.deepEqual(await labels(page), ["all", "main", "parse", "alloc", "lex"]);
     assert.equal(await widthOf(page, "lex"), 899);
     await frame(page, "lex").hover();
-    assert.equal(await text(page, "details"), "total 30.0% (1 sample, 3.00k events) · self 30.0% (1 sample, 3.00k events) · lex · main");
+    const self = options.length ? "self and hidden" : "self";
+    assert.equal(await text(page, "details"), `total 30.0% (1 sample, 3.00k events) · ${self} 30.0% (1 sample, 3.00k events) · lex · main`);
     await frame(page, "main").click();
     assert.equal(await widthOf(page, "lex"), 359);
     await page.click("#reset");
@@ -35,6 +36,9 @@ pageTest("search counts each stack once, within the zoom, hidden frames too", as
   await page.click("#reset");
   await page.fill("#search", "speck");
   assert.equal(await text(page, "matched"), "<0.1% matched");
+  await page.click("#next");
+  assert.equal(await widthOf(page, "speck"), 1199);
+  await page.click("#reset");
   await page.fill("#search", "(");
   assert.equal(await text(page, "matched"), "not a regex");
   await page.fill("#search", "lex|draw");
@@ -99,6 +103,14 @@ pageTest("a simplified graph shows everything on zooming, or with one toggle", a
   await page.click("#all");
   assert.equal((await labels(page)).length, 2 + 62 + 81);
   assert.equal(await text(page, "notice"), "");
+});
+
+pageTest("with no profile, the script does not claim to see what is hidden", async (page, open) => {
+  await open(render(TALL, "graph", "bare.svg", "--no-embed"));
+  await frame(page, "slow").click();
+  await page.fill("#search", "step59");
+  assert.equal(await text(page, "matched"), "0.0% matched in drawn frames");
+  assert.match(await text(page, "notice"), /library internals are collapsed/);
 });
 
 pageTest("the script draws what the file shows without it", async (page, open) => {

@@ -103,6 +103,18 @@ Test(report, templates_can_be_replaced_and_an_unknown_slot_is_an_error)
                    "t/report.md: line 3: there is no slot named 'nothing'");
 }
 
+Test(report, redaction_takes_paths_out_of_names_and_nothing_else)
+{
+    write_stacks("in", "t;Lazy:*/home/al ice/q.js;g [../alice/y.rb];h "
+                       "(C:\\Users\\alice\\a.py:3);{at /home/alice/a.cc}::operator/;"
+                       "A::operator /;net/http/pprof.Index 1\n");
+    expect_output("flamefold fold in --redact --names raw",
+                  "t;Lazy:*q.js;g [y.rb];h (a.py:3);{at a.cc}::operator/;A::operator "
+                  "/;net/http/pprof.Index 1\n");
+    assert_lacks(must_run("flamefold report " ORDERS " --redact --source-url https://example.com"),
+                 "example.com");
+}
+
 Test(report, redaction_reaches_every_output)
 {
     struct recorder r = {0};

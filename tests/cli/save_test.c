@@ -39,6 +39,9 @@ Test(save, keeps_every_event_and_the_recordings_health)
     const char *facts = "--json | jq -c '[.events, .incomplete, .inputs[0].lost]'";
     expect_output(text("flamefold info saved.pb.gz %s", facts),
                   must_run(text("flamefold info in %s", facts)));
+    expect_output("flamefold graph in -o - | flamefold info - --json | jq -c '[.incomplete, "
+                  ".inputs[0].lost]'",
+                  "[true,4]\n");
     expect_refusal("head -c -20 saved.pb.gz | flamefold fold -", "cut short");
 }
 
@@ -49,6 +52,9 @@ Test(save, merging_in_shards_gives_what_merging_at_once_does)
     write_stacks("c", "t;main;? 8\n");
     must_run("flamefold save b c -o bc.pb.gz && flamefold save a bc.pb.gz -o all.pb.gz");
     expect_output("flamefold fold all.pb.gz", "t;main;[main] 8\nt;main;f 5\nu;g 2\n");
+    expect_output("flamefold save a --own '^g$' -o - | flamefold top - --json | jq -r "
+                  "'.functions[] | select(.own).name'",
+                  "g\n");
     expect_output("flamefold save all.pb.gz --focus f --hide main -o - | flamefold fold -",
                   "t;f 5\n");
 }

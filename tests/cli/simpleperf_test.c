@@ -41,7 +41,7 @@ static void record_app(struct recorder *r)
     add_mmap(r, 0, 10, 0x1000, 0x1000, 0x3000, "/system/lib64/libc.so", 0);
     add_mmap(r, 0, 10, 0x2000, 0x1000, 0, "/apex/lib64/libart.so", 0);
     add_mmap(r, 0, 10, 0x3000, 0x1000, 0, "/data/base.apk!/classes.dex", 1);
-    add_mmap(r, 0, 10, 0x4000, 0x100, 0, "/data/perf.data_jit_app_cache:0-99", PROT_ANDROID_JIT);
+    add_mmap(r, 1, 10, 0x4000, 0x100, 0, "/data/perf.data_jit_app_cache:0-99", PROT_ANDROID_JIT);
     embed(r, "path: '/system/lib64/libc.so' type: 2 first_address: 0x8000 elf { first_offset: "
              "0x3000 } symbols { address: 0x8010 size: 1 name: 'start' }");
     embed(r, "path: '/apex/lib64/libart.so' type: 2 elf { } symbols { address: 0x10 size: 8 name: "
@@ -52,11 +52,12 @@ static void record_app(struct recorder *r)
              "'a.b.run' } symbols { address: 0x120 size: 8 name: 'a.b.c' }");
     embed(r, "path: '/data/perf.data_jit_app_cache:0-99' type: 2 symbols { address: 0x4010 size: 8 "
              "name: 'void a.b.c(int)' }");
-    add_sample(r, 1, .period = 1,
+    add_sample(r, 1001, .period = 1,
                .chain = USER_CHAIN(COMPILED, INTERPRET, DRAW, INTERPRET, RUN, CHAIN_USER, INTERPRET,
                                    NATIVE));
-    add_sample(r, 2, .period = 2, .chain = USER_CHAIN(SLEEP, TRAMPOLINE, INTERPRET, RUN, NATIVE));
-    add_sample(r, 3, .period = 4, .ip = SLEEP, .chain = USER_CHAIN(INTERPRET, NATIVE + 1));
+    add_sample(r, 1002, .period = 2,
+               .chain = USER_CHAIN(SLEEP, TRAMPOLINE, INTERPRET, RUN, NATIVE));
+    add_sample(r, 1003, .period = 4, .ip = SLEEP, .chain = USER_CHAIN(INTERPRET, NATIVE + 1));
 }
 
 static const char APP_STACKS[] =
@@ -68,7 +69,7 @@ Test(simpleperf, hides_the_interpreter_and_merges_compiled_methods)
     record_app(&r);
     compress_records(&r, PERF_COMPRESSED, 50);
     save_recording(&r, "in");
-    expect_output("flamefold fold in --group none", APP_STACKS);
+    expect_output("flamefold fold in --group none --time 0..3ns", APP_STACKS);
     expect_output("flamefold fold in --group none --art-frames --focus 'b\\.c'",
                   "start;Interpret;a.b.run;Interpret;a.b.c;Interpret;a.b.c 1\n");
     expect_output(

@@ -129,6 +129,7 @@ Test(view, selects_by_process_name_cpu_and_time)
 Test(view, refuses_to_select_by_what_was_not_recorded)
 {
     write_stacks("in", "t;main 1\n");
+    expect_refusal("flamefold fold in --pid 1", "--pid cannot be used");
     expect_refusal("flamefold fold in --cpu 0", "in: --cpu cannot be used");
     expect_refusal("flamefold fold in --group cpu", "in: --group cpu cannot be used");
     expect_refusal("flamefold fold in --time 0..1s", "in: --time cannot be used");
