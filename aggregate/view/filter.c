@@ -69,7 +69,9 @@ void filter_tree(struct labels *labels, const bool *selected, struct tree *out)
 {
     const struct tree *tree = &labels->profile->tree;
     const struct view_options *options = labels->options;
-    struct filter filter = {labels, alloc_zeroed(labels->profile->frames.count, 1), out};
+    /* Threads may have labels already, and each frame adds at most one more. */
+    size_t most_functions = labels->functions.count + labels->profile->frames.count;
+    struct filter filter = {labels, alloc_zeroed(most_functions, 1), out};
     struct position *positions = alloc_zeroed(tree->count, sizeof *positions);
     unsigned at_root = (options->focus.count ? 0 : FOCUSED) | (options->root.count ? 0 : ROOTED);
 

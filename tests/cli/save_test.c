@@ -59,6 +59,16 @@ Test(save, merging_in_shards_gives_what_merging_at_once_does)
                   "t;f 5\n");
 }
 
+Test(save, filters_hold_where_threads_outnumber_frames)
+{
+    struct recorder r = {.events = {{"cpu-clock"}}};
+    for (int tid = 1; tid <= 100; tid++)
+        add_sample(&r, (uint64_t)tid, .tid = tid, .ip = 9, .period = 1);
+    save_recording(&r, "in");
+    must_run("flamefold save in --group tid --ignore absent -o saved.pb.gz");
+    expect_output("flamefold fold saved.pb.gz --group tid | wc -l", "100\n");
+}
+
 Test(save, files_of_every_stored_version_still_open)
 {
     const char *expected = must_run("cat $ROOT/fixtures/stored/stacks.folded");
