@@ -18,8 +18,9 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
+# Without libc6-dbg a thread's entry point has no name, and a whole stack cannot be told by it.
 TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
-	libxml2-utils cmark-gfm
+	libxml2-utils cmark-gfm libc6-dbg
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck $(NODE_PACKAGES)
 BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
