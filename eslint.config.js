@@ -6,7 +6,13 @@ module.exports = [
   js.configs.recommended,
   {
     languageOptions: { sourceType: "script", globals: globals.browser },
-    rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" },
+    rules: {
+      eqeqeq: "error",
+      "max-len": ["error", 110],
+      "no-eval": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
   },
   {
     // Names from a profile must never be parsed as markup.

@@ -6,7 +6,14 @@
   const [MARGIN, ROW, HEADER, FOOTER, PADDING, CHAR_WIDTH] = [12, 17, 108, 12, 3, 6.65];
   const MOST_ROWS = 1000; // Taller pictures pass what browsers will paint.
   const MOST_CALLERS = 12;
-  const HELP = "Click to zoom. Keys: arrows move, Enter zooms, Backspace goes back, Esc resets, / searches, n and N step.";
+  const HELP =
+    "Click to zoom. Keys: arrows move, Enter zooms, Backspace goes back, Esc resets, " +
+    "/ searches, n and N step.";
+  const SCALES = {
+    nanoseconds: [" ns", " µs", " ms", " s"],
+    bytes: [" B", " KiB", " MiB", " GiB", " TiB"],
+    events: [" events", "k events", "M events", "G events", "T events"],
+  };
 
   const svg = document.getElementById("flamefold");
   const [header, frames, notice] = ["header", "frames", "notice"].map((id) => svg.getElementById(id));
@@ -15,7 +22,9 @@
   const embedded = svg.getElementById("flamefold-profile");
   const drawnBoxes = Array.from(frames.querySelectorAll("[data-box]"), readBox);
   if (!embedded && !drawnBoxes.length) return;
-  const { functions, tree } = embedded ? await stacks.decode(embedded.textContent) : stacks.fromBoxes(drawnBoxes);
+  const { functions, tree } = embedded
+    ? await stacks.decode(embedded.textContent)
+    : stacks.fromBoxes(drawnBoxes);
   const simple = embedded && stacks.simplify(tree, functions, modes);
   const firstNotice = notice.textContent;
 
@@ -32,8 +41,10 @@
   }
 
   function make(parent, tag, attributes, text = "") {
-    const space = tag === "foreignObject" || (parent instanceof SVGElement && parent.tagName !== "foreignObject")
-      ? svg.namespaceURI : "http://www.w3.org/1999/xhtml";
+    const space =
+      tag === "foreignObject" || (parent instanceof SVGElement && parent.tagName !== "foreignObject")
+        ? svg.namespaceURI
+        : "http://www.w3.org/1999/xhtml";
     const element = document.createElementNS(space, tag);
     for (const name in attributes) element.setAttribute(name, attributes[name]);
     if (text) element.textContent = text;
@@ -51,8 +62,7 @@
     const count = (n, noun) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
     const unit = svg.dataset.unit;
     if (unit === "samples") return count(weight, "sample");
-    const names = { nanoseconds: [" ns", " µs", " ms", " s"], bytes: [" B", " KiB", " MiB", " GiB", " TiB"] }[unit] ??
-      [" events", "k events", "M events", "G events", "T events"];
+    const names = SCALES[unit] ?? SCALES.events;
     let step = 0;
     for (; step + 1 < names.length && weight >= 999.5; step++) weight /= unit === "bytes" ? 1024 : 1000;
     const scaled = (step && weight < 99.95 ? weight.toPrecision(3) : weight.toFixed(0)) + names[step];
@@ -95,21 +105,25 @@
   // Boxes for the zoomed frame's nearest callers, itself, and all below it that is wide enough.
   function layOut(width) {
     const callers = [];
-    for (let at = state.zoom; at; ) callers.push((at = shown.parent[at]));
+    for (let at = state.zoom; at;) callers.push((at = shown.parent[at]));
     if (callers.length > MOST_CALLERS) callers.splice(MOST_CALLERS - 1, callers.length - MOST_CALLERS);
     const list = callers.reverse().map((node, row) => ({ node, row, x: 0, width, isCaller: true }));
-    const mostRows = state.zoom || state.all ? MOST_ROWS : Math.max(Number(svg.dataset.rows), state.flipped ? 45 : 2);
+    const mostRows =
+      state.zoom || state.all ? MOST_ROWS : Math.max(Number(svg.dataset.rows), state.flipped ? 45 : 2);
     const scale = width / shown.total[state.zoom];
     const narrowest = Math.max(Number(svg.dataset.minWidth), Number.MIN_VALUE);
-    for (const work = [{ node: state.zoom, row: list.length, x: 0, width }]; work.length; ) {
+    for (const work = [{ node: state.zoom, row: list.length, x: 0, width }]; work.length;) {
       const box = work.pop();
       list.push(box);
       let x = box.x;
-      const children = shown.children(box.node).map((node) => {
-        const child = { node, row: box.row + 1, x, width: shown.total[node] * scale };
-        x += child.width;
-        return child;
-      }).filter((child) => child.width >= narrowest);
+      const children = shown
+        .children(box.node)
+        .map((node) => {
+          const child = { node, row: box.row + 1, x, width: shown.total[node] * scale };
+          x += child.width;
+          return child;
+        })
+        .filter((child) => child.width >= narrowest);
       box.continues = children.length > 0 && box.row + 1 >= mostRows;
       if (!box.continues) children.reverse().forEach((child) => work.push(child));
     }
@@ -125,9 +139,13 @@
     const width = box.width > 2 ? box.width - 0.7 : box.width;
     make(box.element, "rect", { x, y, width, height: ROW - 1, fill: colourOf(label < 0 ? -2 : label) });
     if (box.continues) {
-      make(box.element, "path", { d: `M${x} ${modes.has("icicle") ? y + ROW + 1 : y - 2}h${box.width}`, class: "continues" });
+      make(box.element, "path", {
+        d: `M${x} ${modes.has("icicle") ? y + ROW + 1 : y - 2}h${box.width}`,
+        class: "continues",
+      });
     }
-    const text = box.width > 12 && fit(aboutLabel(label).name, Math.floor((box.width - 2 * PADDING) / CHAR_WIDTH));
+    const text =
+      box.width > 12 && fit(aboutLabel(label).name, Math.floor((box.width - 2 * PADDING) / CHAR_WIDTH));
     if (text) make(box.element, "text", { x: x + PADDING, y: y + 12 }, text);
   }
 
@@ -141,12 +159,16 @@
     svg.setAttribute("height", HEADER + rows * ROW + FOOTER);
     // Of a crowded graph, the rows that the window cannot hold are added once the rest is on show.
     const [near, far] = [0, 1].map(() => document.createElementNS(svg.namespaceURI, "g"));
-    const nearRows = boxes.length > 1000 ? Math.max(window.innerHeight / ROW, Number(svg.dataset.rows)) : rows;
+    const nearRows =
+      boxes.length > 1000 ? Math.max(window.innerHeight / ROW, Number(svg.dataset.rows)) : rows;
     for (const box of boxes) drawBox(box, rows, box.row < nearRows ? near : far);
     frames.replaceChildren(near);
     if (far.firstChild) setTimeout(() => near.isConnected && frames.append(far), 150);
 
-    const toFit = shown === simple ? `${firstNotice.match(/^To fit[^.]*\. /)[0]}Zoom in, or press Show all, to see everything. ` : "";
+    const toFit =
+      shown === simple
+        ? `${firstNotice.match(/^To fit[^.]*\. /)[0]}Zoom in, or press Show all, to see everything. `
+        : "";
     const goesOn = boxes.some((box) => box.continues) ? "Stacks go on past the dotted lines." : "";
     if (embedded) notice.textContent = toFit + goesOn; // With no profile, nothing can be brought back.
     controls.reset.disabled = !state.zoom;
@@ -167,7 +189,8 @@
     }
     matches = functions.map((about) => Boolean(pattern?.test(about.name)));
     hiding = new Set();
-    if (pattern && shown === simple) simple.placeOf.forEach((place, node) => matches[tree.label[node] >> 1] && hiding.add(place));
+    if (pattern && shown === simple)
+      simple.placeOf.forEach((place, node) => matches[tree.label[node] >> 1] && hiding.add(place));
     for (const box of boxes) {
       box.matches = !box.isCaller && (matches[shown.label[box.node] >> 1] || hiding.has(box.node));
       box.element.classList.toggle("match", Boolean(box.matches));
@@ -176,7 +199,8 @@
     const whole = shown === simple || (isLeafFirst() && !state.zoom) ? tree : shown;
     const weight = pattern ? stacks.matchedWeight(whole, state.zoom, matches) : 0;
     controls.previous.disabled = controls.next.disabled = !weight;
-    if (pattern) controls.matched.textContent = `${percent(weight, whole.total[state.zoom])} matched${embedded ? "" : " in drawn frames"}`;
+    const scope = embedded ? "" : " in drawn frames";
+    if (pattern) controls.matched.textContent = `${percent(weight, whole.total[state.zoom])} matched${scope}`;
   }
 
   function describe(box) {
@@ -186,9 +210,11 @@
     const figure = (samples, weight) => `${percent(weight, tree.total[0])} (${tally(samples, weight)})`;
     const where = (module ? ` · ${module}` : "") + (node && shown.label[node] & 1 ? " · inlined" : "");
     if (box.isCaller && shown.focus) return name + where; // Only the opened frame's stacks are at hand.
-    const self = isLeafFirst() ? "" : ` · ${shown === simple || !embedded ? "self and hidden" : "self"} ${figure(shown.samples[node], shown.weight[node])}`;
+    const heading = shown === simple || !embedded ? "self and hidden" : "self";
+    const self = isLeafFirst() ? "" : ` · ${heading} ${figure(shown.samples[node], shown.weight[node])}`;
     const figures = `total ${figure(shown.totalSamples[node], shown.total[node])}${self}`;
-    return window.innerWidth < 900 ? `${name}${where} · ${figures}` : `${figures} · ${name}${where}`; // The end may be cut.
+    // The end of the line may be cut.
+    return window.innerWidth < 900 ? `${name}${where} · ${figures}` : `${figures} · ${name}${where}`;
   }
 
   function select(box) {
@@ -207,7 +233,9 @@
   }
 
   function writeFragment(method) {
-    const fields = Object.entries(state).filter(([, value]) => value).map(([key, value]) => [key, value === true ? 1 : value]);
+    const fields = Object.entries(state)
+      .filter(([, value]) => value)
+      .map(([key, value]) => [key, value === true ? 1 : value]);
     try {
       history[method](null, "", `#${new URLSearchParams(fields)}`);
     } catch {
@@ -218,7 +246,12 @@
   function readFragment() {
     const fields = new URLSearchParams(location.hash.slice(1));
     const node = (key) => Number.parseInt(fields.get(key), 10) || 0;
-    Object.assign(state, { all: fields.has("all"), flipped: fields.has("flipped"), opened: node("opened"), zoom: node("zoom") });
+    Object.assign(state, {
+      all: fields.has("all"),
+      flipped: fields.has("flipped"),
+      opened: node("opened"),
+      zoom: node("zoom"),
+    });
     controls.search.value = state.search = fields.get("search") ?? "";
     draw();
   }
@@ -268,12 +301,15 @@
     if (!selected) return reveal(boxes.find((box) => box.node === state.zoom));
     const row = boxes.filter((box) => box.row === selected.row + deeper);
     if (across) return reveal(row[row.indexOf(selected) + across]);
-    const overlaps = (box) => box.x < selected.x + selected.width - 0.01 && selected.x < box.x + box.width - 0.01;
+    const overlaps = (box) =>
+      box.x < selected.x + selected.width - 0.01 && selected.x < box.x + box.width - 0.01;
     return reveal(row.filter(overlaps).sort((a, b) => b.width - a.width)[0]);
   }
 
   function addControls() {
-    const bar = make(make(header, "foreignObject", { width: "100%", height: 38 }), "div", { class: "toolbar" });
+    const bar = make(make(header, "foreignObject", { width: "100%", height: 38 }), "div", {
+      class: "toolbar",
+    });
     const button = (id, text, title, action) => {
       const element = make(bar, "button", { id, title, "aria-label": title }, text);
       element.addEventListener("click", (event) => {
@@ -284,11 +320,20 @@
     };
     const made = {
       matched: make(bar, "output", { id: "matched" }),
-      search: make(bar, "input", { id: "search", placeholder: "Search (regex)", "aria-label": "Search", spellcheck: false }),
+      search: make(bar, "input", {
+        id: "search",
+        placeholder: "Search (regex)",
+        "aria-label": "Search",
+        spellcheck: false,
+      }),
       previous: button("previous", "‹", "Previous match", () => stepMatch(-1)),
       next: button("next", "›", "Next match", () => stepMatch(1)),
-      all: button("all", "Show all", "Show every frame, however tall", () => change({ all: !state.all, opened: 0, zoom: 0 })),
-      flip: button("flip", "Bottom-up", "Start from the leaves", () => change({ flipped: !state.flipped, opened: 0, zoom: 0 })),
+      all: button("all", "Show all", "Show every frame, however tall", () =>
+        change({ all: !state.all, opened: 0, zoom: 0 }),
+      ),
+      flip: button("flip", "Bottom-up", "Start from the leaves", () =>
+        change({ flipped: !state.flipped, opened: 0, zoom: 0 }),
+      ),
       reset: button("reset", "Reset zoom", "Reset zoom", () => change({ opened: 0, zoom: 0 })),
     };
     made.all.hidden = !embedded || !firstNotice;
@@ -335,7 +380,8 @@
     const element = boxAt(event)?.element; // None just after a redraw removed the frame under the pointer.
     if (!element) return;
     details.textContent = describe(element.box);
-    if (!element.querySelector("title")) make(element, "title", {}, details.textContent.split(" · ").reverse().join("\n"));
+    if (!element.querySelector("title"))
+      make(element, "title", {}, details.textContent.split(" · ").reverse().join("\n"));
   });
   frames.addEventListener("mouseout", () => (details.textContent = describe(selected)));
   svg.addEventListener("search", (event) => event.detail !== undefined && search(event.detail));
@@ -344,7 +390,10 @@
   window.addEventListener("resize", draw);
   window.addEventListener("scroll", () => {
     const { top, height } = svg.getBoundingClientRect();
-    header.setAttribute("transform", `translate(0 ${Math.max(0, Math.min(-top, height - HEADER - 4 * ROW))})`);
+    header.setAttribute(
+      "transform",
+      `translate(0 ${Math.max(0, Math.min(-top, height - HEADER - 4 * ROW))})`,
+    );
   });
   readFragment();
   svg.dataset.ready = "yes";

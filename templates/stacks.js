@@ -69,7 +69,8 @@ const stacks = (() => {
       name = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
     }
     return name.replace(/[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu, (c) =>
-      c < " " ? String.fromCharCode(0x2400 + c.charCodeAt(0)) : "\ufffd");
+      c < " " ? String.fromCharCode(0x2400 + c.charCodeAt(0)) : "\ufffd",
+    );
   }
 
   function describeFunction(name, module, traits) {
@@ -118,7 +119,8 @@ const stacks = (() => {
     }
     for (let node = 1; node <= size; node++) tree.label[node] = number();
     for (let node = 1; node <= size; node++) tree.samples[node] = number();
-    for (let node = 1; node <= size; node++) tree.weight[node] = period ? period * tree.samples[node] : number();
+    for (let node = 1; node <= size; node++)
+      tree.weight[node] = period ? period * tree.samples[node] : number();
     return { functions, tree: tree.finish() };
   }
 
@@ -161,7 +163,9 @@ const stacks = (() => {
     const slight = ownBelow[0] ? Math.floor(tree.total[0] / 100) : 0;
     return derive(tree, (copy, node, above) => {
       ownAbove[node] = ownAbove[tree.parent[node]] || about(node).own;
-      const hidden = isLibrary(node) && isLibrary(tree.parent[node]) &&
+      const hidden =
+        isLibrary(node) &&
+        isLibrary(tree.parent[node]) &&
         (ownAbove[node] || ownBelow[node] || tree.total[node] < slight);
       return hidden ? above : copy.child(above, tree.label[node]);
     });
@@ -207,7 +211,8 @@ const stacks = (() => {
     for (let node = 1; node < places.length; node++) {
       const above = places[tree.parent[node]];
       // Below the only place where the frame occurs, no two nodes can merge, and none need be looked up.
-      if (above) places[node] = entries > 1 ? copy.child(above, tree.label[node]) : copy.add(above, tree.label[node]);
+      if (above)
+        places[node] = entries > 1 ? copy.child(above, tree.label[node]) : copy.add(above, tree.label[node]);
       else if (simple.placeOf[node] === target) places[node] = copy.focus;
       if (inside[simple.placeOf[node]]) copy.count(places[node], tree, node);
     }
@@ -220,7 +225,7 @@ const stacks = (() => {
     const least = tree.total[0] / 20000;
     const leaves = tree.weight.flatMap((weight, node) => (weight ? [node] : []));
     const reached = Int32Array.from(tree.parent.keys());
-    for (const work = [[0, leaves]]; work.length; ) {
+    for (const work = [[0, leaves]]; work.length;) {
       const [place, members] = work.pop();
       const groups = new Map();
       for (const leaf of members) {

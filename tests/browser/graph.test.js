@@ -6,7 +6,13 @@ const Ajv = require("ajv");
 const { render, pageTest, frame, labels, widthOf } = require("./support.js");
 
 // In a window of 1,224 pixels the frames share 1,200, less 0.7 each for the gap between them.
-const STACKS = { "main;parse;lex": 3000, "main;parse;alloc": 1000, "main;draw;alloc;alloc": 5995, "main;tiny;speck": 1, "main;draw": 4 };
+const STACKS = {
+  "main;parse;lex": 3000,
+  "main;parse;alloc": 1000,
+  "main;draw;alloc;alloc": 5995,
+  "main;tiny;speck": 1,
+  "main;draw": 4,
+};
 const graph = (...options) => render(STACKS, "graph", "graph.svg", ...options);
 const text = (page, id) => page.locator(`#${id}`).textContent();
 const chain = (name, length) => Array.from({ length }, (_, i) => name + i).join(";");
@@ -19,7 +25,10 @@ for (const options of [[], ["--no-embed"]]) {
     assert.equal(await widthOf(page, "lex"), 899);
     await frame(page, "lex").hover();
     const self = options.length ? "self and hidden" : "self";
-    assert.equal(await text(page, "details"), `total 30.0% (1 sample, 3.00k events) · ${self} 30.0% (1 sample, 3.00k events) · lex · main`);
+    assert.equal(
+      await text(page, "details"),
+      `total 30.0% (1 sample, 3.00k events) · ${self} 30.0% (1 sample, 3.00k events) · lex · main`,
+    );
     await frame(page, "main").click();
     assert.equal(await widthOf(page, "lex"), 359);
     await page.click("#reset");
@@ -42,7 +51,12 @@ pageTest("search counts each stack once, within the zoom, hidden frames too", as
   await page.fill("#search", "(");
   assert.equal(await text(page, "matched"), "not a regex");
   await page.fill("#search", "lex|draw");
-  for (const [button, name] of [["#next", "draw"], ["#next", "lex"], ["#next", "draw"], ["#previous", "lex"]]) {
+  for (const [button, name] of [
+    ["#next", "draw"],
+    ["#next", "lex"],
+    ["#next", "draw"],
+    ["#previous", "lex"],
+  ]) {
     await page.click(button);
     assert.equal(await page.locator(".selected text").textContent(), name);
   }
@@ -86,7 +100,10 @@ pageTest("it fits the window, and zooming reveals narrow frames", async (page, o
   assert.equal(await widthOf(page, "small"), 599);
 });
 
-const TALL = { [`main;slow;std::match;${chain("std::step", 60)}`]: 6, [`main;${"walk;visit;".repeat(40)}leaf`]: 4 };
+const TALL = {
+  [`main;slow;std::match;${chain("std::step", 60)}`]: 6,
+  [`main;${"walk;visit;".repeat(40)}leaf`]: 4,
+};
 
 pageTest("a simplified graph shows everything on zooming, or with one toggle", async (page, open) => {
   await open(render(TALL, "graph", "tall.svg"));
@@ -114,14 +131,28 @@ pageTest("with no profile, the script does not claim to see what is hidden", asy
 });
 
 pageTest("the script draws what the file shows without it", async (page, open) => {
-  const names = { "a::b::a_long_function_name_here": 1, "com.example.Type.method": 1, "plain_name_that_is_long.part.0": 1, "é漢字漢字漢字漢字漢字": 1 };
+  const names = {
+    "a::b::a_long_function_name_here": 1,
+    "com.example.Type.method": 1,
+    "plain_name_that_is_long.part.0": 1,
+    é漢字漢字漢字漢字漢字: 1,
+  };
   for (const options of [[], ["--icicle"], ["--reverse"]]) {
     const file = render({ ...TALL, ...names }, "graph", "same.svg", "--width", "1224", ...options);
     await open(file);
-    const [drawn, stored] = await page.evaluate((source) => [document, new DOMParser().parseFromString(source, "image/svg+xml")]
-      .map((root) => Array.from(root.querySelectorAll("#frames rect"), (rect) =>
-        [rect.getAttribute("y"), rect.getAttribute("fill"), rect.parentNode.querySelector("text")?.textContent].join())),
-    fs.readFileSync(file, "utf8"));
+    const [drawn, stored] = await page.evaluate(
+      (source) =>
+        [document, new DOMParser().parseFromString(source, "image/svg+xml")].map((root) =>
+          Array.from(root.querySelectorAll("#frames rect"), (rect) =>
+            [
+              rect.getAttribute("y"),
+              rect.getAttribute("fill"),
+              rect.parentNode.querySelector("text")?.textContent,
+            ].join(),
+          ),
+        ),
+      fs.readFileSync(file, "utf8"),
+    );
     assert.deepEqual(drawn, stored);
   }
 });
@@ -137,33 +168,46 @@ pageTest("a stack 5,000 frames deep can be followed to its end", async (page, op
 
 const HOSTILE = ["</script><img src=x onerror=alert(1)>", "]]>", "a&b\"'"];
 
-pageTest("the page has a sortable table that highlights in both directions of the graph", async (page, open) => {
-  await open(render({ ...STACKS, [`main;${HOSTILE.join(";")}`]: 10000 }, "report", "page.html"));
-  const names = () => page.locator("#functions td:nth-child(4)").allTextContents();
-  for (const name of HOSTILE) assert.ok((await names()).includes(name) && (await labels(page)).includes(name));
-  await page.click("#functions th:text-is('Total')");
-  assert.equal((await names())[0], "main");
-  await page.click("#functions th:text-is('Total')");
-  assert.equal((await names()).at(-1), "main");
-  await page.click("#functions code:text-is('alloc')");
-  assert.equal(await text(page, "matched"), "35.0% matched");
-  assert.equal(await page.locator("#frames .match").count(), 3);
-  await page.click("#flip");
-  await frame(page, "lex").click();
-  assert.deepEqual(await labels(page), ["all", "lex", "parse", "main"]);
-});
+pageTest(
+  "the page has a sortable table that highlights in both directions of the graph",
+  async (page, open) => {
+    await open(render({ ...STACKS, [`main;${HOSTILE.join(";")}`]: 10000 }, "report", "page.html"));
+    const names = () => page.locator("#functions td:nth-child(4)").allTextContents();
+    for (const name of HOSTILE)
+      assert.ok((await names()).includes(name) && (await labels(page)).includes(name));
+    await page.click("#functions th:text-is('Total')");
+    assert.equal((await names())[0], "main");
+    await page.click("#functions th:text-is('Total')");
+    assert.equal((await names()).at(-1), "main");
+    await page.click("#functions code:text-is('alloc')");
+    assert.equal(await text(page, "matched"), "35.0% matched");
+    assert.equal(await page.locator("#frames .match").count(), 3);
+    await page.click("#flip");
+    await frame(page, "lex").click();
+    assert.deepEqual(await labels(page), ["all", "lex", "parse", "main"]);
+  },
+);
 
-pageTest("with no script the graph is still drawn", async (page, open) => {
-  await open(graph());
-  assert.equal(await widthOf(page, "lex"), 352);
-}, { javaScriptEnabled: false });
+pageTest(
+  "with no script the graph is still drawn",
+  async (page, open) => {
+    await open(graph());
+    assert.equal(await widthOf(page, "lex"), 352);
+  },
+  { javaScriptEnabled: false },
+);
 
 test("the speedscope export follows its schema", () => {
-  const schema = JSON.parse(fs.readFileSync(require.resolve("speedscope/dist/release/file-format-schema.json")));
+  const schema = JSON.parse(
+    fs.readFileSync(require.resolve("speedscope/dist/release/file-format-schema.json")),
+  );
   const file = JSON.parse(fs.readFileSync(render(STACKS, "save", "x.speedscope.json")));
   const validate = new Ajv({ strict: false }).compile(schema);
   assert.ok(validate(file), JSON.stringify(validate.errors));
   const [{ samples, weights }] = file.profiles;
-  const stacks = samples.map((stack, i) => [stack.map((index) => file.shared.frames[index].name).join(";"), weights[i]]);
+  const stacks = samples.map((stack, i) => [
+    stack.map((index) => file.shared.frames[index].name).join(";"),
+    weights[i],
+  ]);
   assert.deepEqual(Object.fromEntries(stacks), STACKS);
 });

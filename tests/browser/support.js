@@ -13,7 +13,9 @@ let browser;
 
 before(async () => {
   browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"]).toString().trim(),
+    executablePath: execFileSync("sh", ["-c", "command -v chromium || command -v chromium-browser"])
+      .toString()
+      .trim(),
     args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
   });
 });
@@ -26,11 +28,13 @@ after(async () => {
 // `stacks` maps "frame;frame", root first, to a weight. Names that start "std::" are library code.
 function render(stacks, command, output, ...options) {
   const frame = (name) => `vaddr_in_file: 1\nfile: /app/main\nsymbol: ${name}\n`;
-  const samples = Object.entries(stacks).map(([stack, weight]) =>
-    `sample:\nevent_count: ${weight}\n${stack.split(";").reverse().map(frame).join("")}`);
+  const samples = Object.entries(stacks).map(
+    ([stack, weight]) => `sample:\nevent_count: ${weight}\n${stack.split(";").reverse().map(frame).join("")}`,
+  );
   const file = path.join(scratch, output);
-  execFileSync(process.env.FLAMEFOLD, [command, "-", "-o", file, "--names", "raw", ...options],
-    { input: `meta_info:\nevent_type: cycles\n${samples.join("")}lost_situation:\n` });
+  execFileSync(process.env.FLAMEFOLD, [command, "-", "-o", file, "--names", "raw", ...options], {
+    input: `meta_info:\nevent_type: cycles\n${samples.join("")}lost_situation:\n`,
+  });
   return file;
 }
 
@@ -54,8 +58,10 @@ function pageTest(name, body, settings = {}) {
   });
 }
 
-const frame = (page, name) => page.locator("#frames g", { has: page.locator(`> text:text-is("${name}")`) }).first();
+const frame = (page, name) =>
+  page.locator("#frames g", { has: page.locator(`> text:text-is("${name}")`) }).first();
 const labels = (page) => page.locator("#frames text").allTextContents();
-const widthOf = async (page, name) => Math.round(await frame(page, name).locator("rect").getAttribute("width"));
+const widthOf = async (page, name) =>
+  Math.round(await frame(page, name).locator("rect").getAttribute("width"));
 
 module.exports = { render, pageTest, frame, labels, widthOf };
