@@ -59,14 +59,15 @@ Test(save, merging_in_shards_gives_what_merging_at_once_does)
                   "t;f 5\n");
 }
 
-Test(save, filters_hold_where_threads_outnumber_frames)
+Test(save, keeps_a_frame_that_is_first_met_after_many_threads)
 {
-    struct recorder r = {.events = {{"cpu-clock"}}};
+    struct buffer stacks = {0};
     for (int tid = 1; tid <= 100; tid++)
-        add_sample(&r, (uint64_t)tid, .tid = tid, .ip = 9, .period = 1);
-    save_recording(&r, "in");
-    must_run("flamefold save in --group tid --ignore absent -o saved.pb.gz");
-    expect_output("flamefold fold saved.pb.gz --group tid | wc -l", "100\n");
+        buffer_printf(&stacks, "t/%d;%s 1\n", tid, tid < 100 ? "common" : "last");
+    write_stacks("in", buffer_text(&stacks));
+    buffer_free(&stacks);
+    expect_output("flamefold save in --group tid -o - | flamefold fold - --group none",
+                  "common 99\nlast 1\n");
 }
 
 Test(save, files_of_every_stored_version_still_open)
