@@ -113,9 +113,10 @@ Test(save, reads_gos_cpu_and_heap_profiles_as_pprof_does)
         {"heap", "", "-unit B", "main.hoard"},
         {"heap", "--event alloc_objects", "-sample_index alloc_objects", "main.hoard"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const char *total = must_run(text(
-            "go tool pprof -top %s %s | awk '$6 == \"%s\" { sub(/[a-zB]+$/, \"\", $4); print $4 }'",
-            cases[i][2], cases[i][0], cases[i][3]));
+        const char *total =
+            must_run(text("go tool pprof -top -nodefraction 0 %s %s |"
+                          " awk '$6 == \"%s\" { sub(/[a-zB]+$/, \"\", $4); print $4 }'",
+                          cases[i][2], cases[i][0], cases[i][3]));
         cr_assert_str_not_empty(total);
         expect_output(text("flamefold top %s %s --json | jq '.functions[] | select(.name == "
                            "\"%s\").total.weight'",
