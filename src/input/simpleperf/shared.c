@@ -31,15 +31,15 @@ frame_id simpleperf_frame(struct collector *collector, struct span path, struct 
                           uint64_t address)
 {
     struct profile *profile = collector->profile;
-    struct frame frame = {.kind = (uint16_t)binary_guess_frame_kind(path)};
-    if (path.size && !span_is(path, "unknown"))
-        frame.module = binary_module(profile, path, NULL);
+    struct module *module =
+        path.size && !span_is(path, "unknown") ? binary_module(profile, path, NULL) : NULL;
+    struct frame frame = {.module = module, .kind = (uint16_t)binary_guess_frame_kind(path)};
     if (!is_stand_in(symbol))
         frame.name = profile_text(profile, symbol);
     else if (collector->options->keep_offsets)
         frame.offset = address;
-    if (frame.name && frame.module)
-        binary_module(profile, path, NULL)->symbols = "the recording";
+    if (frame.name && module)
+        module->symbols = "the recording";
     return profile_frame(profile, &frame);
 }
 
