@@ -1,5 +1,7 @@
 #include "render/template.h"
 
+#include "aggregate/base/utf8.h"
+
 static const struct template_file *find(const struct templates *templates, const char *name)
 {
     for (size_t i = 0; i < templates->count; i++)
@@ -40,8 +42,7 @@ bool template_fill(const struct templates *templates, const char *name, const st
                    void *context, struct buffer *out, struct error *err)
 {
     const struct template_file *file = find(templates, name);
-    struct span text = file->text;
-    span_take(&text, "\xef\xbb\xbf");
+    struct span text = utf8_skip_mark(file->text);
     for (size_t number = 1; text.size; number++) {
         struct span line = span_split(&text, '\n');
         span_take_suffix(&line, "\r");

@@ -49,3 +49,9 @@ size_t utf8_width(struct span text)
         width += utf8_char_width(utf8_take(&text));
     return width;
 }
+
+struct span utf8_skip_mark(struct span text)
+{
+    span_take(&text, "\xef\xbb\xbf");
+    return text;
+}

@@ -17,4 +17,7 @@ void utf8_add(struct buffer *out, uint32_t code);
 size_t utf8_char_width(uint32_t code);
 size_t utf8_width(struct span text);
 
+/* The text without a byte-order mark. */
+struct span utf8_skip_mark(struct span text);
+
 #endif

@@ -223,12 +223,12 @@ static void add_source_line(const struct rendition *r, struct table *table,
 {
     const struct report_options *options = r->report->options;
     struct span path = span_of(row->file),
-                root = span_of(options->source_root ? options->source_root : ""), below = path;
+                root = span_of(options->source_root ? options->source_root : "");
     span_take_suffix(&root, "/");
-    bool in_root = root.size && below.size > root.size &&
-                   span_equal(span_head(below, root.size), root) && below.at[root.size] == '/';
+    bool in_root = root.size && path.size > root.size &&
+                   span_equal(span_head(path, root.size), root) && path.at[root.size] == '/';
     if (in_root)
-        path = span_from(below, root.size + 1);
+        path = span_from(path, root.size + 1);
     span_take(&path, "./");
     bool linked =
         options->source_url &&

@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "aggregate/base/utf8.h"
 #include "src/input/source.h"
-#include "src/input/text/encoding.h"
 #include "src/input/text/pasted.h"
 #include "src/symbolize/android/proguard.h"
 #include "src/symbolize/paths.h"
@@ -20,7 +20,7 @@ struct job {
 static const char *what_it_is(struct span bytes)
 {
     static const char *const html[] = {"<!DOCTYPE html", "<!doctype html", "<html", "<HTML", NULL};
-    struct span text = span_trim(encoding_skip_mark(bytes));
+    struct span text = span_trim(utf8_skip_mark(bytes));
     if (!text.size)
         return "the file is empty";
     if (span_starts(bytes, "\177ELF"))

@@ -5,12 +5,6 @@
 
 enum { SAMPLED_BYTES = 1 << 16, BLOCK = 1 << 16 };
 
-struct span encoding_skip_mark(struct span text)
-{
-    span_take(&text, "\xef\xbb\xbf");
-    return text;
-}
-
 /* With no mark, UTF-16 shows as ASCII with a zero in every other byte. */
 static bool has_zeros_at(struct span text, size_t first)
 {

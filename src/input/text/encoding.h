@@ -4,9 +4,6 @@
 
 #include "src/input/spool.h"
 
-/* The text without a UTF-8 byte-order mark. */
-struct span encoding_skip_mark(struct span text);
-
 /* If the start of the text has a terminal's colour codes or a web page's no-break spaces, adds it
  * to `out` without the first and with plain spaces for the second, and returns true. */
 bool encoding_remove_styling(struct span text, struct spool *out);

@@ -1,5 +1,6 @@
 #include "src/input/text/pasted.h"
 
+#include "aggregate/base/utf8.h"
 #include "src/input/text/encoding.h"
 #include "src/input/text/gutter.h"
 #include "src/input/text/lines.h"
@@ -40,7 +41,7 @@ static void find_content(struct pasted_text *text, struct span bytes, const stru
                          struct debris *debris)
 {
     *debris = (struct debris){0};
-    struct lines lines = lines_of(encoding_skip_mark(bytes), 1);
+    struct lines lines = lines_of(utf8_skip_mark(bytes), 1);
     struct span line;
     for (size_t titles = 0; titles < MOST_TITLE_LINES && lines_next(&lines, &line);) {
         uint64_t number;
@@ -115,7 +116,7 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
 
     struct debris debris;
     find_content(text, file->bytes, only, &debris);
-    bool numbered = !text->format && gutter_remove(encoding_skip_mark(file->bytes), &cleaned);
+    bool numbered = !text->format && gutter_remove(utf8_skip_mark(file->bytes), &cleaned);
     if (numbered) {
         if (!replace_file(file, &cleaned, err))
             return false;

@@ -39,13 +39,18 @@ static void list_dex_methods(struct java_frames *java)
     }
 }
 
+struct span java_method_name(struct span signature)
+{
+    struct span name = span_split(&signature, '('), result_type;
+    span_split_last(name, " ", &result_type, &name);
+    return name;
+}
+
 /* Some versions of the JIT name a method "void a.B.run(int)", where the dex file has "a.B.run". */
 static frame_id dex_twin(struct java_frames *java, frame_id id)
 {
     struct profile *profile = java->resolver->context.profile;
-    struct span signature = span_of(profile_frame_at(profile, id)->name), result_type;
-    struct span name = span_split(&signature, '(');
-    span_split_last(name, " ", &result_type, &name);
+    struct span name = java_method_name(span_of(profile_frame_at(profile, id)->name));
     if (!java->dex_listed)
         list_dex_methods(java);
     uint32_t twin = flat_table_get(&java->dex_methods, registry_index(profile_text(profile, name)));

@@ -12,6 +12,9 @@ struct java_frames {
     bool dex_listed;
 };
 
+/* The "a.B.run" of "void a.B.run(int)"; a bare name is returned as it is. */
+struct span java_method_name(struct span signature);
+
 /* Tidies a stack that runs leaf first, in place, and returns its new depth. */
 size_t java_frames_tidy(struct java_frames *java, frame_id *frames, size_t depth);
 void java_frames_free(struct java_frames *java);

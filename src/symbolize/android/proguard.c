@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "aggregate/base/buffer.h"
+#include "aggregate/base/utf8.h"
+#include "src/symbolize/android/java_frames.h"
 
 /* Found by the short name: "a.b" for a class, "a.b c" for a method. */
 struct original {
@@ -43,8 +44,7 @@ static void store(struct mapping_file *file, struct original original)
 /* "1:4:void run(int):10:13", where the name may be that of another class's method. */
 static void read_method(struct mapping_file *file, struct span signature, struct span short_name)
 {
-    struct span name = span_split(&signature, '('), before;
-    span_split_last(name, " ", &before, &name);
+    struct span name = java_method_name(signature);
     file->pending = (struct original){key_of(file, file->short_class, short_name), file->class_name,
                                       name, false};
     span_split_last(name, ".", &file->pending.owner, &file->pending.method);
@@ -89,8 +89,7 @@ static const struct original *find(struct mapping_file *file, struct span class_
 static const char *original_name(struct mapping_file *file, struct profile *profile,
                                  const char *shown)
 {
-    struct span signature = span_of(shown), name = span_split(&signature, '('), class_name, method;
-    span_split_last(name, " ", &class_name, &name);
+    struct span name = java_method_name(span_of(shown)), class_name, method;
     if (!span_split_last(name, ".", &class_name, &method))
         return shown;
     const struct original *original = find(file, class_name, method);
@@ -122,7 +121,7 @@ bool proguard_apply(struct profile *profile, struct span mapping, struct error *
 {
     struct mapping_file file = {0};
     bool ok = true;
-    span_take(&mapping, "\xef\xbb\xbf");
+    mapping = utf8_skip_mark(mapping);
     for (size_t number = 1; ok && mapping.size; number++) {
         struct span line = span_trim(span_split(&mapping, '\n'));
         ok = !line.size || read_line(&file, line, err) || fail_within(err, "line %zu", number);

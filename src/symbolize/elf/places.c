@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "src/symbolize/android/apk.h"
 #include "src/symbolize/paths.h"
 
 static const char DEBUG_ROOT[] = "/usr/lib/debug";
@@ -95,7 +96,7 @@ void places_of_file(const struct symbol_context *context, struct span path,
     if (!options->symfs && span_starts(path, "/"))
         add(places, (struct place){.path = profile_text(context->profile, path)});
     struct span archive, member;
-    bool in_archive = span_split_last(path, "!/", &archive, &member);
+    bool in_archive = span_split_last(path, APK_SEPARATOR, &archive, &member);
     for (size_t i = 0; i < options->symbol_dirs.count; i++) {
         const char *directory = options->symbol_dirs.items[i];
         add(places, (struct place){below(context, directory, path), true, false});

@@ -103,6 +103,13 @@ static bool can_relocate(const struct kernel *kernel, uint64_t reference)
     return reference && (kernel->image.offset || is_remapped(kernel));
 }
 
+/* perf ends the image's mapping at one of two symbols, depending on its version. */
+static bool is_end_of_image(const struct kernel *kernel, uint64_t address)
+{
+    return address == kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) ||
+           address == kallsyms_landmark(&kernel->kallsyms, span_of("_edata"));
+}
+
 /* With no build id, the place where the kernel was loaded has to serve as evidence: with KASLR
  * its start is all but unique to a boot, and without, its end is all but unique to a build. */
 static const char *doubt_layout(const struct kernel *kernel, const struct symbol_context *context)
@@ -110,8 +117,7 @@ static const char *doubt_layout(const struct kernel *kernel, const struct symbol
     const struct mapping *image = &kernel->image;
     if (!can_relocate(kernel, kernel->reference))
         return PLACE_UNKNOWN;
-    bool same_end = image->end == kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) ||
-                    image->end == kallsyms_landmark(&kernel->kallsyms, span_of("_edata"));
+    bool same_end = is_end_of_image(kernel, image->end);
     if (image->binary->build_id.size || (image->offset == kernel->reference &&
                                          (same_end || context_origin(context) == ORIGIN_HERE)))
         return NULL;
@@ -218,9 +224,7 @@ static void try_given_kallsyms(struct kernel *kernel, const struct symbol_contex
     if (!load_kallsyms(kernel, context, path) || !kernel->reference ||
         image->start != image->offset)
         return;
-    uint64_t end = image->end - image->offset + kernel->reference;
-    if (end != kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) &&
-        end != kallsyms_landmark(&kernel->kallsyms, span_of("_edata")))
+    if (!is_end_of_image(kernel, image->end - image->offset + kernel->reference))
         profile_add_note(context->profile,
                          (struct note){path,
                                        "its code is not as long as the recorded kernel's, so it "
