@@ -30,7 +30,7 @@ OPTIONAL_PACKAGES := lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw liblzma zlib libzstd
 INCLUDES = -I. -isystem $(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
-LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty
+LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DFLAMEFOLD_VERSION='"$(VERSION)"'
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef
@@ -39,7 +39,7 @@ COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MD -MP -c $< -o $
 SOURCES := $(sort $(shell find aggregate render src -name '*.c'))
 PROTOS := $(sort $(shell find render src -name '*.proto'))
 TEMPLATES := $(sort $(wildcard templates/*))
-TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/programs/*'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/programs/*' -not -path 'tests/bench/*'))
 GENERATED := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c) $(BUILD)/generated/templates.c
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)

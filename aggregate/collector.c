@@ -25,6 +25,15 @@ void collector_init(struct collector *collector, struct profile *profile,
     };
 }
 
+struct sample_origin collector_plain_origin(struct collector *collector)
+{
+    struct profile *profile = collector->profile;
+    struct event *event =
+        profile_event(profile, profile_text(profile, span_of(UNNAMED_EVENT)), UNIT_UNKNOWN);
+    return (struct sample_origin){
+        .event = event, .pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+}
+
 void collector_note_time(struct collector *collector, uint64_t time)
 {
     if (time < collector->start_time)
@@ -150,16 +159,6 @@ void collector_warn(struct collector *collector, struct span quote, const char *
     va_start(arguments, format);
     add_note(collector, true, quote, format, arguments);
     va_end(arguments);
-}
-
-void collector_skip_lines(struct collector *collector, size_t count, size_t first_number,
-                          struct span first)
-{
-    collector->input.skipped += count;
-    if (count)
-        collector_warn(collector, first,
-                       "skipped %zu line%s that could not be understood, starting with line %zu",
-                       count, count == 1 ? "" : "s", first_number);
 }
 
 void collector_cut_short(struct collector *collector, const char *format, ...)

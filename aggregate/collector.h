@@ -13,7 +13,11 @@ struct id_list {
 /* True if the list is empty or holds `id`. */
 bool id_list_allows(const struct id_list *list, int32_t id);
 
+/* Of an input that holds two profiles side by side. */
+enum column_choice { ONLY_COLUMN, BASE_COLUMN, HEAD_COLUMN };
+
 struct collect_options {
+    enum column_choice column;
     bool by_time; /* Keep from_ns <= t < to_ns, counted from the start of the recording. */
     uint64_t from_ns, to_ns;
     struct id_list cpus;
@@ -55,6 +59,9 @@ struct collector {
 void collector_init(struct collector *collector, struct profile *profile,
                     const struct collect_options *options, const char *path);
 
+/* The origin of a stack that comes with no event, unit, thread or time. Its tally is empty. */
+struct sample_origin collector_plain_origin(struct collector *collector);
+
 /* Tells of a record's time. The earliest must be told before the first sample is selected. */
 void collector_note_time(struct collector *collector, uint64_t time);
 
@@ -86,10 +93,6 @@ void collector_note(struct collector *collector, struct span quote, const char *
 PRINTF_LIKE(3)
 void collector_warn(struct collector *collector, struct span quote, const char *format, ...);
 #define NO_QUOTE ((struct span){0})
-
-/* Counts and reports the lines that a reader did not understand, if there were any. */
-void collector_skip_lines(struct collector *collector, size_t count, size_t first_number,
-                          struct span first);
 
 /* Marks the input incomplete and says how that shows, unless it has been said already. */
 PRINTF_LIKE(2) void collector_cut_short(struct collector *collector, const char *format, ...);

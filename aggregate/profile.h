@@ -16,14 +16,18 @@
 /* Saved profiles and SVGs hold the values of enum unit, frame_kind, ownership and fact. Add to
  * their ends, and change nothing else. */
 
-enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES };
+enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES, UNIT_UNKNOWN };
 
 /* The event of an input that does not say what it sampled. */
 #define UNNAMED_EVENT "unknown"
 
+/* The stack that marks folded text as incomplete. Its weight of 0 lets other tools read past it. */
+#define INCOMPLETE_STACK "[incomplete recording]"
+
 struct event {
-    const char *name; /* The key. */
-    enum unit unit;   /* Of the weight. */
+    const char *name;  /* The key. */
+    enum unit unit;    /* Of the weight. */
+    unsigned decimals; /* The input's weights were multiplied by ten this often, to be whole. */
     struct tally total;
 };
 

@@ -57,8 +57,8 @@ struct figure figure_weight(uint64_t weight, enum unit unit)
 {
     static const char *const times[] = {" ns", " µs", " ms", " s", NULL};
     static const char *const sizes[] = {" B", " KiB", " MiB", " GiB", " TiB", NULL};
-    static const char *const counts[] = {" events",  "k events", "M events",
-                                         "G events", "T events", NULL};
+    static const char *const counts[] = {"", "k", "M", "G", "T", NULL};
+    const char *noun = unit == UNIT_UNKNOWN ? "unit" : "event";
     switch (unit) {
     case UNIT_NANOSECONDS:
         return scaled(weight, 1000, times);
@@ -67,7 +67,8 @@ struct figure figure_weight(uint64_t weight, enum unit unit)
     case UNIT_SAMPLES:
         return figure_of(weight, "sample");
     default:
-        return weight < 10000 ? figure_of(weight, "event") : scaled(weight, 1000, counts);
+        return weight < 10000 ? figure_of(weight, noun)
+                              : format("%s %ss", scaled(weight, 1000, counts).text, noun);
     }
 }
 
@@ -81,6 +82,6 @@ struct figure figure_tally(struct tally tally, enum unit unit)
 
 const char *unit_name(enum unit unit)
 {
-    static const char *const names[] = {"events", "nanoseconds", "bytes", "samples"};
+    static const char *const names[] = {"events", "nanoseconds", "bytes", "samples", "unknown"};
     return names[unit];
 }

@@ -71,7 +71,7 @@ void folded_write(const struct view *view, FILE *stream)
     build_lines(&lines, view);
     uint32_t *ranks = rank_pieces(&lines.pieces);
     if (profile_is_incomplete(view->profile))
-        fputs(FOLDED_INCOMPLETE "\n", stream);
+        fputs(INCOMPLETE_STACK " 0\n", stream);
 
     struct buffer line = {0};
     struct walk walk = walk_begin(&lines.tree, ranks, lines.pieces.count);

@@ -6,9 +6,6 @@
 
 #include "aggregate/view/view.h"
 
-/* The line that marks an incomplete recording. Its weight of 0 lets any other tool read past it. */
-#define FOLDED_INCOMPLETE "[incomplete recording] 0"
-
 /* Lines are sorted by the bytes of their stacks. Write errors are left in the stream. */
 void folded_write(const struct view *view, FILE *stream);
 

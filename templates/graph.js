@@ -13,6 +13,7 @@
     nanoseconds: [" ns", " µs", " ms", " s"],
     bytes: [" B", " KiB", " MiB", " GiB", " TiB"],
     events: [" events", "k events", "M events", "G events", "T events"],
+    unknown: [" units", "k units", "M units", "G units", "T units"],
   };
 
   const svg = document.getElementById("flamefold");
@@ -64,8 +65,12 @@
     if (unit === "samples") return count(weight, "sample");
     const names = SCALES[unit] ?? SCALES.events;
     let step = 0;
-    for (; step + 1 < names.length && weight >= 999.5; step++) weight /= unit === "bytes" ? 1024 : 1000;
-    const scaled = (step && weight < 99.95 ? weight.toPrecision(3) : weight.toFixed(0)) + names[step];
+    const isSmallCount = names[1][0] === "k" && weight < 10000;
+    for (; !isSmallCount && step + 1 < names.length && weight >= 999.5; step++)
+      weight /= unit === "bytes" ? 1024 : 1000;
+    const scaled = isSmallCount
+      ? count(weight, names[0].slice(1, -1))
+      : (step && weight < 99.95 ? weight.toPrecision(3) : weight.toFixed(0)) + names[step];
     return tree.totalSamples[0] ? `${count(samples, "sample")}, ${scaled}` : scaled;
   }
 

@@ -141,7 +141,7 @@ static bool unpack(struct unpacking *u)
     u->collector->input.lost = cursor_varint(&u->bytes);
     struct tally unplaced = {.samples = cursor_varint(&u->bytes)};
     unplaced.weight = cursor_varint(&u->bytes);
-    if (unit > UNIT_SAMPLES)
+    if (unit > UNIT_UNKNOWN)
         return false;
     struct position top = {{.event = profile_event(profile, event, (enum unit)unit),
                             .pid = NO_ID,

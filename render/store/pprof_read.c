@@ -67,6 +67,7 @@ static void add_column(struct pprof_reader *reader, struct span name, size_t sam
     struct span spelled = span_of(unit_text ? unit_text : "");
     enum unit unit = span_is(spelled, "nanoseconds") ? UNIT_NANOSECONDS
                      : span_is(spelled, "bytes")     ? UNIT_BYTES
+                     : span_is(spelled, "units")     ? UNIT_UNKNOWN
                                                      : UNIT_EVENTS;
     if (samples == weight || span_is(spelled, "samples"))
         unit = UNIT_SAMPLES;

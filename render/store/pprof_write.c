@@ -45,7 +45,7 @@ static void emit_sample_type(struct writer *writer, const char *name, const char
 /* By event: 1 + its place among those saved, or 0. */
 static size_t *emit_sample_types(struct writer *writer, size_t *count)
 {
-    static const char *const units[] = {"count", "nanoseconds", "bytes", "samples"};
+    static const char *const units[] = {"count", "nanoseconds", "bytes", "samples", "units"};
     struct view *view = writer->view;
     const struct registry *events = &view->profile->events;
     size_t *places = alloc_zeroed(events->count, sizeof *places);

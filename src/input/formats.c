@@ -1,6 +1,7 @@
 #include "src/input/formats.h"
 
 #include "render/store/pprof.h"
+#include "src/input/folded/folded.h"
 #include "src/input/perf/perf_data.h"
 #include "src/input/quipper/quipper.h"
 #include "src/input/simpleperf/dump.h"
@@ -9,20 +10,27 @@
 #include "src/input/xml/trace_xml.h"
 
 static const struct format FORMATS[] = {
-    {"simpleperf", "simpleperf's perf.data", false, perf_data_probe_simpleperf,
+    {"simpleperf", "simpleperf's perf.data", FORMAT_BINARY, perf_data_probe_simpleperf,
      perf_data_read_simpleperf},
-    {"perf", "Linux perf.data: file, pipe or directory", false, perf_data_probe, perf_data_read},
-    {"simpleperf-proto", "simpleperf report-sample --protobuf", false, report_proto_probe,
+    {"perf", "Linux perf.data: file, pipe or directory", FORMAT_BINARY, perf_data_probe,
+     perf_data_read},
+    {"simpleperf-proto", "simpleperf report-sample --protobuf", FORMAT_BINARY, report_proto_probe,
      report_proto_read},
-    {"quipper", "quipper PerfDataProto, binary", false, quipper_probe, quipper_read},
-    {"pprof", "pprof, as from 'flamefold save' or Go", false, pprof_probe, stored_pprof_read},
-    {"flamefold-svg", "a flame graph or HTML report from flamefold", true, stored_svg_probe,
+    {"quipper", "quipper PerfDataProto, binary", FORMAT_BINARY, quipper_probe, quipper_read},
+    {"pprof", "pprof, as from 'flamefold save' or Go", FORMAT_BINARY, pprof_probe,
+     stored_pprof_read},
+    {"flamefold-svg", "a flame graph or HTML report from flamefold", FORMAT_TEXT, stored_svg_probe,
      stored_svg_read},
-    {"quipper-text", "quipper PerfDataProto, text format", true, quipper_text_probe,
+    {"quipper-text", "quipper PerfDataProto, text format", FORMAT_TEXT, quipper_text_probe,
      quipper_text_read},
-    {"simpleperf-dump", "simpleperf dump", true, simpleperf_dump_probe, simpleperf_dump_read},
-    {"simpleperf-text", "simpleperf report-sample", true, report_text_probe, report_text_read},
-    {"xml", "Trace Compass XML trace", true, trace_xml_probe, trace_xml_read},
+    {"simpleperf-dump", "simpleperf dump", FORMAT_TEXT, simpleperf_dump_probe,
+     simpleperf_dump_read},
+    {"simpleperf-text", "simpleperf report-sample", FORMAT_TEXT, report_text_probe,
+     report_text_read},
+    {"xml", "Trace Compass XML trace", FORMAT_TEXT, trace_xml_probe, trace_xml_read},
+    {"folded-diff", "difffolded's two columns, for diff", FORMAT_LOOSE_TEXT,
+     folded_probe_two_columns, folded_read_two_columns},
+    {"folded", "folded stacks", FORMAT_LOOSE_TEXT, folded_probe, folded_read},
 };
 
 const struct format *formats_at(size_t index)
@@ -38,10 +46,11 @@ const struct format *formats_find(const char *name)
     return NULL;
 }
 
-const struct format *formats_probe(struct span head, bool is_text, const struct format *only)
+const struct format *formats_probe(struct span head, enum format_kind kind,
+                                   const struct format *only)
 {
     for (const struct format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
-        if (format->is_text == is_text && (!only || format == only) && format->probe(head))
+        if (format->kind == kind && (!only || format == only) && format->probe(head))
             return format;
     return NULL;
 }

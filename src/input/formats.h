@@ -5,10 +5,16 @@
 #include "aggregate/base/buffer.h"
 #include "src/input/reading.h"
 
+enum format_kind {
+    FORMAT_BINARY,
+    FORMAT_TEXT,
+    FORMAT_LOOSE_TEXT, /* Other text could pass for it, so it is tried last. */
+};
+
 struct format {
     const char *name; /* For --input-format and `info`. */
     const char *description;
-    bool is_text;
+    enum format_kind kind;
     /* Whether these first bytes start this format, however damaged the rest. A text probe is
      * tried at the start of each line in turn, so it must be cheap and sure. */
     bool (*probe)(struct span head);
@@ -19,8 +25,9 @@ struct format {
 const struct format *formats_at(size_t index);
 const struct format *formats_find(const char *name);
 
-/* The first text or binary format, or just `only` if it is not NULL, that claims the bytes. */
-const struct format *formats_probe(struct span head, bool is_text, const struct format *only);
+/* The first format of this kind, or just `only` if it is not NULL, that claims the bytes. */
+const struct format *formats_probe(struct span head, enum format_kind kind,
+                                   const struct format *only);
 
 /* Appends the names of all formats, with commas between. */
 void formats_list(struct buffer *out);

@@ -49,7 +49,10 @@ static bool recognize(struct job *job, struct mapped_file *file, struct reading 
                       const struct format **format, struct error *err)
 {
     const struct format *named = job->options->format;
-    *format = named && !named->is_text ? named : formats_probe(file->bytes, false, named);
+    *format = named && named->kind == FORMAT_BINARY
+                  ? named
+                  : formats_probe(file->bytes, FORMAT_BINARY, named);
+    reading->format_named = named != NULL;
     struct pasted_text text = {0};
     if (!*format && !pasted_text_open(&text, file, named, reading->collector, err))
         return false;

@@ -5,11 +5,16 @@
 
 #include "src/symbolize/symbolizer.h"
 
+/* A text format's probe is given no more than this. */
+enum { PROBED_BYTES = 1 << 20 };
+
 struct reading {
     const struct mapped_file *file;
     struct span bytes;     /* Within `file`. Text comes without what was pasted around it. */
     size_t first_line;     /* The number that the first line of a text had in the user's file. */
     const char *directory; /* If the file is the `data` of a recording that is a directory. */
+
+    bool format_named; /* By the user, so there is no doubt of it. */
 
     struct profile *profile;
     struct collector *collector;

@@ -5,6 +5,7 @@
 #include "aggregate/event_choice.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/text/lines.h"
+#include "src/input/text/strays.h"
 
 enum block { BLOCK_OTHER, BLOCK_META_INFO, BLOCK_SAMPLE, BLOCK_LOSSES };
 
@@ -13,8 +14,8 @@ struct text_reader {
     struct lines lines;
     enum block block;
     struct event *first_event;
-    size_t strays, first_stray_line;
-    struct span first_stray;
+    struct strays strays;
+    size_t fields;
 
     struct sample_origin origin;
     ARRAY(frame_id) stack;
@@ -114,12 +115,10 @@ static bool read_line(struct text_reader *reader, struct span line, struct error
     struct span value = line, key = span_split(&value, ':');
     value = span_trim(value);
     if (key.size == line.size || span_has(key, " ")) {
-        if (!reader->strays++) {
-            reader->first_stray = line;
-            reader->first_stray_line = reader->lines.number;
-        }
+        strays_add(&reader->strays, reader->lines.number, line);
         return true;
     }
+    reader->fields++;
     if (span_is(line, "sample:"))
         return begin_block(reader, BLOCK_SAMPLE, err);
     if (span_is(line, "meta_info:") || span_is(line, "context_switch:"))
@@ -152,7 +151,6 @@ static void find_start_time(struct reading *reading)
 static bool end_text(struct text_reader *reader, struct error *err)
 {
     struct collector *collector = reader->reading->collector;
-    collector_skip_lines(collector, reader->strays, reader->first_stray_line, reader->first_stray);
     if (reader->block == BLOCK_LOSSES)
         return true;
     collector_cut_short(collector, "it ends on line %zu, without its lost_situation block",
@@ -184,5 +182,6 @@ bool report_text_read(struct reading *reading, struct error *err)
         ok = read_line(&reader, line, err);
     ok = ok && end_text(&reader, err);
     free(reader.stack.items);
-    return ok || fail_within(err, "line %zu", reader.lines.number);
+    return (ok || fail_within(err, "line %zu", reader.lines.number)) &&
+           strays_report(&reader.strays, reader.fields, reading, err);
 }

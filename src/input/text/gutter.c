@@ -66,8 +66,11 @@ static size_t copy_numbered(struct span line, uint64_t *last, const struct lines
 {
     size_t removed = 1;
     struct span piece;
-    while (!next_line_has_number(*following, *last + 1) &&
-           split_at_number(&line, *last + 1, &piece)) {
+    /* A lone number at the end is more likely a value, such as a folded stack's weight. */
+    for (struct span rest = line;
+         !next_line_has_number(*following, *last + 1) &&
+         split_at_number(&rest, *last + 1, &piece) && (removed > 1 || span_trim(rest).size);
+         line = rest) {
         add_line(out, piece);
         ++*last;
         removed++;

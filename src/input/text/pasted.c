@@ -5,7 +5,7 @@
 #include "src/input/text/gutter.h"
 #include "src/input/text/lines.h"
 
-enum { MOST_TITLE_LINES = 200, PROBED_BYTES = 1 << 20 };
+enum { MOST_TITLE_LINES = 200, USUAL_TITLE_LINES = 8 };
 
 struct debris {
     size_t lines;
@@ -36,9 +36,20 @@ static bool is_number(struct span line, uint64_t *number)
     return span_take_number(&line, 10, number) && !line.size;
 }
 
+/* Any long text has some line that a loose format would claim. */
+static bool outweighs_titles(struct span content, size_t titles)
+{
+    struct span line,
+        head = span_head(content, content.size < PROBED_BYTES ? content.size : PROBED_BYTES);
+    size_t count = 0;
+    for (struct lines lines = lines_of(head, 1); count <= titles && lines_next(&lines, &line);)
+        count++;
+    return count > titles || (titles <= USUAL_TITLE_LINES && span_has(head, ";"));
+}
+
 /* Skips titles, prompts and columns of numbers until a format claims what follows. */
-static void find_content(struct pasted_text *text, struct span bytes, const struct format *only,
-                         struct debris *debris)
+static void find_content(struct pasted_text *text, struct span bytes, enum format_kind kind,
+                         const struct format *only, struct debris *debris)
 {
     *debris = (struct debris){0};
     struct lines lines = lines_of(utf8_skip_mark(bytes), 1);
@@ -51,7 +62,13 @@ static void find_content(struct pasted_text *text, struct span bytes, const stru
             text->content = span_from(bytes, (size_t)(line.at - bytes.at));
             text->first_line = lines.number;
             size_t probed = text->content.size < PROBED_BYTES ? text->content.size : PROBED_BYTES;
-            if ((text->format = formats_probe(span_head(text->content, probed), true, only)))
+            text->format = formats_probe(span_head(text->content, probed), kind, only);
+            if (text->format && kind == FORMAT_LOOSE_TEXT && !only &&
+                !outweighs_titles(text->content, titles)) {
+                text->format = NULL;
+                return;
+            }
+            if (text->format)
                 return;
             debris->next_number = 0;
             debris->fenced ^= is_fence(line);
@@ -115,13 +132,15 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
         return false;
 
     struct debris debris;
-    find_content(text, file->bytes, only, &debris);
+    find_content(text, file->bytes, FORMAT_TEXT, only, &debris);
     bool numbered = !text->format && gutter_remove(utf8_skip_mark(file->bytes), &cleaned);
     if (numbered) {
         if (!replace_file(file, &cleaned, err))
             return false;
-        find_content(text, file->bytes, only, &debris);
+        find_content(text, file->bytes, FORMAT_TEXT, only, &debris);
     }
+    if (!text->format)
+        find_content(text, file->bytes, FORMAT_LOOSE_TEXT, only, &debris);
     if (!text->format)
         return true;
 

@@ -1,0 +1,201 @@
+#include "src/input/folded/folded.h"
+
+#include <stdlib.h>
+
+#include "src/input/folded/frames.h"
+#include "src/input/folded/weight.h"
+#include "src/input/text/lines.h"
+#include "src/input/text/strays.h"
+
+enum { PROBED_LINES = 20 };
+
+/* A frame of the line before, which in a sorted file shares most of its frames with this one. */
+struct step {
+    size_t end; /* Of its name within the line. */
+    node_id node;
+};
+
+struct folded_reader {
+    struct collector *collector;
+    struct named_frames frames;
+    struct sample_origin origin;
+    struct span previous;
+    ARRAY(struct step) path;
+};
+
+/* Removes the number at the end of a trimmed line, if some text comes before it. */
+static bool take_weight(struct span *line, struct decimal *weight)
+{
+    size_t start = line->size;
+    while (start && !is_space(line->at[start - 1]))
+        start--;
+    if (!start || !weight_parse(span_from(*line, start), weight))
+        return false;
+    *line = span_trim(span_head(*line, start));
+    return true;
+}
+
+static bool take_column(struct span *line, enum column_choice column, struct decimal *weight)
+{
+    struct decimal before;
+    if (span_starts(*line, "# ") || !take_weight(line, weight))
+        return false;
+    if (column == ONLY_COLUMN)
+        return true;
+    return take_weight(line, column == BASE_COLUMN ? weight : &before);
+}
+
+static bool is_prompt(struct span line)
+{
+    static const char *const prompts[] = {"$ ", "% ", "> ", "PS ", "C:\\", NULL};
+    struct span rest = line, word = span_word(&rest);
+    return span_starts_any(line, prompts) ||
+           (span_has(word, "@") && (span_ends(word, "$") || span_ends(word, "#")));
+}
+
+/* "Profile of run 3" has the shape of a stack of one frame. It is taken for a title if it stands
+ * apart, or is several words above stacks whose first frames are not. */
+static bool is_title(struct span name, struct lines following)
+{
+    struct lines ahead = following;
+    struct span line;
+    if (span_has(name, ";") || !lines_next(&ahead, &line))
+        return false;
+    size_t gap = ahead.number - following.number, second = ahead.number;
+    bool fenced = span_starts(line, "```") || span_only(line, "-=~");
+    if (fenced || (gap > 1 && lines_next(&ahead, &line) && ahead.number == second + 1))
+        return true;
+    struct span words = name;
+    span_word(&words);
+    span_word(&words);
+    bool has_stacks = false;
+    for (size_t i = 0; words.size && i < PROBED_LINES && lines_next(&following, &line); i++) {
+        struct span root = span_split(&line, ';');
+        if (line.size && span_has(root, " "))
+            return false;
+        has_stacks |= line.size > 0;
+    }
+    return has_stacks && !span_has(name, "(") && !span_has(name, "<");
+}
+
+bool folded_probe(struct span head)
+{
+    struct lines lines = lines_of(head, 1);
+    struct span line;
+    struct decimal weight;
+    if (!lines_next(&lines, &line) || is_prompt(line) || memchr(line.at, 0, line.size) ||
+        !take_column(&line, ONLY_COLUMN, &weight) || is_title(line, lines))
+        return false;
+    size_t stacks = 1, others = 0;
+    bool has_callers = span_has(line, ";");
+    while (stacks + others < PROBED_LINES && lines_next(&lines, &line) &&
+           !span_starts(line, "```")) {
+        bool is_stack = take_column(&line, ONLY_COLUMN, &weight);
+        has_callers |= is_stack && span_has(line, ";");
+        *(is_stack ? &stacks : &others) += 1;
+    }
+    return has_callers ? stacks >= others : !others;
+}
+
+/* "worker 1 30" and "worker 2 40" would be one stack twice, which difffolded never writes. */
+bool folded_probe_two_columns(struct span head)
+{
+    if (!folded_probe(head))
+        return false;
+    struct registry seen = {0};
+    struct span line;
+    struct decimal weight;
+    bool paired = true;
+    for (struct lines lines = lines_of(head, 1); paired && lines_next(&lines, &line);) {
+        size_t before = seen.count;
+        if ((lines.terminated || head.size < PROBED_BYTES) &&
+            take_column(&line, ONLY_COLUMN, &weight))
+            paired =
+                take_weight(&line, &weight) && registry_text(&seen, line) && seen.count > before;
+    }
+    paired &= seen.count > 1;
+    registry_free(&seen);
+    return paired;
+}
+
+static size_t shared_size(struct span a, struct span b)
+{
+    const size_t block = 32;
+    size_t most = a.size < b.size ? a.size : b.size, size = 0;
+    while (size + block <= most && memcmp(a.at + size, b.at + size, block) == 0)
+        size += block;
+    while (size < most && a.at[size] == b.at[size])
+        size++;
+    return size;
+}
+
+static node_id node_of(struct folded_reader *reader, struct span stack)
+{
+    size_t shared = shared_size(stack, reader->previous);
+    while (reader->path.count && reader->path.items[reader->path.count - 1].end >= shared)
+        reader->path.count--;
+    reader->previous = stack;
+    const struct step *last =
+        reader->path.count ? &reader->path.items[reader->path.count - 1] : NULL;
+    node_id node = last ? last->node : collector_root(reader->collector, &reader->origin);
+    for (struct span rest = span_from(stack, last ? last->end + 1 : 0); rest.size;) {
+        struct span name = span_split(&rest, ';');
+        node = tree_child(&reader->collector->profile->tree, node,
+                          named_frames_get(&reader->frames, name));
+        ARRAY_PUSH(reader->path, (struct step){(size_t)(name.at - stack.at) + name.size, node});
+    }
+    return node;
+}
+
+static void add_stack(struct folded_reader *reader, struct span stack, struct decimal weight)
+{
+    struct collector *collector = reader->collector;
+    if (!weight.digits && span_is(stack, INCOMPLETE_STACK))
+        collector_restore_marks(collector, true, false);
+    if (!weight.digits || !collector_selects(collector, NO_TIME, NO_ID))
+        return;
+    reader->origin.tally.weight = weight_scale(collector, reader->origin.event, weight);
+    collector_add_at(collector, &reader->origin, node_of(reader, stack));
+}
+
+static bool read_column(struct reading *reading, enum column_choice column, struct error *err)
+{
+    struct folded_reader reader = {.collector = reading->collector,
+                                   .frames.profile = reading->profile,
+                                   .origin = collector_plain_origin(reading->collector)};
+    struct strays strays = {0};
+    struct span line;
+    size_t stacks = 0, released = 0;
+    for (struct lines lines = lines_of(reading->bytes, reading->first_line);
+         lines_next(&lines, &line);) {
+        struct span stack = line;
+        struct decimal weight;
+        if (take_column(&stack, column, &weight)) {
+            add_stack(&reader, stack, weight);
+            stacks++;
+        } else {
+            strays_add(&strays, lines.number, line);
+        }
+        reading_release(reading->file, line.at, &released);
+    }
+    weight_note_scale(reading->collector, reader.origin.event);
+    named_frames_free(&reader.frames);
+    free(reader.path.items);
+    return strays_report(&strays, stacks, reading, err);
+}
+
+bool folded_read(struct reading *reading, struct error *err)
+{
+    return read_column(reading, ONLY_COLUMN, err);
+}
+
+bool folded_read_two_columns(struct reading *reading, struct error *err)
+{
+    enum column_choice column = reading->collector->options->column;
+    if (column == ONLY_COLUMN)
+        return fail(err,
+                    "every line ends in two numbers. If they are weights before and after, give "
+                    "this file alone to 'flamefold diff'; if the first is part of a name, add "
+                    "--input-format folded");
+    return read_column(reading, column, err);
+}

@@ -1,0 +1,17 @@
+/* Folded stacks: a line for each, root first, with ';' between its frames and then its weight. In
+ * difffolded's form a line ends in two weights, before and after. */
+#ifndef FLAMEFOLD_INPUT_FOLDED_FOLDED_H
+#define FLAMEFOLD_INPUT_FOLDED_FOLDED_H
+
+#include "src/input/reading.h"
+
+/* Any line that ends in a number could be one, so these go by the first lines together. */
+bool folded_probe(struct span head);
+bool folded_probe_two_columns(struct span head);
+
+bool folded_read(struct reading *reading, struct error *err);
+
+/* Reads the column that the collector's options ask for. */
+bool folded_read_two_columns(struct reading *reading, struct error *err);
+
+#endif

@@ -1,0 +1,18 @@
+/* The frames of formats that give nothing but a name for each. All zeros but `profile` is a start.
+ */
+#ifndef FLAMEFOLD_INPUT_FOLDED_FRAMES_H
+#define FLAMEFOLD_INPUT_FOLDED_FRAMES_H
+
+#include "aggregate/profile.h"
+
+struct named_frames {
+    struct profile *profile;
+    struct flat_table by_text; /* From the index of a name as written to its frame, plus 1. */
+};
+
+/* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so] and 0x1a2b.
+ */
+frame_id named_frames_get(struct named_frames *frames, struct span text);
+void named_frames_free(struct named_frames *frames);
+
+#endif
