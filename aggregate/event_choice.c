@@ -69,6 +69,21 @@ static bool same_privilege(struct span a, struct span b)
     return span_has(a, "u") == span_has(b, "u") && span_has(a, "k") == span_has(b, "k");
 }
 
+/* With neither modifier an event counts both. */
+static bool counts(struct span modifiers, const char *privilege)
+{
+    return span_has(modifiers, privilege) || same_privilege(modifiers, span_of(""));
+}
+
+bool event_names_agree(const char *first, const char *second)
+{
+    struct event_name a = parse_name(span_of(first)), b = parse_name(span_of(second));
+    span_take(&a.base, span_is(a.base, "cpu-cycles") ? "cpu-" : "");
+    span_take(&b.base, span_is(b.base, "cpu-cycles") ? "cpu-" : "");
+    return span_equal(a.base, b.base) && counts(a.modifiers, "u") == counts(b.modifiers, "u") &&
+           counts(a.modifiers, "k") == counts(b.modifiers, "k");
+}
+
 static bool matches_loosely(const struct event *event, const char *wanted)
 {
     struct event_name name = name_of(event), asked = parse_name(span_of(wanted));
@@ -162,6 +177,7 @@ bool event_choose(struct profile *profile, const char *wanted, struct event_choi
 
     choice->name = found->name;
     choice->unit = found->unit;
+    choice->decimals = found->decimals;
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         choice->chosen[i] = exact ? event == exact : count_together(found, event);

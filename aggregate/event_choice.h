@@ -8,7 +8,8 @@
 struct event_choice {
     const char *name; /* NULL if the profile has no events. */
     enum unit unit;
-    bool *chosen; /* By index in the profile's events. */
+    unsigned decimals; /* As in struct event. */
+    bool *chosen;      /* By index in the profile's events. */
     struct tally total;
 };
 
@@ -21,6 +22,9 @@ bool event_choose(struct profile *profile, const char *wanted, struct event_choi
 void event_note_others(struct profile *profile, const struct event_choice *choice);
 
 void event_choice_free(struct event_choice *choice);
+
+/* Whether two recordings' events count the same thing, whatever their precision or kind of core. */
+bool event_names_agree(const char *first, const char *second);
 
 /* "cycles" for "cycles:ppp", "cpu_core/cycles/P" and "cycles/freq=99/"; a part of `name`. */
 struct span event_base_name(struct span name);

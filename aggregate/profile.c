@@ -101,6 +101,15 @@ void profile_add_note(struct profile *profile, struct note note)
     ARRAY_PUSH(profile->notes, note);
 }
 
+const struct note *profile_note_by_rank(const struct profile *profile, size_t rank)
+{
+    for (int warnings = 1; warnings >= 0; warnings--)
+        for (size_t i = 0; i < profile->notes.count; i++)
+            if (profile->notes.items[i].is_warning == warnings && rank-- == 0)
+                return &profile->notes.items[i];
+    return NULL;
+}
+
 struct input profile_sum_of_inputs(const struct profile *profile)
 {
     struct input sum = {0};

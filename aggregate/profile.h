@@ -164,6 +164,9 @@ void profile_add_attempt(struct profile *profile, struct module *module, const c
 /* Adds a note, unless it is there already. */
 void profile_add_note(struct profile *profile, struct note note);
 
+/* The notes with the warnings first; NULL past the last. */
+const struct note *profile_note_by_rank(const struct profile *profile, size_t rank);
+
 /* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */
 struct input profile_sum_of_inputs(const struct profile *profile);
 

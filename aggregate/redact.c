@@ -2,12 +2,8 @@
 
 #include <stdlib.h>
 
+#include "aggregate/base/directories.h"
 #include "aggregate/view/labels.h"
-
-static bool is_slash(char c)
-{
-    return c == '/' || c == '\\';
-}
 
 static const char *without_directory(struct profile *profile, const char *path)
 {
@@ -21,30 +17,12 @@ static const char *without_directory(struct profile *profile, const char *path)
     return profile_text(profile, (struct span){path + start, end - start});
 }
 
-/* The length of the directories that start at `at`, or 0. Go's "net/http" and Java's "java/util"
- * are no paths, so one must not follow a letter. It may hold spaces, and ends at a bracket or a
- * quote. */
-static size_t directories_at(const char *name, const char *at)
-{
-    if (at > name && (is_word(at[-1]) || at[-1] == '.' || at[-1] == '-'))
-        return 0;
-    const char *first = at + strspn(at, ".");
-    if (is_word(at[0]) && at[1] == ':' && at[2] == '\\') /* A drive letter. */
-        first = at + 2;
-    const char *last = first;
-    for (const char *c = first; is_slash(*first) && *c && !strchr("()[]{}\"'", *c); c++)
-        last = is_slash(*c) ? c : last;
-    return last > first ? (size_t)(last + 1 - at) : 0;
-}
-
-/* Compiled script code is named with its path, as in "JS:*run /home/me/app.js:1". */
 static const char *without_inner_paths(struct profile *profile, const char *name)
 {
     if (!name || !strpbrk(name, "/\\"))
         return name;
     struct buffer plain = {0};
-    for (const char *at = name; *(at += directories_at(name, at)); at++)
-        buffer_add_char(&plain, *at);
+    directories_remove(name, &plain);
     const char *interned = profile_text(profile, buffer_span(&plain));
     buffer_free(&plain);
     return interned;

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-PRINTF_LIKE(1) static struct figure format(const char *format, ...)
+struct figure figure_format(const char *format, ...)
 {
     struct figure figure;
     va_list arguments;
@@ -16,7 +16,7 @@ PRINTF_LIKE(1) static struct figure format(const char *format, ...)
 
 struct figure figure_count(uint64_t count)
 {
-    struct figure digits = format("%" PRIu64, count), grouped = {{0}};
+    struct figure digits = figure_format("%" PRIu64, count), grouped = {{0}};
     size_t size = strlen(digits.text);
     for (size_t i = 0, at = 0; i < size; i++) {
         if (i && (size - i) % 3 == 0)
@@ -28,17 +28,17 @@ struct figure figure_count(uint64_t count)
 
 struct figure figure_of(uint64_t count, const char *singular)
 {
-    return format("%s %s%s", figure_count(count).text, singular, count == 1 ? "" : "s");
+    return figure_format("%s %s%s", figure_count(count).text, singular, count == 1 ? "" : "s");
 }
 
 struct figure figure_percent(uint64_t part, uint64_t whole)
 {
     double percent = whole ? 100.0 * (double)part / (double)whole : 0;
     if (part && percent < 0.05)
-        return format("<0.1%%");
+        return figure_format("<0.1%%");
     if (part < whole && percent >= 99.95)
-        return format(">99.9%%");
-    return format("%.1f%%", percent);
+        return figure_format(">99.9%%");
+    return figure_format("%.1f%%", percent);
 }
 
 /* Three significant digits, in the largest of `units` that keeps the number at 1 or more. */
@@ -49,8 +49,9 @@ static struct figure scaled(uint64_t value, double step, const char *const *unit
     for (; units[unit + 1] && number >= 999.5; unit++)
         number /= step;
     int decimals = unit == 0 || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
-    return format("%.*f%s", decimals, number * (1 + 1e-12) /* Halves round up, as in the script. */,
-                  units[unit]);
+    return figure_format("%.*f%s", decimals,
+                         number * (1 + 1e-12) /* Halves round up, as in the script. */,
+                         units[unit]);
 }
 
 struct figure figure_weight(uint64_t weight, enum unit unit)
@@ -68,7 +69,7 @@ struct figure figure_weight(uint64_t weight, enum unit unit)
         return figure_of(weight, "sample");
     default:
         return weight < 10000 ? figure_of(weight, noun)
-                              : format("%s %ss", scaled(weight, 1000, counts).text, noun);
+                              : figure_format("%s %ss", scaled(weight, 1000, counts).text, noun);
     }
 }
 
@@ -76,8 +77,8 @@ struct figure figure_tally(struct tally tally, enum unit unit)
 {
     if (unit == UNIT_SAMPLES || !tally.samples)
         return figure_weight(tally.weight, unit);
-    return format("%s, %s", figure_of(tally.samples, "sample").text,
-                  figure_weight(tally.weight, unit).text);
+    return figure_format("%s, %s", figure_of(tally.samples, "sample").text,
+                         figure_weight(tally.weight, unit).text);
 }
 
 const char *unit_name(enum unit unit)

@@ -9,6 +9,8 @@ struct figure {
     char text[64];
 };
 
+PRINTF_LIKE(1) struct figure figure_format(const char *format, ...);
+
 /* "1,234,567". */
 struct figure figure_count(uint64_t count);
 

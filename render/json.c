@@ -1,6 +1,7 @@
 #include "render/json.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "aggregate/profile.h"
 #include "render/escape.h"
@@ -60,6 +61,19 @@ void json_id(struct json *json, const char *key, int32_t id)
 void json_number(struct json *json, const char *key, uint64_t number)
 {
     buffer_printf(begin_value(json, key), "%" PRIu64, number);
+}
+
+void json_real(struct json *json, const char *key, double number)
+{
+    if (isfinite(number))
+        buffer_printf(begin_value(json, key), "%.12g", number + 0.0);
+    else
+        json_text(json, key, NULL);
+}
+
+void json_ratio(struct json *json, const char *key, double part, double whole)
+{
+    json_real(json, key, whole > 0 ? part / whole : NAN);
 }
 
 void json_bool(struct json *json, const char *key, bool value)

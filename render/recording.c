@@ -101,6 +101,22 @@ void tally_json(struct json *json, struct tally tally)
     json_number(json, "weight", tally.weight);
 }
 
+void checks_json(const struct checks *checks, struct json *json)
+{
+    json_open(json, "checks", '[');
+    for (size_t i = 0; i < checks->count; i++) {
+        const struct check *check = &checks->items[i];
+        json_open(json, NULL, '{');
+        json_text(json, "kind", check->pattern ? "budget" : "unnamed");
+        json_text(json, "pattern", check->pattern);
+        json_real(json, "percent", check->percent);
+        json_real(json, "limit", check->limit);
+        json_bool(json, "failed", check->failed);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 void note_for_terminal(const struct note *note, struct buffer *out)
 {
     buffer_add_text(out, note->is_warning ? "warning: " : "note: ");

@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_RENDER_RECORDING_H
 #define FLAMEFOLD_RENDER_RECORDING_H
 
-#include "aggregate/profile.h"
+#include "aggregate/checks.h"
 #include "render/json.h"
 #include "render/table.h"
 
@@ -17,6 +17,9 @@ void recording_begin_json(const struct profile *profile, struct json *json);
 
 /* Writes `samples` and `weight` into the open object. */
 void tally_json(struct json *json, struct tally tally);
+
+/* Writes `checks` into the open object. */
+void checks_json(const struct checks *checks, struct json *json);
 
 /* One line, with its line end. */
 void note_for_terminal(const struct note *note, struct buffer *out);

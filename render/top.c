@@ -100,7 +100,7 @@ static void write_attribution(const struct attribution *attribution, size_t limi
 }
 
 void top_write_json(const struct view *view, const struct summary *summary,
-                    const struct attribution *attribution, size_t limit, struct buffer *out)
+                    const struct report *report, size_t limit, struct buffer *out)
 {
     struct json json = {.out = out};
     recording_begin_json(view->profile, &json);
@@ -121,7 +121,9 @@ void top_write_json(const struct view *view, const struct summary *summary,
     for (size_t i = 0; i < summary->threads.count && i < limit; i++)
         write_thread(&summary->threads.items[i], &json);
     json_close(&json, ']');
-    if (attribution)
-        write_attribution(attribution, limit, &json);
+    if (report) {
+        write_attribution(&report->attribution, limit, &json);
+        checks_json(&report->checks, &json);
+    }
     json_close(&json, '}');
 }

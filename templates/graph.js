@@ -37,8 +37,13 @@
 
   function readBox(element) {
     const [depth, samples, weight, paint, inlined] = element.dataset.box.split(" ").map(Number);
-    const [name, , module] = element.firstChild.textContent.split("\n");
-    return { depth, samples, weight, inlined, name, module, paint };
+    const [name, figures, module] = element.firstChild.textContent.split("\n");
+    const change = modes.has("difference") && {
+      figures,
+      fill: element.querySelector("rect").getAttribute("fill"),
+      isGone: element.hasAttribute("text-decoration"),
+    };
+    return { depth, samples, weight, inlined, name, module, paint, change };
   }
 
   function make(parent, tag, attributes, text = "") {
@@ -89,11 +94,13 @@
 
   function colourOf(label) {
     const about = aboutLabel(label);
+    if (about.change) return about.change.fill;
     about.shade ??= Array.from(about.name).reduce((hash, c) => (hash * 31 + c.codePointAt(0)) % 1009, 0) % 3;
     return colours[about.paint * 4 + (label & 1 ? 3 : about.shade)];
   }
 
-  const aboutLabel = (label) => functions[label >> 1] ?? { name: "all", paint: stacks.PAINT.group };
+  const everything = { name: "all", paint: stacks.PAINT.group, change: drawnBoxes[0]?.change };
+  const aboutLabel = (label) => functions[label >> 1] ?? everything;
   const isLeafFirst = () => Boolean(embedded) && modes.has("reverse") !== state.flipped;
   const isSimplified = () => Boolean(simple) && !state.all && !isLeafFirst();
 
@@ -141,6 +148,7 @@
     const y = HEADER + (modes.has("icicle") ? box.row : rows - 1 - box.row) * ROW;
     box.element = make(parent, "g", box.isCaller ? { class: "caller" } : {});
     box.element.box = box;
+    if (aboutLabel(label).change?.isGone) box.element.setAttribute("text-decoration", "line-through");
     const width = box.width > 2 ? box.width - 0.7 : box.width;
     make(box.element, "rect", { x, y, width, height: ROW - 1, fill: colourOf(label < 0 ? -2 : label) });
     if (box.continues) {
@@ -211,13 +219,13 @@
   function describe(box) {
     if (!box) return HELP;
     const { node } = box;
-    const { name, module } = aboutLabel(shown.label[node]);
+    const { name, module, change } = aboutLabel(shown.label[node]);
     const figure = (samples, weight) => `${percent(weight, tree.total[0])} (${tally(samples, weight)})`;
     const where = (module ? ` · ${module}` : "") + (node && shown.label[node] & 1 ? " · inlined" : "");
     if (box.isCaller && shown.focus) return name + where; // Only the opened frame's stacks are at hand.
     const heading = shown === simple || !embedded ? "self and hidden" : "self";
     const self = isLeafFirst() ? "" : ` · ${heading} ${figure(shown.samples[node], shown.weight[node])}`;
-    const figures = `total ${figure(shown.totalSamples[node], shown.total[node])}${self}`;
+    const figures = change?.figures ?? `total ${figure(shown.totalSamples[node], shown.total[node])}${self}`;
     // The end of the line may be cut.
     return window.innerWidth < 900 ? `${name}${where} · ${figures}` : `${figures} · ${name}${where}`;
   }

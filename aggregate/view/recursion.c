@@ -70,7 +70,7 @@ static void leave_frame(struct folding *folding, uint32_t frame, const struct un
 }
 
 void recursion_fold(const struct tree *tree, const struct identity *identities, size_t key_count,
-                    bool has_roots, struct tree *out)
+                    bool has_roots, struct tree *out, node_id *copies)
 {
     struct folding folding = {
         .identities = identities,
@@ -94,6 +94,8 @@ void recursion_fold(const struct tree *tree, const struct identity *identities, 
         }
         if (walk.entering)
             tree_count(out, folding.path[folding.length - 1].node, tree->self[walk.node]);
+        if (walk.entering && copies)
+            copies[walk.node] = folding.path[folding.length - 1].node;
     }
     walk_end(&walk);
     free(undo_at_depth);

@@ -14,9 +14,10 @@ struct identity {
 };
 
 /* Makes `out` a folded copy of `tree`; it may hold branches with no samples. With `has_roots`, the
- * top's children are not frames, and are copied as they are. */
+ * top's children are not frames, and are copied as they are. Unless `copies` is NULL, it is told
+ * where each node went. */
 void recursion_fold(const struct tree *tree, const struct identity *identities, size_t key_count,
-                    bool has_roots, struct tree *out);
+                    bool has_roots, struct tree *out, node_id *copies);
 
 /* The identities of a profile's frames; the caller frees them. Functions are told apart by raw
  * name, since two instances of a template that share a short name are no recursion. */

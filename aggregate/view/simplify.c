@@ -9,7 +9,8 @@ static bool is_library(const struct function *function)
     return !function->own && function->kind != FRAME_GROUP;
 }
 
-void simplify_libraries(const struct view *view, const struct tree *tree, struct tree *out)
+void simplify_libraries(const struct view *view, const struct tree *tree, struct tree *out,
+                        node_id *copies)
 {
     struct place {
         node_id copy;
@@ -31,18 +32,21 @@ void simplify_libraries(const struct view *view, const struct tree *tree, struct
                       (place->own_above || place->own_below || totals[id].weight < slight);
         place->copy = hidden ? parent.copy : tree_child(out, parent.copy, tree->nodes[id].key);
         tree_count(out, place->copy, tree->self[id]);
+        if (copies)
+            copies[id] = place->copy;
     }
     free(totals);
     free(places);
 }
 
-void simplify_recursion(const struct view *view, const struct tree *tree, struct tree *out)
+void simplify_recursion(const struct view *view, const struct tree *tree, struct tree *out,
+                        node_id *copies)
 {
     size_t count = view->labels.functions.count * 2;
     struct identity *identities = alloc_zeroed(count, sizeof *identities);
     for (label_id label = 0; label < count; label++)
         identities[label] =
             (struct identity){label / 2 + 1, labels_function(&view->labels, label)->named};
-    recursion_fold(tree, identities, count, false, out);
+    recursion_fold(tree, identities, count, false, out, copies);
     free(identities);
 }

@@ -113,7 +113,7 @@ void view_select_stacks(struct view *view, bool of_every_event, struct tree *out
     struct tree filtered = *out;
     struct identity *identities =
         recursion_identify_frames(view->profile, view->options->addresses);
-    recursion_fold(&filtered, identities, view->profile->frames.count, true, out);
+    recursion_fold(&filtered, identities, view->profile->frames.count, true, out, NULL);
     free(identities);
     tree_free(&filtered);
 }

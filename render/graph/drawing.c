@@ -1,10 +1,12 @@
 #include "render/graph/drawing.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "aggregate/base/utf8.h"
 #include "render/escape.h"
 #include "render/figures.h"
+#include "render/graph/difference.h"
 #include "render/graph/label.h"
 
 enum { PADDING = 3, BASELINE = 12, LEGEND_Y = 66, SWATCH = 11, LONGEST_TOOLTIP = 1000 };
@@ -27,15 +29,20 @@ static void write_fitted(struct span text, double columns, struct buffer *out)
 }
 
 static void write_tooltip(const struct drawing *drawing, const struct box *box,
-                          const struct function *function, bool inlined, struct buffer *out)
+                          const struct function *function, const struct change *change,
+                          struct buffer *out)
 {
     const struct view *view = drawing->view;
     buffer_add_text(out, "<title>");
     write_fitted(span_of(function ? function->name : "all"), LONGEST_TOOLTIP, out);
     buffer_add_char(out, '\n');
-    escape_xml(out, span_of(figure_percent(box->total.weight, view->total.weight).text));
-    buffer_printf(out, ", %s%s", figure_tally(box->total, view->unit).text,
-                  inlined ? ", inlined" : "");
+    if (change) {
+        difference_describe(drawing->comparison, *change, out);
+    } else {
+        escape_xml(out, span_of(figure_percent(box->total.weight, view->total.weight).text));
+        buffer_printf(out, ", %s%s", figure_tally(box->total, view->unit).text,
+                      label_is_inlined(drawing->tree->nodes[box->node].key) ? ", inlined" : "");
+    }
     if (function && function->module) {
         buffer_add_char(out, '\n');
         escape_xml(out, span_of(function->module));
@@ -43,7 +50,9 @@ static void write_tooltip(const struct drawing *drawing, const struct box *box,
     buffer_add_text(out, "</title>");
 }
 
-static void write_box(const struct drawing *drawing, const struct box *box, struct buffer *out)
+/* `change` is NULL unless the graph is differential. */
+static void write_box(const struct drawing *drawing, const struct box *box,
+                      const struct change *change, struct buffer *out)
 {
     const struct graph_options *options = drawing->options;
     label_id label = drawing->tree->nodes[box->node].key;
@@ -62,11 +71,13 @@ static void write_box(const struct drawing *drawing, const struct box *box, stru
     if (options->no_embed)
         buffer_printf(out, " data-box=\"%" PRIu32 " %" PRIu64 " %" PRIu64 " %d %d\"", box->depth,
                       box->total.samples, box->total.weight, paint_of(function), inlined);
-    buffer_add_char(out, '>');
-    write_tooltip(drawing, box, function, inlined, out);
+    buffer_add_text(out,
+                    change && !(change->after > 0) ? " text-decoration=\"line-through\">" : ">");
+    write_tooltip(drawing, box, function, change, out);
     buffer_printf(out, "<rect x=\"%.1f\" y=\"%zu\" width=\"%.*f\" height=\"%d\" fill=\"%s\"/>", x,
                   y, width < 0.2 ? 3 : 1, width > 2 ? width - 0.7 : width, GRAPH_ROW - 1,
-                  palette_colour(options->palette, function, inlined));
+                  change ? difference_colour(drawing->comparison, *change)
+                         : palette_colour(options->palette, function, inlined));
     if (box->continues)
         buffer_printf(out,
                       "<path d=\"M%.1f %zuh%.1f\" stroke=\"#1f2328\" stroke-width=\"2\" "
@@ -84,25 +95,33 @@ static void write_box(const struct drawing *drawing, const struct box *box, stru
 void drawing_write_frames(const struct drawing *drawing, struct buffer *out)
 {
     buffer_add_text(out, "<g id=\"frames\">\n");
+    struct change *changes = drawing->comparison ? difference_measure(drawing) : NULL;
     for (size_t i = 0; i < drawing->layout.boxes.count; i++)
-        write_box(drawing, &drawing->layout.boxes.items[i], out);
+        write_box(drawing, &drawing->layout.boxes.items[i], changes ? &changes[i] : NULL, out);
+    free(changes);
     buffer_add_text(out, "</g>\n");
 }
 
-static void write_legend(const struct palette *palette, struct buffer *out)
+static void write_legend(const struct drawing *drawing, struct buffer *out)
 {
-    static const char *const names[] = {"own code",    "library", "kernel",
-                                        "JIT or Java", "unnamed", "inlined (paler)"};
+    const char *const(*colours)[SHADES + 1] = drawing->options->palette->colours;
+    const struct legend_entry kinds[] = {{"own code", colours[PAINT_OWN][0]},
+                                         {"library", colours[PAINT_LIBRARY][0]},
+                                         {"kernel", colours[PAINT_KERNEL][0]},
+                                         {"JIT or Java", colours[PAINT_JIT][0]},
+                                         {"unnamed", colours[PAINT_UNNAMED][0]},
+                                         {"inlined (paler)", colours[PAINT_OWN][INLINED_SHADE]},
+                                         {0}};
     double x = GRAPH_MARGIN;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *colour = i + 1 < COUNT_OF(names) ? palette->colours[i][0]
-                                                     : palette->colours[PAINT_OWN][INLINED_SHADE];
-        buffer_printf(out,
-                      "<rect x=\"%.0f\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"2\" "
-                      "fill=\"%s\"/><text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">%s</text>\n",
-                      x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, colour, x + SWATCH + 5, LEGEND_Y,
-                      names[i]);
-        x += SWATCH + 20 + (double)strlen(names[i]) * CHAR_WIDTH;
+    for (const struct legend_entry *entry = drawing->comparison ? DIFFERENCE_LEGEND : kinds;
+         entry->name; entry++) {
+        if (entry->colour)
+            buffer_printf(
+                out, "<rect x=\"%.0f\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
+                x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, entry->colour);
+        buffer_printf(out, "<text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">%s</text>\n", x + SWATCH + 5,
+                      LEGEND_Y, entry->name);
+        x += SWATCH + 20 + (double)strlen(entry->name) * CHAR_WIDTH;
     }
 }
 
@@ -141,8 +160,12 @@ static void write_subtitle(const struct drawing *drawing, struct buffer *out)
         buffer_add_text(out, " · ");
     }
     escape_xml(out, span_of(view->event.name));
-    buffer_printf(out, ": %s%s", figure_tally(view->total, view->unit).text,
-                  drawing->options->reverse ? " · leaf first" : "");
+    buffer_add_text(out, ": ");
+    if (drawing->comparison)
+        difference_write_sides(drawing, out);
+    else
+        buffer_printf(out, "%s%s", figure_tally(view->total, view->unit).text,
+                      drawing->options->reverse ? " · leaf first" : "");
     if (drawing->pruned || profile_is_pruned(view->profile))
         buffer_add_text(out, " · pruned: the smallest frames are merged into their callers");
     buffer_add_text(out, "</text>\n");
@@ -153,11 +176,12 @@ static void write_settings(const struct drawing *drawing, struct buffer *out)
     const struct graph_options *options = drawing->options;
     buffer_printf(out,
                   " data-unit=\"%s\" data-min-width=\"%g\" data-rows=\"%" PRIu32
-                  "\" data-modes=\"%s%s%s%s\" data-palette=\"",
+                  "\" data-modes=\"%s%s%s%s%s\" data-palette=\"",
                   unit_name(drawing->view->unit), options->min_width, drawing->layout.rows,
                   options->icicle ? "icicle " : "", options->reverse ? "reverse " : "",
                   drawing->libraries_collapsed ? "libraries " : "",
-                  drawing->recursion_folded ? "recursion " : "");
+                  drawing->recursion_folded ? "recursion " : "",
+                  drawing->comparison ? "difference " : "");
     for (size_t paint = 0; paint < PAINTS; paint++)
         for (size_t shade = 0; shade <= SHADES; shade++)
             buffer_printf(out, "%s ", options->palette->colours[paint][shade]);
@@ -185,7 +209,7 @@ void drawing_write_header(const struct drawing *drawing, struct buffer *out)
                  ((double)options->width - 2 * GRAPH_MARGIN) / TITLE_CHAR_WIDTH, out);
     buffer_add_text(out, "</text>\n");
     write_subtitle(drawing, out);
-    write_legend(options->palette, out);
+    write_legend(drawing, out);
     write_notice(drawing, out);
     buffer_add_text(out, "</g>\n");
 }

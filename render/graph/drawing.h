@@ -8,10 +8,18 @@
 /* In pixels. templates/graph.js has the same. */
 enum { GRAPH_MARGIN = 12, GRAPH_ROW = 17, GRAPH_HEADER = 108, GRAPH_FOOTER = 12 };
 
+struct legend_entry {
+    const char *name, *colour; /* A remark has no colour. */
+};
+
 struct drawing {
     const struct view *view;
     const struct graph_options *options;
     const struct tree *tree; /* The view's, or a simpler or reversed form of it. */
+    /* Of a differential graph, else NULL; and by node of its view, the node of `tree` that holds
+     * it. */
+    const struct comparison *comparison;
+    node_id *places;
     struct layout layout;
     /* What was done to make it fit, which the graph says. */
     bool libraries_collapsed, recursion_folded, pruned;

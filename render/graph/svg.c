@@ -41,13 +41,19 @@ static bool has_own_code(const struct view *view)
 
 /* If the graph is too tall and the simplification changes anything, draws `simpler` instead. */
 static bool try_simpler(struct drawing *drawing,
-                        void (*simplify)(const struct view *, const struct tree *, struct tree *),
+                        void (*simplify)(const struct view *, const struct tree *, struct tree *,
+                                         node_id *),
                         struct tree *simpler)
 {
     if (!drawing->layout.too_deep || drawing->options->reverse)
         return false;
-    simplify(drawing->view, drawing->tree, simpler);
-    if (simpler->count == drawing->tree->count)
+    node_id *copies = drawing->places ? alloc_zeroed(drawing->tree->count, sizeof *copies) : NULL;
+    simplify(drawing->view, drawing->tree, simpler, copies);
+    bool differs = simpler->count != drawing->tree->count;
+    for (node_id id = 1; copies && differs && id < drawing->view->tree.count; id++)
+        drawing->places[id] = copies[drawing->places[id]];
+    free(copies);
+    if (!differs)
         return false;
     drawing->tree = simpler;
     lay_out(drawing);
@@ -174,11 +180,13 @@ static bool assemble(struct drawing *drawing, const struct templates *templates,
     return ok;
 }
 
-bool svg_write(const struct view *view, const struct graph_options *options,
-               const struct templates *templates, struct buffer *out, struct error *err)
+static bool draw(struct drawing drawing, const struct templates *templates, struct buffer *out,
+                 struct error *err)
 {
+    const struct view *view = drawing.view;
+    const struct graph_options *options = drawing.options;
     struct tree reversed = {0}, collapsed = {0}, folded = {0};
-    struct drawing drawing = {.view = view, .options = options, .tree = &view->tree};
+    drawing.tree = &view->tree;
     double share = options->min_width / ((double)options->width - 2 * GRAPH_MARGIN);
     double least_weight = (double)view->total.weight * (share < 1 ? share : 1);
     drawing.least_weight = (uint64_t)least_weight + ((double)(uint64_t)least_weight < least_weight);
@@ -195,5 +203,29 @@ bool svg_write(const struct view *view, const struct graph_options *options,
     tree_free(&reversed);
     tree_free(&collapsed);
     tree_free(&folded);
+    return ok;
+}
+
+bool svg_write(const struct view *view, const struct graph_options *options,
+               const struct templates *templates, struct buffer *out, struct error *err)
+{
+    return draw((struct drawing){.view = view, .options = options}, templates, out, err);
+}
+
+bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
+                          const struct templates *templates, struct buffer *out, struct error *err)
+{
+    const struct view *view = &comparison->pool->view;
+    struct graph_options adapted = *options;
+    adapted.no_embed = true;
+    adapted.title = options->title ? options->title : "Differential flame graph";
+    node_id *places = alloc_zeroed(view->tree.count, sizeof *places);
+    for (node_id id = 0; id < view->tree.count; id++)
+        places[id] = id;
+    bool ok = draw(
+        (struct drawing){
+            .view = view, .options = &adapted, .comparison = comparison, .places = places},
+        templates, out, err);
+    free(places);
     return ok;
 }

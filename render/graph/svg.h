@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_RENDER_GRAPH_SVG_H
 #define FLAMEFOLD_RENDER_GRAPH_SVG_H
 
-#include "aggregate/view/view.h"
+#include "aggregate/compare/comparison.h"
 #include "render/graph/palette.h"
 #include "render/template.h"
 
@@ -23,5 +23,9 @@ struct graph_options graph_default_options(void);
  * frame. */
 bool svg_write(const struct view *view, const struct graph_options *options,
                const struct templates *templates, struct buffer *out, struct error *err);
+
+/* The same for a differential graph, which holds no profile. */
+bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
+                          const struct templates *templates, struct buffer *out, struct error *err);
 
 #endif

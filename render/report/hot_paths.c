@@ -113,8 +113,8 @@ void section_hot_paths(void *context, struct buffer *out)
     const struct rendition *r = context;
     const struct view *view = r->report->view;
     struct tree collapsed, folded;
-    simplify_libraries(view, &view->tree, &collapsed);
-    simplify_recursion(view, &collapsed, &folded);
+    simplify_libraries(view, &view->tree, &collapsed, NULL);
+    simplify_recursion(view, &collapsed, &folded, NULL);
     struct tally *totals = tree_totals(&folded);
     struct buffer text = {0};
     size_t step = 0;

@@ -3,7 +3,7 @@
 #include "render/report/sections.h"
 
 /* With fewer samples, a share of 10% is uncertain by about two points or more. */
-enum { ENOUGH_SAMPLES = 1000, MOST_NOTES = 10 };
+enum { ENOUGH_SAMPLES = 1000 };
 
 static bool is_notable(struct tally part, struct tally whole)
 {
@@ -150,27 +150,6 @@ static void write_problems(const struct rendition *r, struct buffer *out)
     }
 }
 
-static void write_notes(const struct rendition *r, struct buffer *out)
-{
-    const struct profile *profile = r->report->view->profile;
-    size_t most = r->rows < MOST_NOTES ? r->rows : MOST_NOTES, written = 0;
-    for (int warnings = 1; warnings >= 0; warnings--) {
-        for (size_t i = 0; i < profile->notes.count; i++) {
-            const struct note *note = &profile->notes.items[i];
-            if (note->is_warning != warnings || written++ >= most)
-                continue;
-            buffer_add_text(out, note->is_warning ? "- Warning: " : "- Note: ");
-            rendition_name(r, note->subject ? note->subject : "", false, out);
-            buffer_printf(out, "%s%s%s", note->subject ? ": " : "", note->text,
-                          note->quote ? ": " : "");
-            rendition_name(r, note->quote ? note->quote : "", false, out);
-            buffer_add_char(out, '\n');
-        }
-    }
-    if (written > most)
-        buffer_printf(out, "- %s not shown.\n", figure_of(written - most, "more note").text);
-}
-
 void section_health(void *context, struct buffer *out)
 {
     const struct rendition *r = context;
@@ -184,5 +163,5 @@ void section_health(void *context, struct buffer *out)
             rendition_share(r, summary->unnamed).text, rendition_share(r, summary->truncated).text,
             figure_of(profile_sum_of_inputs(r->report->view->profile).lost, "record").text);
     }
-    write_notes(r, out);
+    section_notes(context, out);
 }

@@ -1,81 +1,27 @@
 #include "render/report/report.h"
 
-#include <cmark.h>
 #include <stdlib.h>
 
-#include "aggregate/base/utf8.h"
-#include "render/escape.h"
 #include "render/report/sections.h"
 
-enum { LONGEST_NAME = 160, SHORTEST_NAME = 40 };
-
-/* Stands for the SVG while the page is Markdown. No name can forge it, as their '<' is escaped. */
-static const char GRAPH_MARK[] = "<figure></figure>";
-
 void report_build(struct report *report, struct view *view, const struct report_options *options,
-                  const struct templates *templates)
+                  const struct check_options *limits, const struct templates *templates)
 {
     *report = (struct report){
         .view = view, .options = options, .templates = templates, .health = health_of(view)};
     summary_build(&report->summary, view);
     attribution_build(&report->attribution, view);
+    double unnamed = view->total.weight
+                         ? (double)report->summary.unnamed.weight / (double)view->total.weight
+                         : 0;
+    report->checks = checks_run(limits, view, NULL, unnamed);
 }
 
 void report_free(struct report *report)
 {
     summary_free(&report->summary);
     attribution_free(&report->attribution);
-}
-
-static size_t count_characters(struct span text)
-{
-    size_t count = 0;
-    for (; text.size; count++)
-        count += utf8_take(&text) > 0xffff; /* GitHub counts these twice. */
-    return count;
-}
-
-const char *rendition_fit(const struct rendition *r, const char *name)
-{
-    struct span rest = span_of(name);
-    size_t length = count_characters(rest), kept = r->name_length / 2;
-    if (length <= r->name_length)
-        return name;
-    const char *head_end = name;
-    for (size_t i = 0; rest.size && i < length - kept; i++) {
-        utf8_take(&rest);
-        head_end = i < kept ? rest.at : head_end;
-    }
-    return profile_format(r->report->view->profile, "%.*s…%s", (int)(head_end - name), name,
-                          rest.at);
-}
-
-void rendition_name(const struct rendition *r, const char *name, bool in_table, struct buffer *out)
-{
-    struct span text = span_of(rendition_fit(r, name));
-    if (r->html && in_table)
-        table_write_html_name(out, text);
-    else
-        escape_markdown(out, text, in_table);
-}
-
-static const char *title_of(const struct report *report)
-{
-    return report->options->title ? report->options->title : "Profile report";
-}
-
-/* A title that could hold markup is shown as code, like any other text of the user's. */
-static void section_title(void *context, struct buffer *out)
-{
-    const char *title = title_of(((const struct rendition *)context)->report);
-    bool plain = true;
-    for (const char *c = title; *c; c++)
-        plain &= (is_word(*c) && *c != '_') || strchr(" ,-()'", *c) ||
-                 (strchr(".:", *c) && !is_word(c[1]));
-    if (plain)
-        buffer_add_text(out, title);
-    else
-        escape_markdown(out, span_of(title), false);
+    free(report->checks.items);
 }
 
 static void section_graph(void *context, struct buffer *out)
@@ -90,96 +36,31 @@ static void section_graph(void *context, struct buffer *out)
     }
 }
 
-static bool fill(struct rendition *rendition, struct buffer *out, struct error *err)
+struct document report_document(const struct report *report)
 {
     static const struct slot slots[] = {
-        {"title", section_title},         {"headline", section_headline},
-        {"graph", section_graph},         {"own_code", section_own_code},
-        {"functions", section_functions}, {"functions_by_total", section_functions_by_total},
-        {"hot_paths", section_hot_paths}, {"callers", section_callers},
-        {"lines", section_lines},         {"modules", section_modules},
-        {"threads", section_threads},     {"recording", section_recording},
-        {"health", section_health},       {0},
+        {"title", section_title},
+        {"headline", section_headline},
+        {"graph", section_graph},
+        {"own_code", section_own_code},
+        {"functions", section_functions},
+        {"functions_by_total", section_functions_by_total},
+        {"hot_paths", section_hot_paths},
+        {"callers", section_callers},
+        {"lines", section_lines},
+        {"modules", section_modules},
+        {"threads", section_threads},
+        {"recording", section_recording},
+        {"health", section_health},
+        {"checks", section_checks},
+        {0},
     };
-    out->size = 0;
-    return template_fill(rendition->report->templates, "report.md", slots, rendition, out, err);
-}
-
-bool report_write_markdown(const struct report *report, const char *graph_file, struct buffer *out,
-                           struct error *err)
-{
-    size_t limit = report->options->max_length, rows = report->options->rows;
-    struct rendition rendition = {report, false, rows, LONGEST_NAME, graph_file};
-    bool ok = fill(&rendition, out, err);
-    while (ok && count_characters(buffer_span(out)) > limit) {
-        if (rendition.rows == 1 && rendition.name_length == SHORTEST_NAME)
-            return fail(err, "--max-length: the report cannot be cut to %zu characters", limit);
-        if (rendition.rows == 1)
-            rendition.name_length = SHORTEST_NAME;
-        size_t most_rows = limit / 100 + 1; /* No more than this could fit. */
-        rendition.rows =
-            rendition.rows > most_rows ? most_rows : rendition.rows - (rendition.rows + 2) / 4;
-        ok = fill(&rendition, out, err);
-        buffer_printf(out, "\n*To stay within %s characters, each table was cut to %s%s.*\n",
-                      figure_count(limit).text, figure_of(rendition.rows, "row").text,
-                      rendition.name_length == SHORTEST_NAME ? " and names were shortened" : "");
-    }
-    return ok;
-}
-
-struct page {
-    const struct report *report;
-    struct span body, svg;
-};
-
-static void page_title(void *context, struct buffer *out)
-{
-    escape_xml(out, span_of(title_of(((const struct page *)context)->report)));
-}
-
-static void page_styles(void *context, struct buffer *out)
-{
-    buffer_add_span(out,
-                    template_text(((const struct page *)context)->report->templates, "page.css"));
-}
-
-static void page_script(void *context, struct buffer *out)
-{
-    buffer_add_span(out,
-                    template_text(((const struct page *)context)->report->templates, "page.js"));
-}
-
-static void page_report(void *context, struct buffer *out)
-{
-    const struct page *page = context;
-    struct span before, after;
-    if (!span_split_last(page->body, GRAPH_MARK, &before, &after)) {
-        buffer_add_span(out, page->body);
-        return;
-    }
-    buffer_add_span(out, before);
-    buffer_add_text(out, "<figure>\n");
-    buffer_add_span(out, page->svg);
-    buffer_add_text(out, "</figure>");
-    buffer_add_span(out, after);
-}
-
-bool report_write_html(const struct report *report, struct span svg, struct buffer *out,
-                       struct error *err)
-{
-    static const struct slot slots[] = {{"title", page_title},
-                                        {"styles", page_styles},
-                                        {"script", page_script},
-                                        {"report", page_report},
-                                        {0}};
-    struct buffer markdown = {0};
-    bool ok = fill(&(struct rendition){report, true, report->options->rows, LONGEST_NAME, NULL},
-                   &markdown, err);
-    /* The only raw HTML is ours and the template's. */
-    char *body = cmark_markdown_to_html(buffer_text(&markdown), markdown.size, CMARK_OPT_UNSAFE);
-    ok = ok && template_fill(report->templates, "page.html", slots,
-                             &(struct page){report, span_of(body), svg}, out, err);
-    free(body);
-    buffer_free(&markdown);
-    return ok;
+    return (struct document){.templates = report->templates,
+                             .template_name = "report.md",
+                             .slots = slots,
+                             .options = report->options,
+                             .default_title = "Profile report",
+                             .profile = report->view->profile,
+                             .checks = &report->checks,
+                             .report = report};
 }

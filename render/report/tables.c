@@ -3,21 +3,9 @@
 #include <stdlib.h>
 
 #include "render/escape.h"
-#include "render/recording.h"
 #include "render/report/sections.h"
 
 enum { BAR_CELLS = 10, PARTS_IN_A_CELL = 3, MOST_IN_PAGE_TABLE = 2000, MOST_WITH_CALLERS = 10 };
-
-static void finish(const struct rendition *r, struct table *table, size_t available,
-                   const char *noun, struct buffer *out)
-{
-    size_t shown = table_rows(table);
-    (r->html ? table_finish_html : table_finish_markdown)(table, out);
-    if (!shown)
-        buffer_add_text(out, "None.");
-    else if (available > shown)
-        buffer_printf(out, "\n%s not shown.", figure_of(available - shown, noun).text);
-}
 
 static void add_name(const struct rendition *r, struct table *table, const char *name)
 {
@@ -88,7 +76,7 @@ void section_own_code(void *context, struct buffer *out)
         add_name(r, &table, own->function->name);
         add_parts(r, &table, &attribution->own_calls, own->function, "itself");
     }
-    finish(r, &table, attribution->own.count, "more function", out);
+    rendition_finish_table(r, &table, attribution->own.count, "more function", out);
 }
 
 static void write_functions(const struct rendition *r, const struct summary *summary, bool by_total,
@@ -112,7 +100,7 @@ static void write_functions(const struct rendition *r, const struct summary *sum
         add_name(r, &table, rows[i].function->name);
         add_name(r, &table, rows[i].function->module);
     }
-    finish(r, &table, count, "more function", out);
+    rendition_finish_table(r, &table, count, "more function", out);
 }
 
 void section_functions(void *context, struct buffer *out)
@@ -170,7 +158,7 @@ void section_all_functions(void *context, struct buffer *out)
         table_add(&table, row->function->name);
         table_add(&table, row->function->module);
     }
-    finish(r, &table, summary->functions.count, "lighter function", out);
+    rendition_finish_table(r, &table, summary->functions.count, "lighter function", out);
 }
 
 void section_callers(void *context, struct buffer *out)
@@ -188,7 +176,7 @@ void section_callers(void *context, struct buffer *out)
         add_name(r, &table, row->function->name);
         add_parts(r, &table, &r->report->attribution.callers, row->function, "no recorded caller");
     }
-    finish(r, &table, 0, "", out);
+    rendition_finish_table(r, &table, 0, "", out);
 }
 
 static void write_source_url(const char *pattern, struct span path, uint64_t line,
@@ -270,7 +258,7 @@ void section_lines(void *context, struct buffer *out)
         add_source_line(r, &table, row);
         add_name(r, &table, row->function->name);
     }
-    finish(r, &table, attribution->lines.count, "more line", out);
+    rendition_finish_table(r, &table, attribution->lines.count, "more line", out);
 }
 
 void section_modules(void *context, struct buffer *out)
@@ -289,7 +277,7 @@ void section_modules(void *context, struct buffer *out)
         add_share(r, &table, row->total);
         add_name(r, &table, row->name);
     }
-    finish(r, &table, summary->modules.count, "more module", out);
+    rendition_finish_table(r, &table, summary->modules.count, "more module", out);
 }
 
 void section_threads(void *context, struct buffer *out)
@@ -312,16 +300,5 @@ void section_threads(void *context, struct buffer *out)
         table_add_id(&table, row->tid);
         table_add(&table, figure_count(row->total.samples).text);
     }
-    finish(r, &table, summary->threads.count, "more thread", out);
-}
-
-void section_recording(void *context, struct buffer *out)
-{
-    const struct rendition *r = context;
-    struct rendition roomy = *r;
-    roomy.name_length *= 3; /* For the command line. */
-    struct table table = recording_table(r->report->view->profile);
-    for (size_t i = 0; i < table.cells.count; i++)
-        table.cells.items[i] = rendition_fit(&roomy, table.cells.items[i]);
-    finish(r, &table, 0, "", out);
+    rendition_finish_table(r, &table, summary->threads.count, "more thread", out);
 }

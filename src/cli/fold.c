@@ -6,10 +6,11 @@ static void prepare(struct settings *settings)
     settings->view.groups = (struct group_list){{GROUP_COMM}, 1};
 }
 
-static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+static bool run(struct job *job, struct error *err)
 {
+    const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, profile, &settings->view, err))
+    if (!view_build(&view, &job->profile, &settings->view, err))
         return false;
     view_note_missing_symbols(&view);
     if (settings->graph.reverse)

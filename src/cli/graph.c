@@ -12,10 +12,11 @@ static bool fail_empty(const struct view *view, struct error *err)
                 profile->inputs.count > 1 ? " and the other inputs" : "", view_why_empty(view));
 }
 
-static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+static bool run(struct job *job, struct error *err)
 {
+    const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, profile, &settings->view, err))
+    if (!view_build(&view, &job->profile, &settings->view, err))
         return false;
     view_note_missing_symbols(&view);
     struct buffer svg = {0};

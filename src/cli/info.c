@@ -7,8 +7,10 @@ static void prepare(struct settings *settings)
     settings->input.collect.skip_debug_info = true;
 }
 
-static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+static bool run(struct job *job, struct error *err)
 {
+    const struct settings *settings = job->settings;
+    struct profile *profile = &job->profile;
     struct inventory inventory;
     inventory_build(&inventory, profile);
     struct buffer text = {0};

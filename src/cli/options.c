@@ -33,6 +33,30 @@ static bool parse_json_flag(void *field, const char *value, struct error *err)
 
 // clang-format off
 static const struct option OPTIONS[] = {
+    HEADING("What to record"),
+    OPTION(RECORD, "runs", "N", parse_limit, record.runs, "of each command, after one to warm up (5)"),
+    OPTION(RECORD, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
+    OPTION(RECORD, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
+    OPTION(RECORD, "call-graph", "METHOD", parse_text, record.call_graph,
+           "as for perf: fp or dwarf,BYTES (what the warm-up shows to work)"),
+    OPTION(RECORD, "frequency", "HZ", parse_limit, record.frequency, "samples a second (enough for 5,000 a run)"),
+
+    HEADING("Comparing and gates"),
+    OPTION(SIDES, "base", "FILE...", parse_more_text, sides[BASE], "the runs before the change"),
+    OPTION(SIDES, "head", "FILE...", parse_more_text, sides[HEAD], "the runs after it"),
+    OPTION(COMPARE, "base-label", "TEXT", parse_text, labels[BASE], "what to call the base, such as its commit"),
+    OPTION(COMPARE, "head-label", "TEXT", parse_text, labels[HEAD], "what to call the head"),
+    OPTION(COMPARE, "gate", NULL, parse_flag, gate, "exit 1 on a significant regression"),
+    OPTION(COMPARE, "threshold", "PERCENT", parse_percent, compare.threshold,
+           "the least change that counts, of the base's total (1)"),
+    OPTION(COMPARE, "gate-total", "PERCENT", parse_percent, compare.gate_total,
+           "how much slower everything may be alike (25)"),
+    OPTION(COMPARE, "shares", NULL, parse_flag, compare.shares, "compare shares of the total, and ignore the totals"),
+    OPTION(COMPARE, "strict", NULL, parse_flag, strict, "exit 1 if the verdict is inconclusive"),
+    OPTION(DOCUMENT, "budget", "REGEX<=PERCENT", parse_budget, checks,
+           "exit 1 if more is in stacks through a match; may be repeated"),
+    OPTION(DOCUMENT, "max-unnamed", "PERCENT", parse_most_unnamed, checks, "exit 1 if more has no function name"),
+
     HEADING("Output"),
     OPTION(OUTPUT, "output", "FILE", parse_text, output,
            "where to write; its ending picks the format, and - is stdout"),
@@ -45,7 +69,7 @@ static const struct option OPTIONS[] = {
 
     OPTION(OUTPUT, "redact", NULL, parse_flag, redact,
            "leave out host and user names, directories and command lines"),
-    OPTION(REPORT, "max-length", "N", parse_limit, report.max_length,
+    OPTION(DOCUMENT, "max-length", "N", parse_limit, report.max_length,
            "characters of Markdown at most (65536); 0 for no limit"),
     OPTION(REPORT, "source-url", "URL", parse_text, report.source_url,
            "link source lines: a base, or a pattern with {path} and {line}"),
@@ -163,17 +187,43 @@ static bool complete(const struct command *command, struct settings *settings, s
 {
     struct collect_options *collect = &settings->input.collect;
     const struct view_options *view = &settings->view;
-    if (!settings->inputs.count)
+    if (command->settle && !command->settle(settings, err))
+        return false;
+    if (!command->settle && !settings->inputs.count)
         return fail(err, "%s needs an input, as in 'flamefold %s perf.data'", command->name,
                     command->name);
     if (!output_settle(command, settings, err))
         return false;
-    collect->keep_offsets |= view->addresses || settings->format == OUTPUT_DIRECTORY;
+    collect->keep_offsets |=
+        view->addresses || (settings->format == OUTPUT_DIRECTORY && !command->settle);
     /* Source files also tell own code, so they are read where a filter depends on that. */
-    collect->skip_debug_info |=
-        view->no_inline && !view->collapse_libs && !view->own.count && !collect->keep_lines;
+    collect->skip_debug_info |= view->no_inline && !view->collapse_libs && !view->own.count &&
+                                !collect->keep_lines && !command->settle;
     for (size_t i = 0; i < settings->view.groups.count; i++)
         collect->group_by_cpu |= settings->view.groups.items[i] == GROUP_CPU;
+    return true;
+}
+
+static void add_input(struct settings *settings, struct text_list *side, const char *path)
+{
+    ARRAY_PUSH(settings->inputs, path);
+    if (side)
+        ARRAY_PUSH(*side, path);
+}
+
+/* After --base or --head, `*side` is where the inputs that follow belong. */
+static bool parse_any_option(const struct command *command, char *const **next,
+                             struct settings *settings, struct text_list **side, struct error *err)
+{
+    size_t counts[SIDES] = {settings->sides[BASE].count, settings->sides[HEAD].count};
+    if (!parse_option(command, next, settings, err))
+        return false;
+    for (size_t i = BASE; i < SIDES; i++) {
+        if (settings->sides[i].count > counts[i]) {
+            *side = &settings->sides[i];
+            add_input(settings, NULL, (*side)->items[counts[i]]);
+        }
+    }
     return true;
 }
 
@@ -184,20 +234,22 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .output = command->default_output,
         .graph = graph_default_options(),
         .report.max_length = GITHUB_COMMENT_LIMIT,
+        .compare = {.threshold = 1, .gate_total = 25},
         .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
     };
     if (command->prepare)
         command->prepare(settings);
     bool only_inputs = false;
+    struct text_list *side = NULL;
     for (; *arguments && !settings->help; arguments++) {
         struct span argument = span_of(*arguments);
         if (only_inputs || !span_starts(argument, "-") || span_is(argument, "-"))
-            ARRAY_PUSH(settings->inputs, *arguments);
+            add_input(settings, side, *arguments);
         else if (span_is(argument, "--"))
             only_inputs = true;
         else if (span_is(argument, "--help") || span_is(argument, "-h"))
             settings->help = true;
-        else if (!parse_option(command, &arguments, settings, err))
+        else if (!parse_any_option(command, &arguments, settings, &side, err))
             return false;
     }
     return settings->help || complete(command, settings, err);
@@ -211,6 +263,9 @@ void options_free(struct settings *settings)
     }
     free(settings->templates.items);
     free(settings->inputs.items);
+    free(settings->sides[BASE].items);
+    free(settings->sides[HEAD].items);
+    check_options_free(&settings->checks);
     free(settings->input.collect.cpus.items);
     free(settings->input.symbols.symbol_dirs.items);
     view_options_free(&settings->view);

@@ -15,8 +15,10 @@ static bool sets_only_presentation(const struct view_options *options)
            (first != GROUP_POOL && first != GROUP_CPU);
 }
 
-static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+static bool run(struct job *job, struct error *err)
 {
+    const struct settings *settings = job->settings;
+    struct profile *profile = &job->profile;
     struct view_options options = settings->view;
     options.keeps_other_events = settings->format == OUTPUT_PPROF;
     if (settings->format == OUTPUT_PPROF && sets_only_presentation(&options))

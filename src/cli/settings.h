@@ -21,15 +21,28 @@ enum output_format {
     OUTPUT_FORMATS
 };
 
+struct record_options {
+    size_t runs, frequency; /* A frequency of 0 is left to us, as is a NULL call graph. */
+    const char *event, *call_graph;
+    const char *commands[SIDES];
+};
+
 struct settings {
-    struct text_list inputs;
-    const char *output; /* "-" is standard output. */
+    struct text_list inputs;       /* For record, the words of the command. */
+    struct text_list sides[SIDES]; /* The same inputs, for diff. */
+    const char *labels[SIDES];
+    bool is_two_columns; /* Both sides are in one file. */
+    const char *output;  /* "-" is standard output. */
     enum output_format format;
     struct input_options input;
     struct view_options view;
     struct graph_options graph;
     struct report_options report;
     struct templates templates;
+    struct compare_options compare;
+    struct check_options checks;
+    struct record_options record;
+    bool gate, strict;
     bool redact;
     size_t limit; /* Of rows; 0 if not given, SIZE_MAX for all. */
     bool by_total;

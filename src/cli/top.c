@@ -3,10 +3,11 @@
 
 enum { DEFAULT_ROWS = 25 };
 
-static bool run(const struct settings *settings, struct profile *profile, struct error *err)
+static bool run(struct job *job, struct error *err)
 {
+    const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, profile, &settings->view, err))
+    if (!view_build(&view, &job->profile, &settings->view, err))
         return false;
     view_note_missing_symbols(&view);
     struct summary summary;

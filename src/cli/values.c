@@ -105,6 +105,37 @@ bool parse_fraction(void *field, const char *value, struct error *err)
            fail(err, "'%s' is not a number such as 0.5", value);
 }
 
+bool parse_percent(void *field, const char *value, struct error *err)
+{
+    const char *rest;
+    return (take_decimal(value + strspn(value, " "), field, &rest) &&
+            (!rest[0] || span_is(span_trim(span_of(rest)), "%"))) ||
+           fail(err, "'%s' is not a percentage such as 2.5", value);
+}
+
+bool parse_budget(void *field, const char *value, struct error *err)
+{
+    struct check_options *options = field;
+    struct span expression, percent;
+    if (!span_split_last(span_of(value), "<=", &expression, &percent) ||
+        !span_trim(expression).size)
+        return fail(err, "'%s' is not of the form 'REGEX<=PERCENT'", value);
+    expression = span_trim(expression);
+    ARRAY_PUSH(options->budgets,
+               (struct budget){.expression = alloc_zeroed(expression.size + 1, 1)});
+    struct budget *budget = &options->budgets.items[options->budgets.count - 1];
+    memcpy(budget->expression, expression.at, expression.size);
+    return parse_percent(&budget->percent, percent.at, err) &&
+           patterns_add(&budget->pattern, budget->expression, err);
+}
+
+bool parse_most_unnamed(void *field, const char *value, struct error *err)
+{
+    struct check_options *options = field;
+    options->limits_unnamed = true;
+    return parse_percent(&options->most_unnamed, value, err);
+}
+
 bool parse_templates(void *field, const char *value, struct error *err)
 {
     struct templates *templates = field;

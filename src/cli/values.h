@@ -17,6 +17,9 @@ value_parser parse_limit;        /* size_t, where 0 gives SIZE_MAX */
 value_parser parse_size;         /* size_t, from a number of bytes such as 500KB; 0 likewise */
 value_parser parse_width;        /* size_t, in pixels */
 value_parser parse_fraction;     /* double, not negative */
+value_parser parse_percent;      /* double, likewise, with or without its sign */
+value_parser parse_budget;       /* struct check_options */
+value_parser parse_most_unnamed; /* struct check_options */
 value_parser parse_palette;      /* const struct palette * */
 value_parser parse_templates;    /* struct templates, whose texts and paths the caller frees */
 value_parser parse_ids;          /* struct id_list */

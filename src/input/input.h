@@ -16,4 +16,19 @@ struct input_options {
 bool input_read_all(struct profile *profile, const char *const *paths, size_t count,
                     const struct input_options *options, struct error *err);
 
+struct input_visitor {
+    bool (*visit)(void *context, struct profile *profile, struct error *err);
+    void *context;
+};
+
+/* The same, but each file is read into a profile of its own, which lasts for one visit. `notes`
+ * gets only the notes on files that were skipped. */
+bool input_read_each(struct profile *notes, const struct text_list *paths,
+                     const struct input_options *options, const struct input_visitor *visitor,
+                     struct error *err);
+
+/* Visits the two columns of a difffolded file, the base first. */
+bool input_read_columns(const char *path, const struct input_options *options,
+                        const struct input_visitor *visitor, struct error *err);
+
 #endif

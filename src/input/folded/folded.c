@@ -118,6 +118,13 @@ bool folded_probe_two_columns(struct span head)
     return paired;
 }
 
+bool folded_has_two_columns(struct span text)
+{
+    struct span line = span_trim(span_split(&text, '\n'));
+    struct decimal weight;
+    return take_column(&line, BASE_COLUMN, &weight);
+}
+
 static size_t shared_size(struct span a, struct span b)
 {
     const size_t block = 32;

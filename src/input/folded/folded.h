@@ -9,6 +9,9 @@
 bool folded_probe(struct span head);
 bool folded_probe_two_columns(struct span head);
 
+/* Whether the first stack ends in two numbers. */
+bool folded_has_two_columns(struct span text);
+
 bool folded_read(struct reading *reading, struct error *err);
 
 /* Reads the column that the collector's options ask for. */

@@ -1,0 +1,184 @@
+/* A caller that makes all its callees do more has no more charged to it than before, and shows only
+ * in its total. But so does every caller of a function that really changed. So totals are looked at
+ * from the smallest up, and a caller is blamed only for what nothing below it explains. */
+#include "aggregate/compare/steps.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The stacks through one caller, split by function. */
+struct share {
+    struct change charged; /* Those that are charged to it, and that nothing explains yet. */
+    struct change entered; /* Those that go on from the caller into it. */
+    bool blamed;           /* It is blamed already for some of them. */
+};
+
+struct inquiry {
+    struct comparison *comparison;
+    struct row *caller;
+    double direction; /* 1 if it grew, -1 if it shrank. */
+    struct share *shares;
+};
+
+struct suspect {
+    struct row *row;
+    node_id first_node;
+};
+
+static double toward(const struct inquiry *inquiry, struct change change)
+{
+    return inquiry->direction * growth(change);
+}
+
+static bool is_blamed(const struct inquiry *inquiry, const struct row *row)
+{
+    return row->status != STATUS_UNCHANGED && row->status != STATUS_MOVED && !row->excused &&
+           toward(inquiry, row_change(row)) >= inquiry->comparison->yardstick.threshold;
+}
+
+static void add_place(struct change *change, struct place place)
+{
+    change->before += place.before;
+    change->after += place.after;
+}
+
+static void split_total(struct inquiry *inquiry)
+{
+    const struct comparison *comparison = inquiry->comparison;
+    const struct tree *tree = &comparison->pool->view.tree;
+    struct descent {
+        const struct row *entered; /* NULL outside the caller. */
+        bool explained;
+    } *descents = alloc_zeroed(tree->count, sizeof *descents);
+    for (node_id id = 1; id < tree->count; id++) {
+        const struct row *row = comparison_row_at(comparison, id);
+        struct place place = comparison->places[id];
+        struct descent at = descents[tree->nodes[id].parent];
+        if (row == inquiry->caller || (at.entered == inquiry->caller && place.owner == id))
+            at.entered = row;
+        bool blamed_whole = at.entered && row->by_total && is_blamed(inquiry, row);
+        at.explained |= blamed_whole;
+        descents[id] = at;
+        if (!at.entered)
+            continue;
+        const struct row *owner = comparison_row_at(comparison, place.owner);
+        struct share *share = &inquiry->shares[owner - comparison->rows];
+        inquiry->shares[row - comparison->rows].blamed |= blamed_whole;
+        share->blamed |= is_blamed(inquiry, owner);
+        add_place(&inquiry->shares[at.entered - comparison->rows].entered, place);
+        if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused)
+            add_place(&share->charged, place);
+    }
+    free(descents);
+}
+
+/* Whether nearly all of it changed by about the same ratio, in two callees or more. That is no news
+ * of a function that holds the whole program. */
+static bool all_callees_changed(const struct inquiry *inquiry)
+{
+    const struct comparison *comparison = inquiry->comparison;
+    struct change total = inquiry->caller->total;
+    if (!(total.before > 0 && total.after > 0) || total.before > 0.9 * comparison->scaled.before)
+        return false;
+    double alike = 0, largest = 0, ratio = log(total.after / total.before);
+    size_t callees = 0;
+    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+        struct change entered = inquiry->shares[i].entered;
+        if (!(entered.before > 0 && entered.after > 0) ||
+            fabs(log(entered.after / entered.before) / ratio - 1) > 0.5)
+            continue;
+        alike += entered.before;
+        largest = fmax(largest, entered.before);
+        callees += &comparison->rows[i] != inquiry->caller;
+    }
+    return callees >= 2 && alike >= 0.8 * total.before && largest <= 0.85 * alike;
+}
+
+/* The function to blame for what is unexplained, or NULL. A callee's part counts only as far as
+ * that callee changed overall, or a call that moved from one caller to another would be a change.
+ */
+static struct row *find_culprit(const struct inquiry *inquiry)
+{
+    const struct comparison *comparison = inquiry->comparison;
+    double unexplained = 0, confirmed = 0, changed = toward(inquiry, inquiry->caller->total);
+    struct row *culprit = inquiry->caller;
+    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+        struct row *row = &comparison->rows[i];
+        struct change part = inquiry->shares[i].charged;
+        unexplained += toward(inquiry, part);
+        confirmed += fmin(toward(inquiry, part), fmax(toward(inquiry, row->charged), 0));
+        /* A callee that holds nearly all the change, and has no other caller to speak of. */
+        if (toward(inquiry, part) > 0.8 * changed &&
+            toward(inquiry, row->charged) >= comparison->yardstick.threshold &&
+            part.before + part.after > 0.8 * (row->charged.before + row->charged.after))
+            culprit = row;
+    }
+    bool counts = unexplained >= comparison->yardstick.threshold &&
+                  unexplained > inquiry->caller->total.noise && confirmed >= changed / 2;
+    return counts ? culprit : NULL;
+}
+
+static void blame_caller(const struct inquiry *inquiry)
+{
+    struct row *caller = inquiry->caller;
+    caller->by_total = true;
+    caller->status = status_of(caller, caller->total);
+    for (size_t i = 0; i < pool_function_count(inquiry->comparison->pool); i++) {
+        struct row *row = &inquiry->comparison->rows[i];
+        /* One that changed by more than the whole caller has other reasons too. */
+        if (inquiry->shares[i].blamed && row != caller && !row->cause &&
+            toward(inquiry, row_change(row)) < toward(inquiry, caller->total))
+            row->cause = caller;
+    }
+}
+
+static void inquire(struct comparison *comparison, struct row *caller)
+{
+    struct inquiry inquiry = {
+        comparison, caller, growth(caller->total) > 0 ? 1 : -1,
+        alloc_zeroed(pool_function_count(comparison->pool), sizeof(struct share))};
+    split_total(&inquiry);
+    bool has_blamed_callees = false;
+    for (size_t i = 0; i < pool_function_count(comparison->pool); i++)
+        has_blamed_callees |= inquiry.shares[i].blamed;
+    struct row *culprit = find_culprit(&inquiry);
+    if ((has_blamed_callees && all_callees_changed(&inquiry)) ||
+        (culprit == caller && !has_blamed_callees))
+        blame_caller(&inquiry);
+    else if (culprit == caller)
+        caller->by_total = true, caller->status = status_of(caller, caller->total);
+    else if (culprit)
+        culprit->status = status_of(culprit, culprit->charged);
+    free(inquiry.shares);
+}
+
+/* Of callers with the same total, the innermost comes first: its node is the later. */
+static int compare_suspects(const void *left, const void *right)
+{
+    const struct suspect *a = left, *b = right;
+    int order = COMPARE(a->row->total.before + a->row->total.after,
+                        b->row->total.before + b->row->total.after);
+    return order ? order : COMPARE(b->first_node, a->first_node);
+}
+
+void callers_blame(struct comparison *comparison)
+{
+    const struct tree *tree = &comparison->pool->view.tree;
+    bool *seen = alloc_zeroed(pool_function_count(comparison->pool), sizeof *seen);
+    ARRAY(struct suspect) suspects = {0};
+    for (node_id id = 1; id < tree->count; id++) {
+        struct row *row = comparison_row_at(comparison, id);
+        double size = fabs(growth(row->total));
+        if (seen[row - comparison->rows] || comparison->places[id].owner != id)
+            continue;
+        seen[row - comparison->rows] = true;
+        if (size > row->total.noise && size >= comparison->yardstick.threshold &&
+            row->status != STATUS_MOVED && !row->excused && row->function->kind != FRAME_GROUP)
+            ARRAY_PUSH(suspects, (struct suspect){row, id});
+    }
+    ARRAY_SORT(suspects, compare_suspects);
+    for (size_t i = 0; i < suspects.count; i++)
+        inquire(comparison, suspects.items[i].row);
+    free(suspects.items);
+    free(seen);
+}

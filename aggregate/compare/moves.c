@@ -1,0 +1,214 @@
+/* Cost moves in three ways. A callee is inlined, and its caller grows by what it lost. A callee is
+ * no longer inlined, and grows by what its caller lost. Or a function is renamed, and a new one
+ * takes the place of one that is gone. In each, the two meet at a *host*: the nearest caller that
+ * both sides have. */
+#include "aggregate/compare/steps.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* What is charged to `guest` below `host`. */
+struct stay {
+    struct row *host, *guest; /* The key. `host` is NULL where no own code is above. */
+    double before, after;
+};
+
+/* Weight that one function lost, and that another may have taken. */
+struct loss {
+    struct row *from;  /* NULL for the stacks with no own frame. */
+    struct stay *stay; /* Where it lost it, if that is known. */
+    double amount, noise;
+};
+
+struct claim {
+    struct row *row;
+    double mismatch;
+};
+
+struct mover {
+    struct comparison *comparison;
+    struct registry stays;
+    double *given; /* By function: how much of its loss has been taken. */
+    double given_by_outside;
+    ARRAY(struct loss) losses;
+};
+
+/* A name that was renamed in one build still has stray samples if some library has it too. */
+static bool is_one_sided(double lesser, double greater)
+{
+    return lesser <= greater / 20;
+}
+
+static bool is_on_both_sides(const struct row *row)
+{
+    return !is_one_sided(fmin(row->total.before, row->total.after),
+                         fmax(row->total.before, row->total.after));
+}
+
+static void list_stays(struct mover *mover)
+{
+    const struct comparison *comparison = mover->comparison;
+    const struct tree *tree = &comparison->pool->view.tree;
+    struct row **hosts = alloc_zeroed(tree->count, sizeof *hosts);
+    for (node_id id = 1; id < tree->count; id++) {
+        node_id parent = tree->nodes[id].parent;
+        struct row *above = parent ? comparison_row_at(comparison, parent) : NULL;
+        bool hosts_it = above && above != comparison_row_at(comparison, id) &&
+                        is_on_both_sides(above) && comparison->places[parent].owner == parent &&
+                        above->function->kind != FRAME_GROUP;
+        hosts[id] = hosts_it ? above : hosts[parent];
+
+        struct place place = comparison->places[id];
+        struct stay key = {hosts[place.owner], comparison_row_at(comparison, place.owner), 0, 0};
+        if (key.host && key.guest->function->own && !key.host->function->own)
+            key.host = NULL;
+        if (!(place.before > 0 || place.after > 0))
+            continue;
+        struct stay *stay =
+            registry_intern(&mover->stays, &key, offsetof(struct stay, before), sizeof key);
+        stay->before += place.before;
+        stay->after += place.after;
+    }
+    free(hosts);
+}
+
+static double *given_by(struct mover *mover, const struct row *row)
+{
+    return row ? &mover->given[row - mover->comparison->rows] : &mover->given_by_outside;
+}
+
+/* The taker's growth has been shown already, so the loss needs less proof than a change alone. */
+static void offer(struct mover *mover, struct row *from, struct stay *stay)
+{
+    struct change change = from ? from->charged : mover->comparison->outside;
+    bool vanished = stay && is_one_sided(stay->after, stay->before);
+    double lost = -growth(change), amount = lost - *given_by(mover, from);
+    amount = stay ? fmin(amount, stay->before - stay->after) : amount;
+    for (size_t i = 0; i < mover->losses.count; i++)
+        if (mover->losses.items[i].from == from)
+            amount = fmin(amount, lost - *given_by(mover, from) - mover->losses.items[i].amount);
+    if (amount > 0 && (vanished || lost > change.noise * 0.4))
+        ARRAY_PUSH(
+            mover->losses,
+            (struct loss){from, stay, amount, change.noise * amount / fmax(change.before, amount)});
+}
+
+static void list_losses(struct mover *mover, struct row *taker)
+{
+    struct stay **stays = (struct stay **)mover->stays.items;
+    struct flat_table hosts = {0}; /* Below which the taker is new. */
+    mover->losses.count = 0;
+    for (size_t i = 0; i < mover->stays.count; i++) {
+        if (stays[i]->guest != taker ||
+            stays[i]->after - stays[i]->before < growth(taker->charged) / 20)
+            continue;
+        bool is_new = is_one_sided(taker->charged.before, taker->charged.after);
+        if (stays[i]->host || (is_new && taker->function->own))
+            offer(mover, stays[i]->host, NULL);
+        if (is_new)
+            flat_table_put(&hosts, (uintptr_t)stays[i]->host, 1);
+    }
+    for (size_t i = 0; i < mover->stays.count; i++) {
+        struct row *guest = stays[i]->guest;
+        bool was_replaced = flat_table_get(&hosts, (uintptr_t)stays[i]->host) &&
+                            is_one_sided(guest->charged.after, guest->charged.before);
+        if (guest != taker && (stays[i]->host == taker || was_replaced))
+            offer(mover, guest, stays[i]);
+    }
+    flat_table_free(&hosts);
+}
+
+static struct loss *closest_loss(struct mover *mover, double wanted)
+{
+    struct loss *best = NULL;
+    for (struct loss *loss = mover->losses.items; loss < mover->losses.items + mover->losses.count;
+         loss++)
+        if (loss->amount > 0 &&
+            (!best || fabs(loss->amount - wanted) < fabs(best->amount - wanted)))
+            best = loss;
+    return best;
+}
+
+/* It is a move only if losses explain half the growth, and what is left would not fail the gate. */
+static bool losses_explain(const struct mover *mover, const struct row *taker)
+{
+    double left = growth(taker->charged), noise = taker->charged.noise;
+    for (size_t i = 0; i < mover->losses.count; i++) {
+        left -= mover->losses.items[i].amount;
+        noise += mover->losses.items[i].noise;
+    }
+    return left <= growth(taker->charged) / 2 &&
+           (left < noise || left < mover->comparison->yardstick.threshold);
+}
+
+static void take_losses(struct mover *mover, struct row *taker)
+{
+    double wanted = growth(taker->charged);
+    taker->excused = true;
+    taker->status = STATUS_MOVED;
+    for (struct loss *loss;
+         wanted > growth(taker->charged) / 10 && (loss = closest_loss(mover, wanted));
+         loss->amount = 0) {
+        double taken = fmin(loss->amount, wanted);
+        wanted -= taken;
+        *given_by(mover, loss->from) += taken;
+        if (loss->stay)
+            loss->stay->before -= taken;
+        if (loss->from && !loss->from->partner)
+            loss->from->partner = taker;
+        taker->partner = taker->partner ? taker->partner : loss->from;
+    }
+}
+
+/* A function that lost much more than others took was improved on, not moved. */
+static void settle_givers(struct mover *mover)
+{
+    struct comparison *comparison = mover->comparison;
+    size_t count = pool_function_count(comparison->pool);
+    for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
+        double given = *given_by(mover, row), left = -growth(row->charged) - given;
+        if (given > 0 &&
+            (left < row->charged.noise * 1.5 || left < comparison->yardstick.threshold))
+            row->status = given > left ? STATUS_MOVED : row->status;
+    }
+    for (struct row *row = comparison->rows; row < comparison->rows + count; row++)
+        if (row->excused && row->partner && row->partner->status == STATUS_GONE)
+            row->status = status_of(row, row->charged);
+}
+
+static int compare_claims(const void *left, const void *right)
+{
+    const struct claim *a = left, *b = right;
+    int order = COMPARE(a->mismatch, b->mismatch);
+    return order ? order : function_compare(a->row->function, b->row->function);
+}
+
+void moves_find(struct comparison *comparison)
+{
+    size_t count = pool_function_count(comparison->pool);
+    struct mover mover = {.comparison = comparison, .given = alloc_zeroed(count, sizeof(double))};
+    list_stays(&mover);
+    /* The best matches go first, so that a really new function does not take a renamed one's loss.
+     */
+    ARRAY(struct claim) claims = {0};
+    for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
+        if (!has_grown(row->charged))
+            continue;
+        list_losses(&mover, row);
+        const struct loss *closest = closest_loss(&mover, growth(row->charged));
+        if (closest)
+            ARRAY_PUSH(claims,
+                       (struct claim){row, fabs(log(closest->amount / growth(row->charged)))});
+    }
+    ARRAY_SORT(claims, compare_claims);
+    for (size_t i = 0; i < claims.count; i++) {
+        list_losses(&mover, claims.items[i].row);
+        if (losses_explain(&mover, claims.items[i].row))
+            take_losses(&mover, claims.items[i].row);
+    }
+    settle_givers(&mover);
+    free(claims.items);
+    free(mover.losses.items);
+    free(mover.given);
+    registry_free(&mover.stays);
+}

@@ -1,0 +1,72 @@
+/* The runs of both sides, on one call tree whose functions are matched by their stable names. A run
+ * is added from its view, which can then be freed. */
+#ifndef FLAMEFOLD_AGGREGATE_COMPARE_POOL_H
+#define FLAMEFOLD_AGGREGATE_COMPARE_POOL_H
+
+#include "aggregate/view/view.h"
+
+enum side { BASE, HEAD, SIDES };
+
+/* In the pool's unit. */
+struct amount {
+    double weight, samples;
+};
+
+struct run_stack {
+    node_id node;
+    struct tally tally;
+};
+
+struct run {
+    enum side side;
+    struct input input; /* The first of its files, with the counts and marks of all. */
+    ARRAY(struct run_stack) stacks;
+    enum unit unit;
+    double worth;         /* Of a unit of its weights, in the pool's unit. */
+    double sample_weight; /* A guess, if it has no counts; else 0. */
+    struct amount total;
+    double unnamed, truncated; /* Shares of its weight, from 0 to 1. */
+};
+
+struct pool {
+    struct profile profile; /* Holds only texts, and the inputs and notes of all runs. */
+    /* Its tree has the stacks of all runs and no inlined labels. A comparison weighs it. */
+    struct view view;
+    struct view_options options;
+    ARRAY(struct run) runs;
+    size_t run_counts[SIDES];
+    const char *labels[SIDES]; /* What outputs call the sides; for the caller to set. */
+};
+
+/* The pool must not move afterwards. */
+void pool_init(struct pool *pool);
+void pool_free(struct pool *pool);
+
+/* Fails if the view is of another event than the runs before it. */
+bool pool_add(struct pool *pool, enum side side, const struct view *view, struct error *err);
+
+/* After the last run: brings all to one unit, and warns of what makes the sides unlike. */
+void pool_finish(struct pool *pool);
+
+/* The mean over a side's runs of their unnamed, or their truncated, share. */
+double pool_unnamed(const struct pool *pool, enum side side);
+double pool_truncated(const struct pool *pool, enum side side);
+
+static inline size_t pool_function_count(const struct pool *pool)
+{
+    return pool->view.labels.functions.count;
+}
+
+static inline uint32_t pool_function_at(const struct pool *pool, node_id node)
+{
+    return pool->view.tree.nodes[node].key / 2;
+}
+
+static inline struct amount run_amount(const struct run *run, struct tally tally)
+{
+    return (struct amount){(double)tally.weight * run->worth,
+                           run->sample_weight > 0 ? (double)tally.weight / run->sample_weight
+                                                  : (double)tally.samples};
+}
+
+#endif

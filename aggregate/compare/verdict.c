@@ -1,0 +1,143 @@
+#include "aggregate/compare/steps.h"
+
+#include <math.h>
+
+/* A new function needs about this many samples to stand out from chance. */
+enum { SAMPLES_TO_SHOW = 10 };
+
+/* With more of the weight in truncated stacks, a caller's growth could go unseen. */
+static const double MOST_TRUNCATED = 0.1;
+
+static const char PRUNED[] = "a profile was pruned, so its small functions count for their callers";
+static const char INCOMPLETE[] = "a recording was cut short";
+
+static double samples_of(const struct pool *pool, enum side side)
+{
+    double samples = 0;
+    for (size_t r = 0; r < pool->runs.count; r++)
+        samples += pool->runs.items[r].side == side ? pool->runs.items[r].total.samples : 0;
+    return samples;
+}
+
+static bool has_empty_run(const struct pool *pool)
+{
+    for (size_t r = 0; r < pool->runs.count; r++)
+        if (!(pool->runs.items[r].total.weight > 0))
+            return true;
+    return false;
+}
+
+/* Scaling makes a function that alone kept its weight seem to have changed. */
+static bool only_stood_still(const struct comparison *comparison, struct change change)
+{
+    const struct speeds *speeds = &comparison->yardstick.speeds;
+    if (speeds->scaling != SCALED || !(change.before > 0 && change.after > 0))
+        return false;
+    double scaled = log(change.after / change.before);
+    return fabs(scaled + log(speeds->alike)) < fabs(scaled) / 5;
+}
+
+/* What else could have caused a regression, or NULL. Pruning, truncation and missing symbols only
+ * shift weight between functions, so they cannot explain growth that the whole shows too. */
+static const char *doubt_about(const struct comparison *comparison, struct change change)
+{
+    const struct pool *pool = comparison->pool;
+    struct change scaled = comparison->scaled;
+    double share = growth(change) / comparison->yardstick.total;
+    if (has_empty_run(pool))
+        return "a run has no samples";
+    if (profile_is_incomplete(&pool->profile))
+        return INCOMPLETE;
+    if (only_stood_still(comparison, change))
+        return "all else got faster while a function kept its time, so either the machine is "
+               "faster and the function slower, or neither is";
+    if (growth(scaled) > fmax(growth(change), scaled.noise) / 2)
+        return NULL;
+    if (profile_is_pruned(&pool->profile))
+        return PRUNED;
+    if (fabs(pool_truncated(pool, HEAD) - pool_truncated(pool, BASE)) > share / 2)
+        return "the sides differ in how many stacks are truncated";
+    if (pool_unnamed(pool, BASE) - pool_unnamed(pool, HEAD) > fmax(share / 2, 0.05) ||
+        pool_unnamed(pool, HEAD) - pool_unnamed(pool, BASE) > fmax(share / 2, 0.05))
+        return "the sides differ in how many samples have a name";
+    return NULL;
+}
+
+static void set_doubts_apart(struct comparison *comparison)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < comparison->regressions.count; i++) {
+        struct finding finding = comparison->regressions.items[i];
+        const char *doubt = doubt_about(comparison, finding.change);
+        if (doubt)
+            ARRAY_PUSH(comparison->doubts, finding);
+        else
+            comparison->regressions.items[kept++] = finding;
+        comparison->reason = comparison->reason ? comparison->reason : doubt;
+    }
+    comparison->regressions.count = kept;
+}
+
+/* What could hide a regression, or NULL. */
+static const char *blind_spot(const struct comparison *comparison)
+{
+    struct pool *pool = comparison->pool;
+    double samples = fmin(samples_of(pool, BASE), samples_of(pool, HEAD));
+    double truncated = fmax(pool_truncated(pool, BASE), pool_truncated(pool, HEAD));
+    double threshold = comparison->options->threshold > 0 ? comparison->options->threshold : 1;
+    if (has_empty_run(pool))
+        return "a run has no samples";
+    if (profile_is_incomplete(&pool->profile))
+        return INCOMPLETE;
+    if (profile_is_pruned(&pool->profile))
+        return PRUNED;
+    if (samples * threshold / 100 < SAMPLES_TO_SHOW)
+        return profile_format(
+            &pool->profile,
+            "too few samples: one side has %.0f, and a change of %g%% needs %.0f to show", samples,
+            threshold, ceil(SAMPLES_TO_SHOW * 100 / threshold));
+    if (truncated > MOST_TRUNCATED)
+        return profile_format(
+            &pool->profile, "%.0f%% of one side is in truncated stacks, whose callers are unknown",
+            100 * truncated);
+    return NULL;
+}
+
+static void judge_whole(struct comparison *comparison)
+{
+    const struct speeds *speeds = &comparison->yardstick.speeds;
+    struct change alike = comparison->whole;
+    if (speeds->scaling == SCALED_TO_SHARES || has_empty_run(comparison->pool) ||
+        profile_is_incomplete(&comparison->pool->profile))
+        return;
+    alike.after = alike.before * speeds->alike;
+    comparison->slower_alike = has_grown(alike) && has_grown(comparison->whole);
+    comparison->faster_alike = has_shrunk(alike) && has_shrunk(comparison->whole);
+    comparison->total_fails =
+        comparison->slower_alike && 100 * (speeds->alike - 1) > comparison->options->gate_total;
+}
+
+/* Not where the whole got slower, and the function merely kept up. */
+static bool has_improved(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->improvements.count; i++)
+        if (!only_stood_still(comparison, comparison->improvements.items[i].change))
+            return true;
+    return comparison->faster_alike &&
+           100 * (1 / comparison->yardstick.speeds.alike - 1) > comparison->options->gate_total;
+}
+
+void verdict_decide(struct comparison *comparison)
+{
+    judge_whole(comparison);
+    set_doubts_apart(comparison);
+    if (comparison->regressions.count || comparison->total_fails) {
+        comparison->verdict = VERDICT_REGRESSION;
+        comparison->reason = NULL;
+        return;
+    }
+    comparison->reason = comparison->reason ? comparison->reason : blind_spot(comparison);
+    comparison->verdict = comparison->reason         ? VERDICT_INCONCLUSIVE
+                          : has_improved(comparison) ? VERDICT_IMPROVEMENT
+                                                     : VERDICT_UNCHANGED;
+}

@@ -1,0 +1,95 @@
+#include "render/graph/difference.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "render/diff/figures.h"
+#include "render/escape.h"
+#include "render/graph/label.h"
+
+#define NOISE "#dcdfe3"
+#define RED "#f4756b"
+#define BLUE "#6aaef5"
+
+static const char *const REDS[] = {"#fbd5d0", "#f9aaa1", RED, "#ee5546"};
+static const char *const BLUES[] = {"#d3e6fb", "#a3cbf8", BLUE, "#4493e8"};
+
+const struct legend_entry DIFFERENCE_LEGEND[] = {
+    {"more in head", RED},
+    {"less in head", BLUE},
+    {"within noise", NOISE},
+    {"Struck out: only in base. Width: both sides together.", NULL},
+    {0},
+};
+
+struct change *difference_measure(const struct drawing *drawing)
+{
+    const struct pool *pool = drawing->comparison->pool;
+    const struct tree *tree = drawing->tree;
+    const struct box *boxes = drawing->layout.boxes.items;
+    size_t count = drawing->layout.boxes.count;
+    uint32_t *box_of =
+        alloc_zeroed(tree->count, sizeof *box_of); /* Its own, or its nearest caller's. */
+    for (uint32_t i = 0; i < count; i++)
+        box_of[boxes[i].node] = i;
+    for (node_id id = 1; id < tree->count; id++)
+        box_of[id] = box_of[id] ? box_of[id] : box_of[tree->nodes[id].parent];
+    uint32_t *keys = alloc_zeroed(pool->view.tree.count, sizeof *keys);
+    for (node_id id = 1; id < pool->view.tree.count; id++)
+        keys[id] = box_of[drawing->places[id]];
+
+    struct series_table table = series_measure(pool, keys, count, false);
+    struct change *changes = alloc_zeroed(count, sizeof *changes);
+    for (size_t i = count; i-- > 0;) {
+        changes[i] = yardstick_measure(&drawing->comparison->yardstick, series_at(&table, i));
+        if (i)
+            series_add(&table, box_of[tree->nodes[boxes[i].node].parent], series_at(&table, i));
+    }
+    free(table.amounts);
+    free(keys);
+    free(box_of);
+    return changes;
+}
+
+const char *difference_colour(const struct comparison *comparison, struct change change)
+{
+    if (!has_grown(change) && !has_shrunk(change))
+        return NOISE;
+    double size = fabs(growth(change)), total = comparison->whole.before;
+    size_t shade =
+        (size_t)(size >= total * 0.005) + (size >= total * 0.015) + (size >= total * 0.05);
+    return (has_grown(change) ? REDS : BLUES)[shade];
+}
+
+void difference_describe(const struct comparison *comparison, struct change change,
+                         struct buffer *out)
+{
+    buffer_printf(out, "base %s, head %s: %s of the total, %s%s%s",
+                  diff_weight(comparison, change.before).text,
+                  diff_weight(comparison, change.after).text,
+                  diff_interval(comparison, change).text, diff_relative(change).text,
+                  !(change.before > 0) ? ""
+                  : change.after > 0   ? " of itself"
+                                       : ", gone",
+                  has_grown(change) || has_shrunk(change) ? "" : ", within noise");
+}
+
+void difference_write_sides(const struct drawing *drawing, struct buffer *out)
+{
+    const size_t longest_label = 36;
+    const struct comparison *comparison = drawing->comparison;
+    for (enum side side = BASE; side < SIDES; side++) {
+        struct buffer label = {0};
+        label_fit(span_basename(span_of(comparison->pool->labels[side])), longest_label, &label);
+        buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
+                      side == BASE ? "base (before)" : "head (after)");
+        escape_xml(out, buffer_span(&label));
+        buffer_printf(out, ": %s, %s",
+                      diff_weight(comparison,
+                                  side == BASE ? comparison->whole.before : comparison->whole.after)
+                          .text,
+                      figure_of(comparison->pool->run_counts[side], "run").text);
+        buffer_free(&label);
+    }
+    buffer_printf(out, " · %s", verdict_name(comparison->verdict));
+}

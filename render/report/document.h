@@ -1,0 +1,66 @@
+/* A Markdown template with its slots filled, as Markdown or as one HTML page. The report and the
+ * comparison are each one. */
+#ifndef FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
+#define FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
+
+#include "aggregate/checks.h"
+#include "render/table.h"
+#include "render/template.h"
+
+struct report_options {
+    const char *title;       /* NULL for the default. */
+    const char *source_url;  /* NULL, or an address with {path} and {line}, or the start of one. */
+    const char *source_root; /* The directory that {path} is relative to. */
+    size_t rows;             /* In each table, at most. */
+    size_t max_length;       /* Of the Markdown, in characters. */
+};
+
+struct document {
+    const struct templates *templates;
+    const char *template_name, *default_title;
+    const struct slot *slots; /* Each is given a struct rendition. */
+    const struct report_options *options;
+    struct profile *profile;
+    const struct checks *checks;
+    /* What it is about: one of these. */
+    const struct report *report;
+    const struct comparison *comparison;
+};
+
+/* `graph_file` is the SVG beside the document, or NULL. Tables and names are shortened as far as it
+ * takes to stay within `max_length`, and the document then says so. */
+bool document_write_markdown(const struct document *document, const char *graph_file,
+                             struct buffer *out, struct error *err);
+
+/* `svg` goes into the page, and is empty if there is nothing to draw. */
+bool document_write_html(const struct document *document, struct span svg, struct buffer *out,
+                         struct error *err);
+
+/* One attempt at filling the template. */
+struct rendition {
+    const struct document *document;
+    const struct report *report; /* The document's. */
+    bool html;
+    size_t rows, name_length; /* What this attempt allows. */
+    const char *graph_file;
+};
+
+/* Gives Markdown. Tables are the exception: CommonMark has none, so for a page they are HTML. */
+typedef void section_writer(void *rendition, struct buffer *out);
+
+section_writer section_title, section_recording, section_notes, section_checks;
+
+/* Stands for the SVG while a page is Markdown. No name can forge it, as their '<' is escaped. */
+#define GRAPH_MARK "<figure></figure>"
+
+/* The name, or its start and end if it is too long. Interned. */
+const char *rendition_fit(const struct rendition *r, const char *name);
+
+/* A name as code, in a paragraph or in a cell. */
+void rendition_name(const struct rendition *r, const char *name, bool in_table, struct buffer *out);
+
+/* Writes and frees the table, and says how many of the `available` rows it lacks. */
+void rendition_finish_table(const struct rendition *r, struct table *table, size_t available,
+                            const char *noun, struct buffer *out);
+
+#endif

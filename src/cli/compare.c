@@ -1,0 +1,152 @@
+#include "src/cli/compare.h"
+
+#include <stdlib.h>
+
+#include "render/diff/diff.h"
+#include "src/cli/bundle.h"
+
+static const struct bundle_file FILES[] = {
+    {OUTPUT_SVG, "diff.svg"},
+    {OUTPUT_MARKDOWN, "diff.md"},
+    {OUTPUT_HTML, "index.html"},
+    {OUTPUT_JSON, "diff.json"},
+    {0},
+};
+
+struct intake {
+    const struct settings *settings;
+    struct pool *pool;
+    enum side side;
+};
+
+/* Where a run has several events, the one that the runs before it have. */
+static const char *event_for(struct profile *profile, const struct pool *pool)
+{
+    struct event_choice choice;
+    struct error ignored;
+    const char *known = pool->view.event.name, *found = NULL;
+    if (!known || !event_choose(profile, NULL, &choice, &ignored))
+        return NULL;
+    for (size_t i = 0; choice.name && !event_names_agree(choice.name, known) && !found &&
+                       i < profile->events.count;
+         i++) {
+        const struct event *event = profile->events.items[i];
+        found = event_names_agree(event->name, known) ? event->name : NULL;
+    }
+    event_choice_free(&choice);
+    return found;
+}
+
+static bool add_run(void *context, struct profile *profile, struct error *err)
+{
+    struct intake *intake = context;
+    struct view_options options = job_redact(intake->settings, profile);
+    const struct event *only = profile->events.count == 1 ? profile->events.items[0] : NULL;
+    if (only && only->unit == UNIT_UNKNOWN)
+        options.event = NULL, options.weigh_samples = false;
+    else if (!options.event)
+        options.event = event_for(profile, intake->pool);
+    struct view view;
+    if (!view_build(&view, profile, &options, err))
+        return false;
+    bool ok = pool_add(intake->pool, intake->side, &view, err);
+    view_free(&view);
+    if (intake->settings->is_two_columns)
+        intake->side = HEAD;
+    return ok;
+}
+
+static const char *label_of(const struct settings *settings, const struct text_list *paths,
+                            enum side side, struct profile *profile)
+{
+    if (settings->labels[side])
+        return settings->labels[side];
+    if (settings->is_two_columns)
+        return side == BASE ? "column 1" : "column 2";
+    struct span path = span_of(paths->items[0]);
+    span_take_suffix(&path, "/");
+    return profile_text(profile, settings->redact ? span_basename(path) : path);
+}
+
+static bool read_sides(struct job *job, const struct text_list *sides, struct pool *pool,
+                       struct error *err)
+{
+    const struct settings *settings = job->settings;
+    struct intake intake = {settings, pool, BASE};
+    struct input_visitor visitor = {add_run, &intake};
+    for (enum side side = BASE; side < SIDES; side++)
+        pool->labels[side] = label_of(settings, &sides[side], side, &pool->profile);
+    if (settings->is_two_columns)
+        return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
+    if (!input_read_each(&job->profile, &sides[BASE], &settings->input, &visitor, err))
+        return false;
+    intake.side = HEAD;
+    return input_read_each(&job->profile, &sides[HEAD], &settings->input, &visitor, err);
+}
+
+static bool render(const struct bundle *bundle, enum output_format format, struct buffer *out,
+                   struct error *err)
+{
+    const struct settings *settings = bundle->settings;
+    const struct comparison *comparison = bundle->document.comparison;
+    if (format == OUTPUT_SVG)
+        return !comparison->pool->view.total.weight ||
+               svg_write_comparison(comparison, &settings->graph, &settings->templates, out, err);
+    diff_write_json(comparison, bundle->document.checks,
+                    settings->limit ? settings->limit : SIZE_MAX, out);
+    return true;
+}
+
+static void apply_gate(struct job *job, const struct comparison *comparison)
+{
+    const struct finding *worst =
+        comparison->regressions.count ? comparison->regressions.items : NULL;
+    if (job->settings->gate && worst)
+        job_say("regression: %s adds %.1f%% to the total", worst->row->function->name,
+                100 * growth(worst->change) / comparison->whole.before);
+    else if (job->settings->gate && comparison->total_fails)
+        job_say("regression: everything is %.0f%% slower",
+                100 * (comparison->yardstick.speeds.alike - 1));
+    else if (job->settings->strict && comparison->verdict == VERDICT_INCONCLUSIVE)
+        job_say("inconclusive: %s", comparison->reason);
+    else
+        return;
+    job->status = EXIT_GATE_FAILED;
+}
+
+static bool conclude(struct job *job, struct pool *pool, const struct destination *destinations,
+                     struct error *err)
+{
+    const struct settings *settings = job->settings;
+    struct comparison comparison;
+    comparison_build(&comparison, pool, &settings->compare);
+    struct checks checks = comparison_check(&comparison, &settings->checks);
+    struct report_options options = bundle_options(settings, &pool->profile);
+    struct bundle bundle = {settings, FILES,
+                            diff_document(&comparison, &checks, &options, &settings->templates),
+                            render};
+    bool ok = true;
+    for (; ok && destinations->path; destinations++)
+        ok = bundle_write(&bundle, destinations->path, destinations->format, err);
+    if (ok) {
+        job_print_notes(&pool->profile);
+        job_apply_checks(job, &checks);
+        apply_gate(job, &comparison);
+    }
+    free(checks.items);
+    comparison_free(&comparison);
+    return ok;
+}
+
+bool compare_sides(struct job *job, const struct text_list sides[SIDES],
+                   const struct destination *destinations, struct error *err)
+{
+    struct pool pool;
+    pool_init(&pool);
+    bool ok = read_sides(job, sides, &pool, err);
+    if (ok)
+        pool_finish(&pool);
+    ok = ok && conclude(job, &pool, destinations, err);
+    pool_free(&pool);
+    return ok;
+}

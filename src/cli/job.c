@@ -1,0 +1,63 @@
+#include "src/cli/job.h"
+
+#include <stdio.h>
+
+#include "aggregate/redact.h"
+#include "render/escape.h"
+#include "render/recording.h"
+
+/* A recording of a whole system can draw a note for each of hundreds of binaries. */
+enum { MOST_NOTES = 12 };
+
+struct view_options job_redact(const struct settings *settings, struct profile *profile)
+{
+    struct view_options options = settings->view;
+    if (settings->redact) {
+        profile_redact(profile, &options);
+        options.own.count = 0; /* They have had their say, on paths that are now gone. */
+    }
+    return options;
+}
+
+void job_say(const char *format, ...)
+{
+    struct buffer text = {0}, line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    escape_terminal(&line, buffer_span(&text));
+    fprintf(stderr, "flamefold: %s\n", buffer_text(&line));
+    buffer_free(&text);
+    buffer_free(&line);
+}
+
+void job_print_notes(const struct profile *profile)
+{
+    struct buffer text = {0};
+    const struct note *note;
+    for (size_t i = 0; i < MOST_NOTES && (note = profile_note_by_rank(profile, i)); i++) {
+        buffer_add_text(&text, "flamefold: ");
+        note_for_terminal(note, &text);
+    }
+    fputs(buffer_text(&text), stderr);
+    buffer_free(&text);
+    if (profile->notes.count > MOST_NOTES)
+        job_say("and %zu more; 'flamefold info --json' lists them all",
+                profile->notes.count - MOST_NOTES);
+}
+
+void job_apply_checks(struct job *job, const struct checks *checks)
+{
+    for (size_t i = 0; i < checks->count; i++) {
+        const struct check *check = &checks->items[i];
+        if (check->failed && check->pattern)
+            job_say("over budget: %s takes %.2f%%, and the limit is %g%%", check->pattern,
+                    check->percent, check->limit);
+        else if (check->failed)
+            job_say("too poor to judge: %.2f%% is unnamed, and --max-unnamed is %g%%",
+                    check->percent, check->limit);
+    }
+    if (checks->failed)
+        job->status = EXIT_GATE_FAILED;
+}
