@@ -4,6 +4,7 @@
 # make demo        render a graph and a report from a recording in fixtures/
 # make test        run the tests; `make sanitize` runs them under ASan and UBSan
 # make test-browser  run the graph and the HTML report in Chromium
+# make bench-gate  record workloads, and print how often the gate of `diff` is right
 # make lint        check format, warnings, clang-tidy, eslint and the direction of includes
 VERSION := 0.1.0
 
@@ -20,7 +21,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
 # Without libc6-dbg a thread's entry point has no name, and a whole stack cannot be told by it.
 TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
-	libxml2-utils cmark-gfm libc6-dbg
+	git libxml2-utils cmark-gfm libc6-dbg
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck $(NODE_PACKAGES)
 BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
@@ -47,7 +48,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps deps-all demo test test-browser sanitize lint format clean
+.PHONY: all deps deps-all demo test test-browser bench-gate sanitize lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -108,6 +109,9 @@ $(NODE_MODULES): tests/browser/package.json | $(AFTER_DEPS)
 test-browser: $(BUILD)/flamefold $(NODE_MODULES)
 	FLAMEFOLD=$(abspath $<) NODE_PATH=$(NODE_MODULES) node --test tests/browser/*.test.js
 
+bench-gate: $(BUILD)/flamefold
+	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate
+
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
@@ -121,6 +125,7 @@ lint: $(TIDIED) $(NODE_MODULES)
 	@clang-format --dry-run --Werror $(FORMATTED)
 	scripts/check-includes
 	shellcheck $(SCRIPTS)
+	scripts/lint-recipes
 	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
 	@$(MAKE) all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
 

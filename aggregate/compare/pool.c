@@ -110,7 +110,8 @@ static bool adopt_event(struct pool *pool, const struct view *view, struct error
                     name, known);
     if (is_named && !known)
         pool->view.event.name = adopt_text(pool, name);
-    if (pool->view.unit == UNIT_UNKNOWN)
+    if (pool->view.unit == UNIT_UNKNOWN ||
+        (pool->view.unit == UNIT_SAMPLES && view->unit != UNIT_UNKNOWN))
         pool->view.unit = view->unit;
     return true;
 }

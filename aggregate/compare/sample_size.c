@@ -9,6 +9,7 @@ enum {
     MANY_STACKS = 50,
     /* Round numbers share a divisor by chance. It is a period if it is this large, or leaves this
      * many samples. */
+    FEWEST_STACKS = 3,
     SURE_PERIOD = 10000,
     SURE_SAMPLES = 1000,
     /* A few stacks that add up to more than this are hardly counts. */
@@ -39,7 +40,7 @@ double sample_size_guess(const struct tree *tree)
     }
     double light_stack = quantile(weights.items, weights.count, 0.1);
     free(weights.items);
-    if (divisor > 1 &&
+    if (weights.count >= FEWEST_STACKS && divisor > 1 &&
         (divisor >= SURE_PERIOD || total / divisor >= SURE_SAMPLES || weights.count >= MANY_STACKS))
         return (double)divisor;
     if (total <= MOST_COUNTED || light_stack < 10)

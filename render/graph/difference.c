@@ -74,13 +74,23 @@ void difference_describe(const struct comparison *comparison, struct change chan
                   has_grown(change) || has_shrunk(change) ? "" : ", within noise");
 }
 
+/* An SVG gets passed around, so it has no more of a path than tells the sides apart. */
+static struct span short_label(const char *const *labels, enum side side)
+{
+    struct span label = span_of(labels[side]), name = span_basename(label), directory, rest;
+    if (!span_equal(name, span_basename(span_of(labels[side == BASE ? HEAD : BASE]))) ||
+        !span_split_last(label, "/", &directory, &rest))
+        return name;
+    return span_from(label, directory.size - span_basename(directory).size);
+}
+
 void difference_write_sides(const struct drawing *drawing, struct buffer *out)
 {
     const size_t longest_label = 36;
     const struct comparison *comparison = drawing->comparison;
     for (enum side side = BASE; side < SIDES; side++) {
         struct buffer label = {0};
-        label_fit(span_basename(span_of(comparison->pool->labels[side])), longest_label, &label);
+        label_fit(short_label(comparison->pool->labels, side), longest_label, &label);
         buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
                       side == BASE ? "base (before)" : "head (after)");
         escape_xml(out, buffer_span(&label));

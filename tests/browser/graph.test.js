@@ -1,5 +1,6 @@
 "use strict";
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const { test } = require("node:test");
 const Ajv = require("ajv");
@@ -27,7 +28,7 @@ for (const options of [[], ["--no-embed"]]) {
     const self = options.length ? "self and hidden" : "self";
     assert.equal(
       await text(page, "details"),
-      `total 30.0% (1 sample, 3.00k events) · ${self} 30.0% (1 sample, 3.00k events) · lex · main`,
+      `total 30.0% (1 sample, 3,000 events) · ${self} 30.0% (1 sample, 3,000 events) · lex · main`,
     );
     await frame(page, "main").click();
     assert.equal(await widthOf(page, "lex"), 359);
@@ -210,4 +211,20 @@ test("the speedscope export follows its schema", () => {
     weights[i],
   ]);
   assert.deepEqual(Object.fromEntries(stacks), STACKS);
+});
+
+pageTest("a differential graph keeps its colours and figures when zoomed", async (page, open) => {
+  const file = `${graph()}.diff.svg`;
+  const input = "main;work;steady 4001 4001\nmain;work;grown 500 3000\nmain;lost 900 0\n";
+  execFileSync(process.env.FLAMEFOLD, ["diff", "-", "-o", file], { input });
+  await open(file);
+  assert.equal(await frame(page, "lost").getAttribute("text-decoration"), "line-through");
+  await frame(page, "work").click();
+  assert.deepEqual(await labels(page), ["all", "main", "work", "grown", "steady"]);
+  assert.equal(await frame(page, "grown").locator("rect").getAttribute("fill"), "#ee5546");
+  await frame(page, "grown").hover();
+  assert.match(
+    await text(page, "details"),
+    /^base 500 units, head 3,000 units: \+46\.3% .* \+500% of itself/,
+  );
 });

@@ -153,7 +153,7 @@ void write_stacks(const char *path, const char *stacks)
     buffer_free(&out);
 }
 
-static void skip_unless(const char *command, const char *reason)
+void need_success(const char *command, const char *reason)
 {
     if (run(command).status == 0)
         return;
@@ -165,10 +165,10 @@ static void skip_unless(const char *command, const char *reason)
 
 void need_program(const char *name)
 {
-    skip_unless(text("command -v %s", name), text("%s is not installed", name));
+    need_success(text("command -v %s", name), text("%s is not installed", name));
 }
 
 void need_perf(void)
 {
-    skip_unless("perf record -q -N -e cpu-clock -o .probe.data true", "perf may not run here");
+    need_success("perf record -q -N -e cpu-clock -o .probe.data true", "perf may not run here");
 }

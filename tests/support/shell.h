@@ -6,6 +6,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "aggregate/base/alloc.h"
 #include "aggregate/base/buffer.h"
 
 /* The texts last until the test ends. */
@@ -35,6 +36,7 @@ struct span read_bytes(const char *path);
 void write_stacks(const char *path, const char *stacks);
 
 /* Skip the test, visibly, where it cannot run. */
+void need_success(const char *command, const char *reason);
 void need_program(const char *name);
 void need_perf(void);
 

@@ -14,10 +14,11 @@
 static int launch(const struct perf *perf, const char *const *options, const char *const *command,
                   FILE *messages)
 {
-    /* A jitdump can be matched with the samples only on the monotonic clock. */
+    /* A jitdump can be matched with the samples only on the monotonic clock. Watching for BPF
+     * programs would add a second to every run. */
     const char *const start[] = {
-        "perf", "record",   "--no-buildid-cache",       "-k",         "mono",
-        "-o",   perf->path, perf->buffer ? "-m" : NULL, perf->buffer, NULL};
+        "perf", "record",   "--no-buildid-cache",       "--no-bpf-event", "-k", "mono",
+        "-o",   perf->path, perf->buffer ? "-m" : NULL, perf->buffer,     NULL};
     const char *const *const parts[] = {
         start, options,
         (const char *const[]){messages ? "--" : "--quiet", messages ? NULL : "--", NULL}, command};

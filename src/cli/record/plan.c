@@ -8,6 +8,7 @@ enum {
     WARM_UP_FREQUENCY = 499,
     WANTED_SAMPLES = 5000,
     FEWEST_TO_JUDGE = 50,
+    FEWEST_CUT = 12, /* Every exec cuts a few stacks, whatever their size. */
     BYTES_A_SECOND = 140000000
 };
 
@@ -107,7 +108,8 @@ bool plan_enlarge_stack(struct plan *plan, const struct profile *run)
     struct inventory inventory;
     inventory_build(&inventory, run);
     inventory_free(&inventory);
-    if (plan->stack_bytes == MOST_STACK_BYTES || inventory.truncated <= 2 + inventory.samples / 100)
+    if (plan->stack_bytes == MOST_STACK_BYTES || inventory.truncated < FEWEST_CUT ||
+        inventory.truncated <= inventory.samples / 100)
         return false;
     plan->stack_bytes = MOST_STACK_BYTES;
     choose_frequency(plan);

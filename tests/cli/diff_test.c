@@ -1,0 +1,299 @@
+#include "tests/support/recorder.h"
+
+SHELL_SUITE(diff);
+
+/* 7,000 samples that never change, in enough functions to anchor the scale. */
+#define STEADY "main;s1 2000\nmain;s2 1501\nmain;s3 1199\nmain;s4 1000\nmain;s5 700\nmain;s6 600\n"
+
+/* Three runs of folded stacks, on a machine that takes `slowness` times as long. */
+static void write_side(const char *directory, const char *stacks, double slowness)
+{
+    write_file("stacks", stacks);
+    must_run(text("mkdir -p %s && for i in 1 2 3; do awk -v k=%g -v i=$i '{ $NF = int($NF * k * "
+                  "(0.98 + i / 100) + 0.5) } 1' stacks >%s/$i; done",
+                  directory, slowness, directory));
+}
+
+static void write_sides(const char *base, const char *head)
+{
+    write_side("base", base, 1);
+    write_side("head", head, 1);
+}
+
+/* The verdict, the regressions, and every status that is not "unchanged". */
+static void expect_result(const char *options, const char *expected)
+{
+    expect_output(text("flamefold diff base head --json %s | jq -r '[.verdict] + "
+                       "[.regressions[].function] + [\"/\"] + "
+                       "([.functions[] | select(.status != \"unchanged\") | .function + \":\" + "
+                       ".status] | sort) | join(\" \")'",
+                       options),
+                  text("%s\n", expected));
+}
+
+Test(diff, blames_the_function_and_not_its_callers)
+{
+    write_sides(STEADY "main;load;parse 400\nmain;load;lex 1300\nmain;save;parse 100\nmain;old "
+                       "300\nmain;quick 900\n",
+                STEADY "main;load;parse 900\nmain;load;lex 1300\nmain;save;parse "
+                       "100\nmain;save;audit 200\nmain;quick 500\n");
+    expect_result("", "regression parse audit / audit:new old:gone parse:slower quick:faster");
+    expect_output("flamefold diff base head --json | jq -c '.regressions[0] | [.before, .after, "
+                  ".percent_of_total, .percent_of_itself "
+                  "| round], .path, .low > 0 and .high > 500'",
+                  "[500,1000,5,100]\n[\"main\",\"load\",\"parse\"]\ntrue\n");
+    expect_output("flamefold diff base head --json | jq -c '.functions[] | select(.function == "
+                  "\"old\" or .function == \"audit\") "
+                  "| .self.percent_of_itself'",
+                  "-100\nnull\n");
+    expect_output("flamefold diff base head | head -1",
+                  "### Regression: `parse` adds 5.0% to the total, and 1 more function grew\n");
+    expect_result("--threshold 3",
+                  "regression parse / audit:new old:gone parse:slower quick:faster");
+}
+
+Test(diff, the_gate_sets_the_status_and_still_writes_everything)
+{
+    write_sides(STEADY "main;parse 300\n", STEADY "main;parse 600\n");
+    must_run("flamefold diff base head && flamefold diff base base --gate --strict && flamefold "
+             "diff head base --gate");
+    must_run("flamefold diff base head --gate --threshold 10%");
+    struct outcome outcome =
+        run("flamefold diff --gate --head head/* -o out/ --base base/1 base/2 --base base/3");
+    cr_assert_eq(outcome.status, 1);
+    assert_contains(outcome.err, "regression: parse adds 4.1%");
+    expect_output("ls out; jq -c '[.schema, (.base.runs, .head.runs | length)]' out/diff.json; "
+                  "xmllint --noout out/diff.svg",
+                  "diff.json\ndiff.md\ndiff.svg\nindex.html\n[1,3,3]\n");
+    expect_output("flamefold diff head base --json | jq -r .verdict", "improvement\n");
+    expect_refusal("flamefold diff base head base", "diff needs BASE and HEAD");
+    expect_refusal("flamefold diff --base base", "diff needs BASE and HEAD");
+    expect_refusal("flamefold diff base/1", "diff needs a second input");
+    expect_refusal("flamefold diff base/1 head/1 -o base/1", "this is an input");
+}
+
+Test(diff, library_calls_are_charged_to_own_code)
+{
+    write_sides(STEADY "main;normalize 100\nmain;sort;memcmp 900\n",
+                STEADY "main;normalize 110\nmain;sort;memcmp "
+                       "900\nmain;normalize;std::istream::get;__dynamic_cast 70\n"
+                       "main;normalize;std::istream::get 20\nmain;normalize;memcmp "
+                       "60\nmain;normalize;malloc 50\n");
+    expect_output("flamefold diff base head --json | jq -c '.regressions | map([.function, "
+                  "(.change | round), .spent_in[].name])'",
+                  "[[\"normalize\",210,\"std::istream::get\",\"memcmp\",\"malloc\",null]]\n");
+    assert_contains(must_run("flamefold diff base head"),
+                    "Spent in: `std::istream::get` +1.1%, `memcmp`");
+}
+
+Test(diff, a_caller_is_found_through_its_total)
+{
+    const char *callees = STEADY "main;batch;a %d\nmain;batch;b %d\nmain;batch;c %d\n";
+    write_sides(text(callees, 50, 60, 40), text(callees, 100, 120, 80));
+    expect_output(
+        "flamefold diff base head --json | jq -c '.regressions | map([.function, .measure])'",
+        "[[\"batch\",\"total\"]]\n");
+    write_sides(text(callees, 500, 600, 400), text(callees, 1000, 1200, 800));
+    expect_result("", "regression batch / a:slower b:slower batch:slower c:slower");
+    write_sides(text(callees, 500, 600, 400), text(callees, 1000, 600, 400));
+    expect_result("", "regression a / a:slower");
+    /* More calls of a function too large for them to show in. */
+    write_sides(STEADY "main;log;s1 50\n", STEADY "main;log;s1 190\n");
+    expect_result("", "regression log / log:slower");
+}
+
+Test(diff, cost_that_only_moved_fails_nothing)
+{
+    write_sides(STEADY "main;old 500\nmain;old;leaf 900\n",
+                STEADY "main;renamed 510\nmain;renamed;leaf 900\n");
+    expect_result("", "unchanged / old:moved renamed:moved");
+    assert_contains(must_run("flamefold diff base head --gate"), "moved from `old` to `renamed`");
+    write_sides(STEADY "main;old;leaf 900\n", STEADY "main;renamed;leaf 900\n");
+    expect_result("", "unchanged /");
+    write_sides(STEADY "main;f 300\nmain;f;helper 400\nmain;g;helper 200\n",
+                STEADY "main;f 700\nmain;g;helper 200\n");
+    expect_result("", "unchanged / f:moved helper:moved");
+    write_sides(STEADY "main;f 700\n", STEADY "main;f 300\nmain;f;helper 400\n");
+    expect_result("", "unchanged / f:moved helper:moved");
+    write_sides(STEADY "main;f;leaf 400\nmain;f 200\nmain;g 200\n",
+                STEADY "main;g;leaf 400\nmain;f 200\nmain;g 200\n");
+    expect_result("", "unchanged /");
+    write_sides(STEADY "main;slow 900\n", STEADY "main;fast 200\n");
+    expect_result("", "improvement / fast:new slow:gone");
+}
+
+Test(diff, a_move_hides_no_regression)
+{
+    write_sides(STEADY "main;old 500\n", STEADY "main;renamed 500\nmain;extra 300\n");
+    expect_result("", "regression extra / extra:new old:moved renamed:moved");
+    write_sides(STEADY "main;old 500\n", STEADY "main;renamed 950\n");
+    expect_result("", "regression renamed / old:gone renamed:new");
+    write_sides(STEADY "main;old 500\nmain;parse 400\n", STEADY "main;parse 900\n");
+    expect_result("", "regression parse / old:gone parse:slower");
+}
+
+Test(diff, scaling_cancels_the_machine_and_hides_nothing)
+{
+    write_side("base", STEADY "main;parse 300\n", 1);
+    write_side("head", STEADY "main;parse 600\n", 0.8);
+    expect_result("", "regression parse / parse:slower");
+    write_side("head", STEADY "main;parse 300\n", 1.15);
+    assert_contains(must_run("flamefold diff base head --gate"),
+                    "**Everything is slower alike, by 15%.** The machine may be the cause");
+    cr_assert_eq(run("flamefold diff base head --gate --gate-total 10").status, 1);
+    write_side("head", STEADY "main;parse 300\n", 1.4);
+    expect_result("", "regression /");
+    expect_result("--shares", "unchanged /");
+    /* Most functions are slower, but not all. */
+    write_side("head",
+               "main;s1 2600\nmain;s2 1951\nmain;s3 1559\nmain;s4 1300\nmain;s5 700\nmain;s6 "
+               "600\nmain;parse 300\n",
+               1);
+    expect_result("", "regression s1 s2 s3 s4 / s1:slower s2:slower s3:slower s4:slower");
+}
+
+Test(diff, the_only_hot_function_getting_slower_fails)
+{
+    write_sides("main;hot 4801\nmain;setup 100\nmain 20\n",
+                "main;hot 6241\nmain;setup 100\nmain 20\n");
+    expect_result("", "regression hot / hot:slower");
+    cr_assert_eq(run("flamefold diff base/2 head/2 --gate").status, 1);
+}
+
+Test(diff, with_one_run_only_large_changes_fail)
+{
+    write_sides(STEADY "main;parse 500\n", STEADY "main;parse 700\n");
+    cr_assert_eq(run("flamefold diff base head --gate").status, 1);
+    assert_contains(must_run("flamefold diff base/2 head/2 --gate"),
+                    "run-to-run noise is unknown and only large changes fail");
+    write_side("head", STEADY "main;parse 1200\n", 1);
+    cr_assert_eq(run("flamefold diff base/2 head/2 --gate").status, 1);
+}
+
+Test(diff, functions_and_threads_match_across_builds)
+{
+    write_sides("worker-1;run;f.isra.0 900\nworker-1;run;[libz.so.1.2] "
+                "801\nworker-2;run;A$$Lambda$1/2.run 700\n",
+                "worker-7;run;f.part.3 900\nworker-8;run;[libz.so.1.3] "
+                "801\nworker-8;run;A$$Lambda$5/9.run 700\n");
+    expect_result("", "unchanged /");
+    assert_lacks(must_run("flamefold diff base head --output-format svg | grep '^<g data'"),
+                 "line-through");
+    write_stacks("old", "old;main@/a/old;f@/a/old 900\n");
+    write_stacks("new", "new;main@/b/new;f@/b/new 900\n");
+    assert_lacks(must_run("flamefold diff old new --output-format svg | grep '^<g data'"),
+                 "line-through");
+}
+
+/* Two seconds in one function, sampled every `period` ns. */
+static void record_clock(const char *path, const char *event, uint64_t period, const char *kernel)
+{
+    struct recorder recorder = {.events = {{.name = event, .type = 1}}};
+    for (uint64_t time = period; time <= 2000000000; time += period)
+        add_sample(&recorder, .time = time, .period = period, .chain = USER_CHAIN(0x10));
+    add_text_feature(&recorder, FEATURE_OSRELEASE, kernel);
+    save_recording(&recorder, path);
+}
+
+Test(diff, rates_may_differ_but_events_may_not)
+{
+    record_clock("fast", "cpu-clock", 200000, "6.1");
+    record_clock("slow", "cpu-clock:ppp", 2000000, "6.8");
+    record_clock("other", "task-clock", 200000, "6.1");
+    assert_contains(
+        expect_output("flamefold diff fast slow --json | jq -c '[.verdict, .total.change]'",
+                      "[\"unchanged\",0]\n"),
+        "different kernel: 6.1 and 6.8");
+    expect_refusal("flamefold diff fast other",
+                   "other: its event is task-clock, but that of the runs before it is cpu-clock");
+    for (int counts = 0; counts < 2; counts++)
+        expect_output(text("flamefold fold fast --weight %s | flamefold diff fast - --json | jq -c "
+                           "'[.verdict, .total.change]'",
+                           counts ? "samples" : "period"),
+                      "[\"unchanged\",0]\n");
+}
+
+Test(diff, weights_are_not_taken_for_counts)
+{
+    write_sides(STEADY "main;rare 2\n", STEADY "main;rare 5\n");
+    must_run("sed -i 's/$/000000/' base/* head/*");
+    expect_result("--threshold 0.01", "inconclusive /");
+    write_file("seconds", "main;a 1.5\nmain;b 2.5\n");
+    write_file("finer", "main;a 1.501\nmain;b 2.499\n");
+    expect_output("flamefold diff seconds finer --json | jq -c '[.total.before, .total.after]'",
+                  "[4,4]\n");
+}
+
+Test(diff, what_could_change_the_answer_makes_it_inconclusive)
+{
+    write_sides("main;a 30\nmain;b 21\n", "main;a 33\nmain;b 21\n");
+    assert_contains(must_run("flamefold diff base head --gate"),
+                    "### Inconclusive: too few samples");
+    cr_assert_eq(run("flamefold diff base head --gate --strict").status, 1);
+
+    write_file("empty", "main 0\n");
+    assert_contains(must_run("flamefold diff empty head --gate -o out/ && cat out/diff.md"),
+                    "a run has no samples");
+    cr_assert_neq(run("grep -wiE 'nan|inf' out/diff.md out/diff.json").status, 0);
+
+    must_run("seq 4000 | awk '{ print \"main;part\" $1 % 8 \";leaf\" $1 * 7919 % 10007, 5 + $1 % 7 "
+             "}' >whole");
+    must_run("flamefold graph whole --max-size 8KB -o pruned.svg");
+    assert_contains(must_run("flamefold diff whole pruned.svg --gate"),
+                    "### Inconclusive: a profile was pruned");
+
+    struct recorder recorder = {0};
+    uint64_t deep[129] = {CHAIN_USER};
+    for (size_t i = 1; i < COUNT_OF(deep); i++)
+        deep[i] = i;
+    for (uint64_t time = 1; time <= 2000; time++)
+        add_sample(&recorder, .time = time, .chain = {deep, time % 2 ? COUNT_OF(deep) : 2});
+    save_recording(&recorder, "cut");
+    assert_contains(must_run("flamefold diff cut cut"),
+                    "### Inconclusive: 50% of one side is in truncated stacks");
+}
+
+Test(diff, budgets_and_unnamed_code_gate_report_and_diff)
+{
+    write_sides("main;operator<=;f 10\nmain;g 90\n",
+                "main;operator<=;f;f 200\nmain;g 500\nmain;[libx.so] 300\n");
+    for (int i = 0; i < 2; i++) {
+        const char *command = i ? "flamefold diff base/2 head/2" : "flamefold report head/2";
+        must_run(
+            text("%s --budget 'operator<=<=20' --budget '^f$<=20%%' --max-unnamed 30", command));
+        struct outcome over = run(text("%s --budget '^(f|g)$<=69.9'", command));
+        cr_assert_eq(over.status, 1);
+        assert_contains(over.out,
+                        "**Over budget:** `^(f|g)$` takes 70.00%, and the limit is 69.9%.");
+        cr_assert_eq(run(text("%s --max-unnamed 29 -o out.json", command)).status, 1);
+        expect_output("jq -c '.checks' out.json",
+                      "[{\"kind\":\"unnamed\",\"pattern\":null,\"percent\":30,\"limit\":29,"
+                      "\"failed\":true}]\n");
+        assert_contains(expect_output(text("%s --budget 'nothing<=1' >out", command), ""),
+                        "warning: no function matches the budget: nothing");
+        expect_refusal(text("%s --budget 'f<5'", command), "'REGEX<=PERCENT'");
+    }
+}
+
+Test(diff, the_graph_shows_both_sides)
+{
+    write_sides(STEADY "main;vanished;<b>&deep 800\nmain;parse 300\nmain;tiny 20\n",
+                STEADY "main;parse 900\nmain;tiny 30\n");
+    must_run("flamefold diff base head --base-label 'v1 <old>' -o diff.svg && xmllint --noout "
+             "diff.svg && rsvg-convert diff.svg >/dev/null");
+    const char *svg = read_bytes("diff.svg").at;
+    assert_contains(svg, "base (before)</tspan> v1 &lt;old&gt;");
+    assert_contains(svg, "head (after)</tspan> head");
+    assert_contains(svg, "line-through\"><title>&lt;b&gt;&amp;deep\nbase 800 units, head 0 units");
+    expect_output("for name in vanished parse tiny s1; do grep -A1 \"<title>$name$\" diff.svg | "
+                  "grep -o 'fill=\"#......' | cut -c7-; done",
+                  "#4493e8\n#ee5546\n#dcdfe3\n#dcdfe3\n");
+}
+
+Test(diff, a_report_directory_is_one_run)
+{
+    write_file("stacks", STEADY);
+    expect_output("flamefold report stacks -o out/ && flamefold fold out | head -1",
+                  "main;s1 2000\n");
+    expect_output("flamefold diff out out --json | jq '.base.runs | length'", "1\n");
+}
