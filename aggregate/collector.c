@@ -40,6 +40,28 @@ void collector_note_time(struct collector *collector, uint64_t time)
         collector->start_time = time;
 }
 
+void collector_note_end(struct collector *collector, uint64_t time)
+{
+    if (time != NO_TIME && time > collector->end_time)
+        collector->end_time = time;
+}
+
+static uint64_t after_start(const struct collector *collector, uint64_t ns)
+{
+    return ns < UINT64_MAX - collector->start_time ? collector->start_time + ns : UINT64_MAX;
+}
+
+uint64_t collector_window_start(const struct collector *collector)
+{
+    return after_start(collector, collector->options->by_time ? collector->options->from_ns : 0);
+}
+
+uint64_t collector_window_end(const struct collector *collector)
+{
+    return after_start(collector,
+                       collector->options->by_time ? collector->options->to_ns : UINT64_MAX);
+}
+
 bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
 {
     const struct collect_options *options = collector->options;
@@ -47,8 +69,7 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
     collector->without_time += time == NO_TIME;
     collector->without_cpu += cpu == NO_ID;
     collector_note_time(collector, time);
-    if (time != NO_TIME && time > collector->end_time)
-        collector->end_time = time;
+    collector_note_end(collector, time);
 
     uint64_t elapsed = time - collector->start_time;
     bool in_time = !options->by_time ||
@@ -97,9 +118,7 @@ void collector_add(struct collector *collector, const struct sample_origin *orig
                    const frame_id *frames, size_t depth)
 {
     node_id node = collector_root(collector, origin);
-    while (depth-- > 0)
-        node = tree_child(&collector->profile->tree, node, frames[depth]);
-    collector_add_at(collector, origin, node);
+    collector_add_at(collector, origin, collector_descend(collector, node, frames, depth));
 }
 
 void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned)
@@ -193,6 +212,14 @@ bool collector_finish(struct collector *collector, struct error *err)
     const struct collect_options *options = collector->options;
     if (collector->overflowed)
         return fail(err, "the weights add up to more than 2^63");
+    for (size_t i = 0; i < collector->profile->events.count; i++) {
+        const struct event *event = collector->profile->events.items[i];
+        if (event->mixes_units)
+            return fail(err,
+                        "its weights for %s are in another unit than an earlier input's, so they "
+                        "cannot be added",
+                        event->name);
+    }
     if (options->by_time && !require(collector, collector->without_time, "--time", "time", err))
         return false;
     if (options->cpus.count &&

@@ -65,6 +65,13 @@ struct sample_origin collector_plain_origin(struct collector *collector);
 /* Tells of a record's time. The earliest must be told before the first sample is selected. */
 void collector_note_time(struct collector *collector, uint64_t time);
 
+/* Tells that the recording lasted until this time, though no sample says so. */
+void collector_note_end(struct collector *collector, uint64_t time);
+
+/* What --time keeps, on the recording's clock. */
+uint64_t collector_window_start(const struct collector *collector);
+uint64_t collector_window_end(const struct collector *collector);
+
 /* Whether the options keep this sample. Ask once for each, before working out its stack. */
 bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
 
@@ -77,6 +84,15 @@ void collector_add(struct collector *collector, const struct sample_origin *orig
 node_id collector_root(struct collector *collector, const struct sample_origin *origin);
 void collector_add_at(struct collector *collector, const struct sample_origin *origin,
                       node_id node);
+
+/* The node that these frames, leaf first, lead to from another. */
+static inline node_id collector_descend(struct collector *collector, node_id node,
+                                        const frame_id *frames, size_t depth)
+{
+    while (depth-- > 0)
+        node = tree_child(&collector->profile->tree, node, frames[depth]);
+    return node;
+}
 
 /* Takes over the marks that a stored profile carries. */
 void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned);

@@ -105,16 +105,6 @@ static bool fail_listing_events(const struct profile *profile, const char *probl
     return false;
 }
 
-static const struct event *default_event(const struct profile *profile)
-{
-    for (size_t i = 0; i < profile->events.count; i++) {
-        const struct event *event = profile->events.items[i];
-        if (!tally_is_empty(event->total))
-            return event;
-    }
-    return profile->events.count ? profile->events.items[0] : NULL;
-}
-
 static const struct event *exact_event(const struct profile *profile, const char *wanted)
 {
     for (size_t i = 0; i < profile->events.count; i++) {
@@ -123,6 +113,34 @@ static const struct event *exact_event(const struct profile *profile, const char
             return event;
     }
     return NULL;
+}
+
+static bool is_kernel_trace(const char *name)
+{
+    static const char *const prefixes[] = {"sched:", "sched_", "kmem:", "kmem_", "mm_page_", NULL};
+    struct span base = event_base_name(span_of(name));
+    return span_starts_any(base, prefixes) || span_is(base, "context-switches") ||
+           span_is(base, "cs");
+}
+
+static const struct event *default_event(const struct profile *profile)
+{
+    static const char *const derived[] = {ON_CPU, PAGE_ALLOC, OFF_CPU, PAGE_FREE, PAGE_LIVE};
+    const struct event *first = NULL;
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (tally_is_empty(event->total) || event_is_derived(event->name))
+            continue;
+        first = first ? first : event;
+        if (!is_kernel_trace(event->name))
+            return first;
+    }
+    for (size_t i = 0; i < COUNT_OF(derived); i++) {
+        const struct event *event = exact_event(profile, derived[i]);
+        if (event && !tally_is_empty(event->total))
+            return event;
+    }
+    return first ? first : profile->events.count ? profile->events.items[0] : NULL;
 }
 
 static bool find_loosely(const struct profile *profile, const char *wanted,

@@ -14,7 +14,8 @@ struct event_choice {
 };
 
 /* Chooses by exact name, else by name without modifiers, or with `wanted` NULL the first event
- * that has samples. Fails if no event matches, or several different ones do. */
+ * that has samples; but on-cpu or page-alloc where only scheduler or page events were recorded.
+ * Fails if no event matches, or several different ones do. */
 bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
                   struct error *err);
 

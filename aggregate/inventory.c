@@ -29,16 +29,23 @@ void inventory_build(struct inventory *inventory, const struct profile *profile)
 {
     const struct tree *tree = &profile->tree;
     struct tally *totals = tree_totals(tree);
-    *inventory = (struct inventory){.samples = totals[TREE_TOP].samples};
+    *inventory = (struct inventory){0};
+    bool *derived =
+        alloc_zeroed(tree->count, sizeof *derived); /* Those would count samples again. */
     for (size_t i = 0; i < profile->modules.count; i++)
         ARRAY_PUSH(inventory->modules, (struct module_use){.module = profile->modules.items[i]});
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        if (node.parent != TREE_TOP)
+        const struct root *root = node.parent == TREE_TOP ? profile->roots.items[node.key] : NULL;
+        if ((derived[id] = root ? event_is_derived(root->event->name) : derived[node.parent]))
+            continue;
+        inventory->samples += tree->self[id].samples;
+        if (!root)
             count_frame(inventory, profile_frame_at(profile, node.key), tree->self[id].samples);
-        else if (((const struct root *)profile->roots.items[node.key])->truncated)
+        else if (root->truncated)
             inventory->truncated += totals[id].samples;
     }
+    free(derived);
     size_t kept = 0;
     for (size_t i = 0; i < inventory->modules.count; i++)
         if (!inventory->modules.items[i].module->superseded)

@@ -26,6 +26,7 @@ void profile_free(struct profile *profile)
     free(profile->notes.items);
     free(profile->processes.items);
     free(profile->mappings.items);
+    activity_free(&profile->activity);
     arena_free(&profile->arena);
 }
 
@@ -49,6 +50,7 @@ const char *profile_format(struct profile *profile, const char *format, ...)
 struct event *profile_event(struct profile *profile, const char *name, enum unit unit)
 {
     struct event *event = registry_intern(&profile->events, &name, sizeof name, sizeof *event);
+    event->mixes_units |= event->unit != unit && !tally_is_empty(event->total);
     event->unit = unit;
     return event;
 }

@@ -7,6 +7,7 @@
 
 #include "aggregate/base/error.h"
 #include "aggregate/base/registry.h"
+#include "aggregate/kernel/activity.h"
 #include "aggregate/tree.h"
 
 /* A pid, tid or CPU that the input does not give. -1 is taken: perf uses it for dying tasks. */
@@ -27,6 +28,7 @@ enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES, UNIT_UNKNOW
 struct event {
     const char *name;  /* The key. */
     enum unit unit;    /* Of the weight. */
+    bool mixes_units;  /* It was given another unit when it had weights already. */
     unsigned decimals; /* The input's weights were multiplied by ten this often, to be whole. */
     struct tally total;
 };
@@ -136,6 +138,7 @@ struct profile {
     ARRAY(struct note) notes;
     ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
     ARRAY(struct mapping_entry) mappings;
+    struct activity activity;
     struct arena arena;
 };
 

@@ -73,6 +73,13 @@ struct figure figure_weight(uint64_t weight, enum unit unit)
     }
 }
 
+struct figure figure_net_bytes(int64_t bytes)
+{
+    return figure_format(
+        "%s%s", bytes < 0 ? "-" : "",
+        figure_weight(bytes < 0 ? -(uint64_t)bytes : (uint64_t)bytes, UNIT_BYTES).text);
+}
+
 struct figure figure_tally(struct tally tally, enum unit unit)
 {
     if (unit == UNIT_SAMPLES || !tally.samples)

@@ -23,6 +23,9 @@ struct figure figure_percent(uint64_t part, uint64_t whole);
 /* "1.24 s", "3.50 MiB", "1.01M events". */
 struct figure figure_weight(uint64_t weight, enum unit unit);
 
+/* "-4.00 KiB". */
+struct figure figure_net_bytes(int64_t bytes);
+
 /* "1,200 samples, 1.20 s", or only the first where that is the weight. */
 struct figure figure_tally(struct tally tally, enum unit unit);
 

@@ -63,6 +63,11 @@ void json_number(struct json *json, const char *key, uint64_t number)
     buffer_printf(begin_value(json, key), "%" PRIu64, number);
 }
 
+void json_signed(struct json *json, const char *key, int64_t number)
+{
+    buffer_printf(begin_value(json, key), "%" PRId64, number);
+}
+
 void json_real(struct json *json, const char *key, double number)
 {
     if (isfinite(number))

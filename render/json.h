@@ -19,6 +19,8 @@ void json_text(struct json *json, const char *key, const char *text);
 void json_id(struct json *json, const char *key, int32_t id);
 
 void json_number(struct json *json, const char *key, uint64_t number);
+void json_signed(struct json *json, const char *key, int64_t number);
+
 /* To twelve digits. A ratio to zero is null. */
 void json_real(struct json *json, const char *key, double number);
 void json_ratio(struct json *json, const char *key, double part, double whole);

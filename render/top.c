@@ -3,6 +3,7 @@
 #include "render/escape.h"
 #include "render/figures.h"
 #include "render/recording.h"
+#include "render/report/kernel_json.h"
 
 void top_write_text(const struct view *view, const struct summary *summary, size_t limit,
                     struct buffer *out)
@@ -123,6 +124,7 @@ void top_write_json(const struct view *view, const struct summary *summary,
     json_close(&json, ']');
     if (report) {
         write_attribution(&report->attribution, limit, &json);
+        kernel_write_json(&report->usage, &view->profile->activity, limit, &json);
         checks_json(&report->checks, &json);
     }
     json_close(&json, '}');

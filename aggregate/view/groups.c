@@ -9,8 +9,9 @@ struct pool {
 };
 
 /* "worker-*" for "worker-3", or NULL. The number is the last one, and must end the name or stand
- * apart, so that the JVM's "C1 Compiler" and "C2 Compiler" are no pool. */
-static const char *pool_pattern(struct profile *profile, const char *name)
+ * apart, so that the JVM's "C1 Compiler" and "C2 Compiler" are no pool. With no pid to show that
+ * they are of one process, it must stand apart. */
+static const char *pool_pattern(struct profile *profile, const char *name, bool has_pid)
 {
     size_t size = strlen(name), end = size;
     while (end > 0 && !is_digit(name[end - 1]))
@@ -19,7 +20,7 @@ static const char *pool_pattern(struct profile *profile, const char *name)
     while (start > 0 && is_digit(name[start - 1]))
         start--;
     bool stands_apart = start == 0 || !is_word(name[start - 1]) || name[start - 1] == '_';
-    if (start == end || (end < size && !stands_apart))
+    if (start == end || ((end < size || !has_pid) && !stands_apart))
         return NULL;
     return profile_format(profile, "%.*s*%s", (int)start, name, name + end);
 }
@@ -27,7 +28,8 @@ static const char *pool_pattern(struct profile *profile, const char *name)
 static struct pool *pool_of(struct groups *groups, const struct root *root)
 {
     struct pool key = {.pid = root->pid};
-    key.pattern = root->thread ? pool_pattern(groups->profile, root->thread) : NULL;
+    key.pattern =
+        root->thread ? pool_pattern(groups->profile, root->thread, root->pid != NO_ID) : NULL;
     if (!key.pattern)
         return NULL;
     return registry_intern(&groups->pools, &key, offsetof(struct pool, first_name), sizeof key);

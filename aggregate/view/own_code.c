@@ -41,6 +41,18 @@ static const char *const STARTUP_CODE[] = {
     NULL,
 };
 
+/* For folded stacks, where no module tells that a function is the C library's. */
+static const char *const C_LIBRARY_PREFIXES[] = {
+    "__", "_IO_", "_int_", "_dl_", "_itoa", "pthread_", "tcache_", "malloc_", NULL,
+};
+static const char *const C_LIBRARY_FUNCTIONS[] = {
+    "malloc", "calloc", "realloc", "free", "cfree", "sysmalloc", "unlink_chunk", "memcpy", "memmove", "memset",
+    "memcmp", "memchr", "strlen", "strnlen", "strcmp", "strncmp", "strcasecmp", "strchr", "strrchr", "strstr",
+    "strcpy", "strdup", "strtol", "strtod", "tolower", "toupper", "qsort", "qsort_r", "msort_with_tmp",
+    "printf", "fprintf", "sprintf", "snprintf", "vfprintf", "vsnprintf", "sscanf", "fwrite", "fread",
+    "start_thread", "clone", "clone3", NULL,
+};
+
 static const char *const GO_STANDARD_PACKAGES[] = {
     "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "database",
     "encoding", "errors", "fmt", "hash", "html", "image", "internal", "io", "iter", "log", "maps",
@@ -101,7 +113,13 @@ bool frame_is_own(const struct frame *frame, const char *name, const struct patt
         return frame->ownership == OWNERSHIP_OWN;
     if (frame->kind == FRAME_KERNEL || (frame->module ? is_library_module(frame) : !frame->name))
         return false;
-    if (!frame->file)
+    if (!frame->module &&
+        (span_starts_any(span_of(name), C_LIBRARY_PREFIXES) ||
+         span_is_any(span_of(name), C_LIBRARY_FUNCTIONS)) &&
+        !span_has(span_of(name), ".py"))
+        return false;
+    /* perf script gives a source file without its directory, which is what tells. */
+    if (!frame->file || (!strchr(frame->file, '/') && is_library_name(span_of(name))))
         return !is_library_name(span_of(name)) && !is_library_source(span_of(name));
     /* Go's library is compiled from wherever the toolchain lies, so its path tells nothing. */
     struct span file = span_of(frame->file);

@@ -26,6 +26,12 @@ static bool comm_is_allowed(struct view *view, const struct root *root)
     return false;
 }
 
+bool view_allows_thread(struct view *view, const struct root *root)
+{
+    return id_list_allows(&view->options->pids, root->pid) &&
+           id_list_allows(&view->options->tids, root->tid) && comm_is_allowed(view, root);
+}
+
 static bool *select_roots(struct view *view, bool of_every_event)
 {
     const struct registry *roots = &view->profile->roots;
@@ -33,9 +39,7 @@ static bool *select_roots(struct view *view, bool of_every_event)
     for (size_t i = 0; i < roots->count; i++) {
         const struct root *root = roots->items[i];
         selected[i] = (of_every_event || view->event.chosen[registry_index(root->event)]) &&
-                      id_list_allows(&view->options->pids, root->pid) &&
-                      id_list_allows(&view->options->tids, root->tid) &&
-                      comm_is_allowed(view, root);
+                      view_allows_thread(view, root);
     }
     return selected;
 }

@@ -36,6 +36,9 @@ void view_free(struct view *view);
 /* Makes `out` the stacks that the options select, with the keys of the profile's own tree. */
 void view_select_stacks(struct view *view, bool of_every_event, struct tree *out);
 
+/* Whether --pid, --tid and --comm keep this root. */
+bool view_allows_thread(struct view *view, const struct root *root);
+
 /* A tally of the profile's, in the view's unit. */
 struct tally view_weighed(const struct view *view, struct tally tally);
 

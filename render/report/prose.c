@@ -35,7 +35,14 @@ static void write_broad_findings(const struct rendition *r, size_t most, struct 
         buffer_printf(out, " %s", rendition_share(r, summary->modules.items[i].self).text);
     }
     buffer_repeat(out, "\n", summary->modules.count > 1);
-    if (summary->threads.count > 1) {
+    if (!summary->functions.count) {
+        for (size_t i = 0; i < most && i < summary->threads.count; i++) {
+            buffer_printf(out, "- **%s** in the thread ",
+                          rendition_share(r, summary->threads.items[i].total).text);
+            rendition_name(r, summary->threads.items[i].name, false, out);
+            buffer_add_char(out, '\n');
+        }
+    } else if (summary->threads.count > 1) {
         buffer_add_text(out, "- The busiest thread is ");
         rendition_name(r, summary->threads.items[0].name, false, out);
         buffer_printf(out, ", with %s\n", rendition_share(r, summary->threads.items[0].total).text);
@@ -115,7 +122,8 @@ static void write_problems(const struct rendition *r, struct buffer *out)
     const struct summary *summary = &r->report->summary;
     struct tally total = r->report->view->total;
     uint64_t lost = profile_sum_of_inputs(r->report->view->profile).lost;
-    if (total.samples && total.samples < ENOUGH_SAMPLES)
+    const char *event = r->report->view->event.name;
+    if (total.samples && total.samples < ENOUGH_SAMPLES && !event_is_derived(event))
         buffer_printf(out,
                       "- **Only %s**, so small shares are mostly noise. Record for longer, or "
                       "raise the rate (`-F`).\n",
@@ -133,7 +141,7 @@ static void write_problems(const struct rendition *r, struct buffer *out)
                       "- **The recorder lost %s**, so busy moments count for too little. Lower the "
                       "rate (`-F`), or enlarge the buffer (`-m`).\n",
                       figure_of(lost, "record").text);
-    if (!health->has_callers)
+    if (!health->has_callers && strcmp(event, ON_CPU) != 0)
         buffer_add_text(out,
                         "- **No stack has a caller.** Record with `-g` or `--call-graph dwarf`.\n");
     else if (health->broken.weight > health->total.weight / 5)

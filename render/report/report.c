@@ -11,6 +11,7 @@ void report_build(struct report *report, struct view *view, const struct report_
         .view = view, .options = options, .templates = templates, .health = health_of(view)};
     summary_build(&report->summary, view);
     attribution_build(&report->attribution, view);
+    usage_build(&report->usage, view);
     double unnamed = view->total.weight
                          ? (double)report->summary.unnamed.weight / (double)view->total.weight
                          : 0;
@@ -21,6 +22,7 @@ void report_free(struct report *report)
 {
     summary_free(&report->summary);
     attribution_free(&report->attribution);
+    usage_free(&report->usage);
     free(report->checks.items);
 }
 
@@ -28,7 +30,10 @@ static void section_graph(void *context, struct buffer *out)
 {
     const struct rendition *r = context;
     if (r->html && r->report->view->total.weight) {
-        buffer_printf(out, "%s\n<div id=\"functions\">\n", GRAPH_MARK);
+        buffer_printf(out, "%s\n", GRAPH_MARK);
+        if (!r->report->summary.functions.count)
+            return;
+        buffer_add_text(out, "<div id=\"functions\">\n");
         section_all_functions(context, out);
         buffer_add_text(out, "</div>\n");
     } else if (r->graph_file) {
@@ -53,6 +58,8 @@ struct document report_document(const struct report *report)
         {"recording", section_recording},
         {"health", section_health},
         {"checks", section_checks},
+        {"scheduling", section_scheduling},
+        {"kernel_memory", section_kernel_memory},
         {0},
     };
     return (struct document){.templates = report->templates,

@@ -4,6 +4,7 @@
 
 #include "aggregate/attribution.h"
 #include "aggregate/health.h"
+#include "aggregate/kernel/usage.h"
 #include "aggregate/summary.h"
 #include "render/report/document.h"
 
@@ -15,6 +16,7 @@ struct report {
     struct summary summary;
     struct attribution attribution;
     struct health health;
+    struct usage usage;
     struct checks checks;
 };
 

@@ -9,7 +9,7 @@ section_writer section_headline, section_health;
 section_writer section_own_code, section_functions, section_functions_by_total,
     section_all_functions;
 section_writer section_callers, section_lines, section_modules, section_threads;
-section_writer section_hot_paths;
+section_writer section_hot_paths, section_scheduling, section_kernel_memory;
 
 static inline struct figure rendition_share(const struct rendition *r, struct tally tally)
 {

@@ -15,6 +15,8 @@ static const struct {
     [OUTPUT_HTML] = {"html", ".html"},
     [OUTPUT_SPEEDSCOPE] = {"speedscope", ".speedscope.json"},
     [OUTPUT_PPROF] = {"pprof", ".pb.gz"},
+    [OUTPUT_CPU_PLOT] = {"cpu-plot", NULL},
+    [OUTPUT_MEMORY_PLOT] = {"memory-plot", NULL},
     [OUTPUT_DIRECTORY] = {"directory", "/"},
 };
 

@@ -1,11 +1,18 @@
+#include "render/report/plots.h"
 #include "render/store/pprof.h"
 #include "render/top.h"
 #include "src/cli/bundle.h"
 #include "src/cli/command.h"
 
 static const struct bundle_file FILES[] = {
-    {OUTPUT_SVG, "flame.svg"},    {OUTPUT_MARKDOWN, "report.md"},  {OUTPUT_HTML, "index.html"},
-    {OUTPUT_JSON, "report.json"}, {OUTPUT_PPROF, "profile.pb.gz"}, {0},
+    {OUTPUT_SVG, "flame.svg"},
+    {OUTPUT_MARKDOWN, "report.md"},
+    {OUTPUT_HTML, "index.html"},
+    {OUTPUT_JSON, "report.json"},
+    {OUTPUT_PPROF, "profile.pb.gz"},
+    {OUTPUT_CPU_PLOT, CPU_PLOT_FILE},
+    {OUTPUT_MEMORY_PLOT, MEMORY_PLOT_FILE},
+    {0},
 };
 
 static void prepare(struct settings *settings)
@@ -24,6 +31,10 @@ static bool render(const struct bundle *bundle, enum output_format format, struc
                svg_write(report->view, &settings->graph, &settings->templates, out, err);
     if (format == OUTPUT_PPROF)
         pprof_write(report->view, out);
+    else if (format == OUTPUT_CPU_PLOT)
+        plot_cpus(&report->usage, &report->view->profile->activity, out);
+    else if (format == OUTPUT_MEMORY_PLOT)
+        plot_memory(&report->view->profile->activity, out);
     else
         top_write_json(report->view, &report->summary, report,
                        settings->limit ? settings->limit : SIZE_MAX, out);

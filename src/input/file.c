@@ -1,33 +1,18 @@
 #include "src/input/file.h"
 
-#include "aggregate/base/utf8.h"
 #include "src/input/folded/folded.h"
+#include "src/input/foreign.h"
 #include "src/input/source.h"
 #include "src/input/text/pasted.h"
 #include "src/symbolize/paths.h"
-
-static const char *what_it_is(struct span bytes)
-{
-    static const char *const html[] = {"<!DOCTYPE html", "<!doctype html", "<html", "<HTML", NULL};
-    struct span text = span_trim(utf8_skip_mark(bytes));
-    if (!text.size)
-        return "the file is empty";
-    if (span_starts(bytes, "\177ELF"))
-        return "this is an ELF binary, not a profile";
-    if (span_starts(bytes, "PERFFILE"))
-        return "this is a perf.data from before Linux 3.2, which is too old to read";
-    if (span_starts_any(text, html))
-        return "this is an HTML page, not a profile";
-    if (span_starts(text, "{"))
-        return "this is JSON, which is not read as a profile";
-    return "byte 0 starts no known kind of profile";
-}
 
 static bool fail_unrecognized(struct input_file *input, struct error *err)
 {
     struct buffer names = {0};
     formats_list(&names);
-    error_set(err, "%s (the formats are %s)", what_it_is(input->file.bytes), buffer_text(&names));
+    const char *what = foreign_describe(input->file.bytes);
+    error_set(err, "%s (the formats are %s)",
+              what ? what : "byte 0 starts no known kind of profile", buffer_text(&names));
     buffer_free(&names);
     input->unrecognized = true;
     return false;
@@ -44,6 +29,10 @@ static bool recognize(struct input_file *input, struct collector *collector, str
     struct pasted_text text = {0};
     if (!input->format && !pasted_text_open(&text, file, named, collector, err))
         return false;
+    /* Some line further down in a page or a listing may look like a stack. */
+    if (!named && text.format && text.format->kind == FORMAT_LOOSE_TEXT && text.first_line > 1 &&
+        foreign_describe(file->bytes))
+        return fail_unrecognized(input, err);
     input->content = text.format ? text.content : file->bytes;
     input->first_line = text.format ? text.first_line : 1;
     if (!input->format)
@@ -60,7 +49,7 @@ bool input_file_open(struct input_file *input, struct collector *collector, stru
     if (collector->options->column == ONLY_COLUMN)
         return true;
     /* Given alone to diff, even a single line that ends in two numbers is meant so. */
-    bool is_folded = input->format->kind == FORMAT_LOOSE_TEXT && !input->named;
+    bool is_folded = input->format->read == folded_read && !input->named;
     if (is_folded && folded_has_two_columns(input->content))
         input->format = formats_find("folded-diff");
     return input->format->read == folded_read_two_columns ||

@@ -4,9 +4,11 @@
 #include "src/input/folded/folded.h"
 #include "src/input/perf/perf_data.h"
 #include "src/input/quipper/quipper.h"
+#include "src/input/script/perf_script.h"
 #include "src/input/simpleperf/dump.h"
 #include "src/input/simpleperf/report_sample.h"
 #include "src/input/stored.h"
+#include "src/input/xml/flame_svg.h"
 #include "src/input/xml/trace_xml.h"
 
 static const struct format FORMATS[] = {
@@ -28,6 +30,9 @@ static const struct format FORMATS[] = {
     {"simpleperf-text", "simpleperf report-sample", FORMAT_TEXT, report_text_probe,
      report_text_read},
     {"xml", "Trace Compass XML trace", FORMAT_TEXT, trace_xml_probe, trace_xml_read},
+    {"flamegraph-svg", "a flame graph from flamegraph.pl or inferno", FORMAT_TEXT, flame_svg_probe,
+     flame_svg_read},
+    {"perf-script", "perf script text", FORMAT_LOOSE_TEXT, perf_script_probe, perf_script_read},
     {"folded-diff", "difffolded's two columns, for diff", FORMAT_LOOSE_TEXT,
      folded_probe_two_columns, folded_read_two_columns},
     {"folded", "folded stacks", FORMAT_LOOSE_TEXT, folded_probe, folded_read},

@@ -12,11 +12,16 @@ struct replay {
     ARRAY(frame_id) frames;
 };
 
+static bool is_sample(const struct record *record)
+{
+    return record->type == RECORD_SAMPLE || record->type == RECORD_COUNTED_SAMPLE;
+}
+
 void record_log_add(struct record_log *log, const struct record *record)
 {
     spool_add(&log->spool, record, sizeof *record);
     log->has_mappings |= record->type == RECORD_MMAP;
-    if (record->type == RECORD_SAMPLE) {
+    if (is_sample(record)) {
         const struct sample_record *sample = &record->sample;
         spool_add(&log->spool, sample->chain.entries, sample->chain.count * sizeof(uint64_t));
         spool_add(&log->spool, sample->given_frames, sample->given_count * sizeof(frame_id));
@@ -29,7 +34,7 @@ static bool next_entry(void *context, struct cursor *rest, struct timed *entry)
     const char *start = rest->rest.at;
     struct record record = {0};
     cursor_copy(rest, &record, sizeof record);
-    if (record.type == RECORD_SAMPLE)
+    if (is_sample(&record))
         cursor_skip(rest, record.sample.chain.count * sizeof(uint64_t) +
                               record.sample.given_count * sizeof(frame_id));
     *entry = (struct timed){
@@ -44,7 +49,7 @@ static bool apply_entry(void *context, const struct timed *entry, struct error *
     struct cursor bytes = cursor_over((struct span){entry->bytes, entry->size}, false);
     struct record record = {0};
     cursor_copy(&bytes, &record, sizeof record);
-    if (record.type == RECORD_SAMPLE) {
+    if (is_sample(&record)) {
         struct sample_record *sample = &record.sample;
         sample->chain.entries = ARRAY_RESERVE(replay->chain, sample->chain.count);
         sample->given_frames = ARRAY_RESERVE(replay->frames, sample->given_count);

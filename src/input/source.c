@@ -100,15 +100,14 @@ static bool undo_zstd(struct span bytes, struct spool *out, bool *whole, struct 
            fail(err, "zstd data at byte %zu is damaged: %s", in.pos, ZSTD_getErrorName(status));
 }
 
-bool source_open(struct mapped_file *file, const char *path, struct collector *collector,
-                 struct error *err)
+static bool is_compressed(struct span bytes)
 {
-    if (!open_bytes(file, path, err))
-        return false;
-    bool is_gzip = span_starts(file->bytes, GZIP_MAGIC), whole;
-    if (!is_gzip && !span_starts(file->bytes, ZSTD_MAGIC))
-        return true;
+    return span_starts(bytes, GZIP_MAGIC) || span_starts(bytes, ZSTD_MAGIC);
+}
 
+static bool decompress(struct mapped_file *file, struct collector *collector, struct error *err)
+{
+    bool is_gzip = span_starts(file->bytes, GZIP_MAGIC), whole;
     struct spool plain = {0};
     struct timespec written = file->status.st_mtim;
     bool ok = (is_gzip ? undo_gzip : undo_zstd)(file->bytes, &plain, &whole, err);
@@ -119,5 +118,18 @@ bool source_open(struct mapped_file *file, const char *path, struct collector *c
     file->status.st_mtim = written;
     if (ok && !whole)
         collector_cut_short(collector, "the compressed data stops at byte %zu", size);
+    return ok;
+}
+
+bool source_open(struct mapped_file *file, const char *path, struct collector *collector,
+                 struct error *err)
+{
+    const size_t most_layers =
+        3; /* A saved profile is gzip already, and may be compressed again. */
+    bool ok = open_bytes(file, path, err);
+    for (size_t layer = 0; ok && is_compressed(file->bytes); layer++)
+        ok = layer < most_layers
+                 ? decompress(file, collector, err)
+                 : fail(err, "it is compressed more than %zu times over", most_layers);
     return ok;
 }

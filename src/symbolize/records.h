@@ -4,7 +4,7 @@
 #define FLAMEFOLD_SYMBOLIZE_RECORDS_H
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/collector.h"
+#include "aggregate/kernel/scheduler.h"
 #include "src/symbolize/build_id.h"
 
 /* Whose address space an address is in. */
@@ -41,6 +41,8 @@ struct sample_record {
     struct user_state user;
     uint32_t depth_limit;    /* A chain with this many addresses was cut; 0 if there is no limit. */
     const char *thread_name; /* Interned; set where the sample itself names its thread. */
+    const char *process_name; /* Only of a counted sample. */
+    struct trace_fields trace;
 
     /* The recorder's own frame for each address, used where our look-up finds no name. */
     const frame_id *given_frames;
@@ -94,6 +96,10 @@ struct lost_record {
 
 enum record_type {
     RECORD_SAMPLE,
+    RECORD_COUNTED_SAMPLE, /* Its frames are all given, and only the scheduler has yet to hear of
+                              it. */
+    RECORD_SWITCH,
+    RECORD_EXIT,
     RECORD_DEFERRED,
     RECORD_MMAP,
     RECORD_COMM,
@@ -108,6 +114,7 @@ struct record {
     uint64_t time;    /* Or NO_TIME. */
     union {
         struct sample_record sample;
+        struct switch_record switched;
         struct deferred_record deferred;
         struct mmap_record mmap;
         struct comm_record comm;

@@ -8,6 +8,7 @@ void symbolizer_init(struct symbolizer *symbolizer, const struct symbol_context 
         .collector = context->collector,
         .java.resolver = &symbolizer->resolver,
         .deferred.collector = context->collector,
+        .tracer = tracer_for(context->collector),
     };
     resolver_init(&symbolizer->resolver, context);
     processes_init(&symbolizer->processes, context->collector);
@@ -46,7 +47,9 @@ static void use_given_frames(struct symbolizer *symbolizer, const struct sample_
 static void add_sample(struct symbolizer *symbolizer, const struct record *record)
 {
     const struct sample_record *sample = &record->sample;
-    if (!collector_selects(symbolizer->collector, record->time, sample->cpu))
+    bool selected = collector_selects(symbolizer->collector, record->time, sample->cpu);
+    bool traced = tracer_wants(&symbolizer->tracer, &sample->trace);
+    if (!selected && !traced)
         return;
     const struct thread *thread =
         processes_thread(&symbolizer->processes, record->pid, record->tid);
@@ -75,11 +78,44 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
         stack->frames.count =
             java_frames_tidy(&symbolizer->java, stack->frames.items, stack->frames.count);
     }
+    if (traced)
+        tracer_sample(&symbolizer->tracer, &origin, &sample->trace,
+                      (struct frame_span){stack->frames.items, stack->frames.count}, selected);
+    if (!selected)
+        return;
     if (stack->deferred)
         deferred_hold(&symbolizer->deferred, &origin, stack->cookie, stack->frames.items,
                       stack->frames.count, sample->mode == MODE_USER);
     else
         collector_add(symbolizer->collector, &origin, stack->frames.items, stack->frames.count);
+}
+
+static void trace_counted_sample(struct symbolizer *symbolizer, const struct record *record)
+{
+    const struct sample_record *sample = &record->sample;
+    struct sample_origin origin = {.thread = sample->thread_name,
+                                   .process = sample->process_name,
+                                   .pid = record->pid,
+                                   .tid = record->tid,
+                                   .cpu = sample->cpu,
+                                   .time = record->time};
+    scheduler_sample(&symbolizer->tracer.scheduler, &origin, &sample->trace,
+                     (struct frame_span){sample->given_frames, sample->given_count});
+}
+
+static struct task task_of(struct symbolizer *symbolizer, int32_t pid, int32_t tid)
+{
+    const struct thread *thread = processes_thread(&symbolizer->processes, pid, tid);
+    return (struct task){thread->process->pid, tid, NULL, thread->name, thread->process->name};
+}
+
+static void add_switch(struct symbolizer *symbolizer, const struct record *record)
+{
+    struct task task = task_of(symbolizer, record->pid, record->tid);
+    struct switch_record change = record->switched;
+    if (change.machine_wide)
+        change.other = task_of(symbolizer, change.other.pid, change.other.tid);
+    scheduler_record(&symbolizer->tracer.scheduler, &task, record->time, &change);
 }
 
 static void add_user_frames(struct symbolizer *symbolizer, const struct record *record)
@@ -141,6 +177,15 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
     case RECORD_SAMPLE:
         add_sample(symbolizer, record);
         break;
+    case RECORD_COUNTED_SAMPLE:
+        trace_counted_sample(symbolizer, record);
+        break;
+    case RECORD_SWITCH:
+        add_switch(symbolizer, record);
+        break;
+    case RECORD_EXIT:
+        scheduler_exit(&symbolizer->tracer.scheduler, record->tid, record->time);
+        break;
     case RECORD_DEFERRED:
         add_user_frames(symbolizer, record);
         break;
@@ -179,6 +224,7 @@ static void report_health(struct symbolizer *symbolizer)
 void symbolizer_finish(struct symbolizer *symbolizer)
 {
     deferred_finish(&symbolizer->deferred);
+    tracer_finish(&symbolizer->tracer);
     report_health(symbolizer);
     if (symbolizer->collector->options->keep_inventory)
         binaries_list_modules(&symbolizer->resolver.binaries);

@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 #define FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 
+#include "aggregate/kernel/tracer.h"
 #include "src/symbolize/android/java_frames.h"
 #include "src/symbolize/deferred.h"
 #include "src/symbolize/stack.h"
@@ -13,6 +14,7 @@ struct symbolizer {
     struct stack stack;
     struct java_frames java;
     struct deferred_samples deferred;
+    struct tracer tracer;
     uint64_t samples, samples_without_chain;
     uint64_t lost_records, lost_samples, lost_sample_totals;
 };

@@ -61,7 +61,8 @@ Test(xml, other_events_are_counted_by_name)
                           event(1, "sched_switch", "prev_comm=sh prev_tid=4 len=x"),
                           event(2, "kmem_mm_page_alloc", "tid=proc1 order=2")));
     expect_output("flamefold info in --json | jq -c '[.events[] | .name, .samples]'",
-                  "[\"sched_switch\",1,\"kmem_mm_page_alloc\",1]\n");
+                  "[\"sched_switch\",1,\"kmem_mm_page_alloc\",1,\"on-cpu\",0,\"off-cpu\",0,\"page-"
+                  "alloc\",1]\n");
     expect_output("flamefold fold in --event kmem_mm_page_alloc", "proc1 1\n");
 }
 

@@ -59,16 +59,14 @@ static frame_id parse_frame(struct profile *profile, struct span name)
 
 frame_id named_frames_get(struct named_frames *frames, struct span text)
 {
-    uint32_t index = registry_index(profile_text(frames->profile, text));
-    uint32_t known = flat_table_get(&frames->by_text, index);
-    if (!known) {
-        known = parse_frame(frames->profile, text) + 1;
-        flat_table_put(&frames->by_text, index, known);
-    }
-    return known - 1;
+    frame_id *frame = text_cache_find(&frames->by_text, text);
+    if (!frame)
+        *(frame = text_cache_add(&frames->by_text, text, sizeof *frame)) =
+            parse_frame(frames->profile, text);
+    return *frame;
 }
 
 void named_frames_free(struct named_frames *frames)
 {
-    flat_table_free(&frames->by_text);
+    text_cache_free(&frames->by_text);
 }

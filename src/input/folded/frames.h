@@ -4,10 +4,11 @@
 #define FLAMEFOLD_INPUT_FOLDED_FRAMES_H
 
 #include "aggregate/profile.h"
+#include "src/input/text/cache.h"
 
 struct named_frames {
     struct profile *profile;
-    struct flat_table by_text; /* From the index of a name as written to its frame, plus 1. */
+    struct text_cache by_text;
 };
 
 /* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so] and 0x1a2b.

@@ -14,6 +14,8 @@ enum perf_record_type {
     PERF_SAMPLE = 9,
     PERF_MMAP2 = 10,
     PERF_LOST_SAMPLES = 13,
+    PERF_SWITCH = 14,
+    PERF_SWITCH_CPU_WIDE = 15,
     PERF_KSYMBOL = 17,
     PERF_CALLCHAIN_DEFERRED = 22,
 
@@ -36,6 +38,7 @@ enum perf_record_type {
     SIMPLEPERF_SPLIT = 32772,
     SIMPLEPERF_SPLIT_END = 32773,
     SIMPLEPERF_EVENT_ID = 32774,
+    SIMPLEPERF_TRACING_DATA = 32777,
     SIMPLEPERF_LAST_KNOWN_TYPE = 32778,
 };
 
@@ -45,6 +48,8 @@ enum perf_misc {
     MISC_MMAP_DATA = 0x2000,
     MISC_COMM_EXEC = 0x2000,
     MISC_FORK_EXEC = 0x2000,
+    MISC_SWITCH_OUT = 0x2000,
+    MISC_SWITCH_PREEMPTED = 0x4000,
     MISC_MMAP_BUILD_ID = 0x4000,
     MISC_BUILD_ID_SIZE = 0x8000,
     MISC_LOST_BY_FILTER = 0x8000,
@@ -83,6 +88,7 @@ enum perf_branch_field {
 };
 
 enum perf_feature {
+    FEATURE_TRACING_DATA = 1,
     FEATURE_BUILD_ID = 2,
     FEATURE_HOSTNAME = 3,
     FEATURE_OSRELEASE = 4,
@@ -106,6 +112,15 @@ static inline enum cpu_mode perf_cpu_mode(uint64_t misc)
 {
     static const enum cpu_mode modes[] = {MODE_UNKNOWN, MODE_KERNEL, MODE_USER};
     return (misc & 7) < COUNT_OF(modes) ? modes[misc & 7] : MODE_FOREIGN;
+}
+
+static inline struct switch_record perf_switch_of(uint64_t misc, int32_t cpu)
+{
+    bool out = misc & MISC_SWITCH_OUT;
+    enum wait wait = !out                           ? WAIT_UNKNOWN
+                     : misc & MISC_SWITCH_PREEMPTED ? WAIT_PREEMPTED
+                                                    : WAIT_BLOCKED;
+    return (struct switch_record){.out = out, .wait = wait, .cpu = cpu};
 }
 
 #endif

@@ -161,7 +161,7 @@ static bool decode_sample(struct perf_events *events, struct perf_attr *attr,
     if (body.overrun)
         return fail(err, "the sample's call chain runs past its end");
     if (present & SAMPLE_RAW)
-        cursor_skip(&body, cursor_u32(&body));
+        events->raw = cursor_bytes(&body, cursor_u32(&body));
     if (present & SAMPLE_BRANCH_STACK)
         take_branches(events, &body, attr->branch_sample_type);
     if (present & (SAMPLE_REGS_USER | SAMPLE_STACK_USER))
@@ -235,6 +235,19 @@ static bool decode_body(struct perf_events *events, struct cursor *body,
         take_task(body, record);
         record->comm = (struct comm_record){cursor_text(body), raw->misc & MISC_COMM_EXEC};
         return true;
+    case PERF_EXIT:
+        decode_fork(body, raw, record);
+        record->type = RECORD_EXIT;
+        return true;
+    case PERF_SWITCH:
+    case PERF_SWITCH_CPU_WIDE:
+        record->type = RECORD_SWITCH;
+        record->switched = perf_switch_of(raw->misc, NO_ID);
+        if ((record->switched.machine_wide = raw->type == PERF_SWITCH_CPU_WIDE)) {
+            record->switched.other.pid = (int32_t)cursor_u32(body);
+            record->switched.other.tid = (int32_t)cursor_u32(body);
+        }
+        return true;
     case PERF_KSYMBOL:
         record->type = RECORD_KSYMBOL;
         record->ksymbol.start = cursor_u64(body);
@@ -262,7 +275,20 @@ bool perf_is_decoded(uint32_t type)
 {
     return type == PERF_SAMPLE || type == PERF_MMAP || type == PERF_MMAP2 || type == PERF_COMM ||
            type == PERF_FORK || type == PERF_LOST || type == PERF_LOST_SAMPLES ||
-           type == PERF_KSYMBOL || type == PERF_CALLCHAIN_DEFERRED;
+           type == PERF_KSYMBOL || type == PERF_CALLCHAIN_DEFERRED || type == PERF_EXIT ||
+           type == PERF_SWITCH || type == PERF_SWITCH_CPU_WIDE;
+}
+
+/* For the records that tell their thread, and their CPU, in no other place. */
+static void read_trailer(const struct perf_attr *attr, struct cursor body, struct record *record)
+{
+    uint64_t present = attr->sample_id_all ? attr->sample_type : 0;
+    cursor_skip(&body, body.rest.size - size_of(present, TRAILER));
+    if (present & SAMPLE_TID)
+        take_task(&body, record);
+    cursor_skip(&body, size_of(present, SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID));
+    if ((present & SAMPLE_CPU) && record->type == RECORD_SWITCH)
+        record->switched.cpu = (int32_t)cursor_u32(&body);
 }
 
 bool perf_decode(struct perf_events *events, const struct perf_record *raw, struct error *err)
@@ -275,13 +301,10 @@ bool perf_decode(struct perf_events *events, const struct perf_record *raw, stru
     struct record record = {.pid = NO_ID, .tid = NO_ID, .time = time_of(attr, raw)};
     struct cursor body = raw->body;
     bool useful = decode_body(events, &body, raw, &record);
-    if (record.type == RECORD_DEFERRED && attr && attr->sample_id_all &&
-        (attr->sample_type & SAMPLE_TID)) {
-        struct cursor trailer = raw->body;
-        cursor_skip(&trailer, trailer.rest.size - size_of(attr->sample_type, TRAILER));
-        take_task(&trailer, &record);
+    if (attr && (record.type == RECORD_DEFERRED || record.type == RECORD_SWITCH))
+        read_trailer(attr, raw->body, &record);
+    if (attr && record.type == RECORD_DEFERRED)
         record.deferred.depth_limit = perf_events_depth_limit(events, attr);
-    }
     if (body.overrun)
         return fail(err, "it is too short for a record of type %u", (unsigned)raw->type);
     if (useful)

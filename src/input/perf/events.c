@@ -69,10 +69,17 @@ static const char *standard_name(struct profile *profile, const struct perf_attr
     return profile_format(profile, "event-%" PRIu32 "-0x%" PRIx64, attr->type, attr->config);
 }
 
+static const char *tracepoint_name(const struct perf_events *events, const struct perf_attr *attr)
+{
+    return attr->type == TYPE_TRACEPOINT ? tracepoints_name(&events->tracepoints, attr->config)
+                                         : NULL;
+}
+
 static const char *full_name(struct perf_events *events, const struct perf_attr *attr)
 {
     struct profile *profile = events->symbolizer->collector->profile;
-    const char *name = attr->name ? attr->name : standard_name(profile, attr, events->simpleperf);
+    const char *name = attr->name ? attr->name : tracepoint_name(events, attr);
+    name = name ? name : standard_name(profile, attr, events->simpleperf);
     /* perf's names hold their modifiers; simpleperf's and ours do not. */
     bool add_modifier =
         attr->exclude_user != attr->exclude_kernel &&
@@ -96,6 +103,9 @@ static void publish(struct perf_events *events, struct perf_attr *attr)
         unit = UNIT_NANOSECONDS;
     /* Two events with one name each saw the whole run, so adding them would count it twice. */
     struct name_use *use = registry_intern(&events->names_in_use, &name, sizeof name, sizeof *use);
+    const char *tracepoint = tracepoint_name(events, attr);
+    attr->trace_kind =
+        use->times ? TRACE_NONE : trace_kind_of(span_of(tracepoint ? tracepoint : name));
     if (++use->times > 1)
         name = profile_format(profile, "%s#%zu", name, use->times);
     attr->event = profile_event(profile, name, unit);
@@ -179,15 +189,27 @@ void perf_events_submit(struct perf_events *events, struct perf_attr *attr, stru
         submit_counters(events, attr, sample);
     } else {
         sample->sample.event = perf_events_event(events, attr);
+        sample->sample.trace.kind = attr->trace_kind;
+        if (attr->trace_kind && attr->type == TYPE_TRACEPOINT)
+            tracepoints_decode(&events->tracepoints, attr->config, events->raw,
+                               events->symbolizer->collector->profile, &sample->sample.trace);
         symbolizer_apply(events->symbolizer, sample);
     }
-    events->chain.count = events->counters.count = events->branches.count = 0;
+    events->chain.count = events->counters.count = events->branches.count = events->raw.size = 0;
 }
 
 void perf_events_finish(struct perf_events *events)
 {
     struct collector *collector = events->symbolizer->collector;
     publish_all(events);
+    for (size_t i = 0; i < events->attrs.count; i++) {
+        const struct perf_attr *attr = &events->attrs.items[i];
+        if (attr->type == TYPE_TRACEPOINT && attr->trace_kind &&
+            (attr->by_frequency || attr->period > 1))
+            collector_warn(collector, span_of(attr->event->name),
+                           "times and bytes need every event, but only some were recorded (perf's "
+                           "-c 1 records all) of");
+    }
     collector->input.skipped += events->unmatched;
     if (events->unmatched)
         collector_warn(collector, NO_QUOTE,
@@ -197,6 +219,7 @@ void perf_events_finish(struct perf_events *events)
     flat_table_free(&events->by_id);
     registry_free(&events->names_in_use);
     registry_free(&events->last_counts);
+    tracepoints_free(&events->tracepoints);
     free(events->chain.items);
     free(events->counters.items);
     free(events->branches.items);

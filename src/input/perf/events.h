@@ -4,6 +4,7 @@
 #define FLAMEFOLD_INPUT_PERF_EVENTS_H
 
 #include "src/input/perf/abi.h"
+#include "src/input/perf/tracepoints.h"
 #include "src/symbolize/symbolizer.h"
 
 struct perf_attr {
@@ -11,8 +12,9 @@ struct perf_attr {
     uint64_t config, period, sample_type, read_format, branch_sample_type, user_registers;
     uint32_t max_stack;
     bool by_frequency, inherit, sample_id_all, exclude_user, exclude_kernel;
-    const char *name; /* Interned; NULL if the recording gives none. */
-    struct event *event;
+    const char *name;    /* Interned; NULL if the recording gives none. */
+    struct event *event; /* This and the next are set by perf_events_event(). */
+    enum trace_kind trace_kind;
 };
 
 /* The running total of one event, as read in a sample. */
@@ -28,12 +30,14 @@ struct perf_events {
     struct flat_table by_id; /* To an attr's index, plus 1. */
     size_t published;
     struct registry names_in_use, last_counts;
+    struct tracepoints tracepoints;
     uint64_t unmatched;
 
     /* Parts of the sample being decoded, which the reader fills in. */
     ARRAY(uint64_t) chain;
     ARRAY(struct counter) counters;
     ARRAY(uint64_t) branches; /* Where each branch was taken from, newest first. */
+    struct span raw;
 };
 
 /* Gives an id to the attr at `index`. */
@@ -55,8 +59,8 @@ uint64_t perf_attr_fixed_weight(const struct perf_attr *attr);
 /* How many addresses the kernel puts in a chain at most; 0 if there is no such limit. */
 uint32_t perf_events_depth_limit(const struct perf_events *events, const struct perf_attr *attr);
 
-/* Completes a sample from `chain`, `branches` and `counters`, applies it, and empties those. With
- * counters it becomes one sample for each event whose total rose. */
+/* Completes a sample from `chain`, `branches`, `counters` and `raw`, applies it, and empties those.
+ * With counters it becomes one sample for each event whose total rose. */
 void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample);
 
 /* Lists the events that had no samples, reports the samples that had no event, and frees all. */

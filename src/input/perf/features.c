@@ -94,12 +94,18 @@ static void read_build_ids(struct perf_events *events, struct cursor *section)
     }
 }
 
+static void read_tracing_data(struct perf_events *events, struct cursor *section)
+{
+    tracepoints_read(&events->tracepoints, section, events->symbolizer->collector->profile);
+}
+
 static const struct feature_reader {
     enum perf_feature feature;
     enum fact fact; /* Used if there is no `read`. */
     const char *name;
     void (*read)(struct perf_events *events, struct cursor *section);
 } READERS[] = {
+    {FEATURE_TRACING_DATA, .name = "tracepoint format", .read = read_tracing_data},
     {FEATURE_BUILD_ID, .name = "build id", .read = read_build_ids},
     {FEATURE_HOSTNAME, FACT_HOST, "host name", NULL},
     {FEATURE_OSRELEASE, FACT_KERNEL, "kernel release", NULL},
@@ -157,6 +163,11 @@ void perf_features_read(struct perf_events *events, const struct perf_header *he
     }
 }
 
+void perf_features_read_tracing_data(struct perf_events *events, struct span data)
+{
+    warn_damaged(events, read_feature(events, FEATURE_TRACING_DATA, cursor_little_endian(data)));
+}
+
 static void read_piped_attr(struct perf_events *events, struct cursor body)
 {
     struct cursor size_field = cursor_slice(body, 4, 4);
@@ -187,6 +198,12 @@ void perf_features_apply_record(struct perf_events *events, const struct perf_re
         read_old_event_name(events, body);
     } else if (record->type == PERF_HEADER_BUILD_ID) {
         read_build_id(events, &body, record->misc);
+    } else if (record->type == PERF_HEADER_TRACING_DATA ||
+               record->type == SIMPLEPERF_TRACING_DATA) {
+        cursor_skip(&body, sizeof(uint32_t));
+        if (body.rest.size && !body.rest.at[0]) /* Some versions of perf pad the size. */
+            cursor_skip(&body, sizeof(uint32_t));
+        perf_features_read_tracing_data(events, body.rest);
     } else if (record->type == PERF_HEADER_FEATURE) {
         uint64_t feature = cursor_u64(&body);
         warn_damaged(events, read_feature(events, feature, body));

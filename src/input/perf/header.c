@@ -9,6 +9,7 @@ enum attr_flag {
     FLAG_EXCLUDE_USER = 4,
     FLAG_EXCLUDE_KERNEL = 5,
     FLAG_FREQ = 10,
+    FLAG_ENABLE_ON_EXEC = 12,
     FLAG_SAMPLE_ID_ALL = 18,
     FLAG_USE_CLOCKID = 25
 };
@@ -145,6 +146,8 @@ void perf_add_attr(struct perf_events *events, struct cursor attr, struct cursor
         .exclude_user = has_flag(attr, FLAG_EXCLUDE_USER),
         .exclude_kernel = has_flag(attr, FLAG_EXCLUDE_KERNEL),
     };
+    /* Only a command that perf starts, and records alone, has events that wait for its exec. */
+    events->symbolizer->tracer.scheduler.some_threads |= has_flag(attr, FLAG_ENABLE_ON_EXEC);
     bool has_clock = has_flag(attr, FLAG_USE_CLOCKID);
     /* Fields that an older attr lacks read as 0, which is what they mean. */
     parsed.type = cursor_u32(&attr);

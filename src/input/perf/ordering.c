@@ -33,8 +33,9 @@ bool ordering_add(struct ordering *ordering, const struct perf_record *record, u
         entry.tag |= TAG_COPIED;
     }
     ARRAY_PUSH(ordering->queue, entry);
-    ordering->late +=
-        time < ordering->applied_until && record->type != PERF_SAMPLE && record->type != PERF_LOST;
+    ordering->late += time < ordering->applied_until &&
+                      (record->type == PERF_MMAP || record->type == PERF_MMAP2 ||
+                       record->type == PERF_COMM || record->type == PERF_FORK);
     if (time > ordering->newest)
         ordering->newest = time;
     return true;

@@ -58,13 +58,16 @@ static bool end_round(struct perf_reader *reader, struct error *err)
     return ordering_end_round(&reader->ordering, err);
 }
 
-static void count_buffers(struct perf_reader *reader, struct cursor index)
+/* An entry for each open event: its id, buffer, CPU and thread, which is -1 for all. */
+static void read_id_index(struct perf_reader *reader, struct cursor index)
 {
     struct cursor entries = cursor_take_items(&index, cursor_u64(&index), 4 * sizeof(uint64_t));
     while (entries.rest.size) {
         cursor_skip(&entries, sizeof(uint64_t));
         uint64_t buffer = cursor_u64(&entries);
-        cursor_skip(&entries, 2 * sizeof(uint64_t));
+        cursor_skip(&entries, sizeof(uint64_t));
+        reader->reading->symbolizer->tracer.scheduler.some_threads |=
+            (int32_t)cursor_u64(&entries) != -1;
         reader->buffers = buffer < reader->buffers ? reader->buffers : buffer + 1;
     }
 }
@@ -81,7 +84,7 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
     if (type == PERF_FINISHED_ROUND)
         return end_round(reader, err);
     if (type == PERF_ID_INDEX)
-        count_buffers(reader, record->body);
+        read_id_index(reader, record->body);
     perf_features_apply_record(&reader->events, record);
     reader->hardware_traces += type == PERF_AUXTRACE;
     reader->unknown += !(type > 0 && type <= PERF_CALLCHAIN_DEFERRED) &&

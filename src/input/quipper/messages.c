@@ -4,6 +4,7 @@
 #include <sys/sysmacros.h>
 
 #include "render/store/wire.h"
+#include "src/input/perf/features.h"
 
 /* Names whose meaning we need, by the first eight bytes of their MD5. */
 static const struct {
@@ -44,6 +45,7 @@ static void add_attr(struct perf_events *events, const Quipper__FileAttr *file_a
                                   .exclude_user = attr->exclude_user,
                                   .exclude_kernel = attr->exclude_kernel,
                               });
+    events->symbolizer->tracer.scheduler.some_threads |= attr->enable_on_exec;
     for (size_t i = 0; i < file_attr->n_ids; i++)
         perf_events_add_id(events, events->attrs.count - 1, file_attr->ids[i]);
 }
@@ -82,6 +84,8 @@ void quipper_apply_metadata(struct perf_events *events, const Quipper__Recording
         add_attr(events, recording->file_attrs[i]);
     for (size_t i = 0; i < recording->n_build_ids; i++)
         add_build_id(events, recording->build_ids[i]);
+    if (recording->tracing_data)
+        perf_features_read_tracing_data(events, wire_span(recording->tracing_data->tracing_data));
     if (recording->string_metadata)
         set_facts(events->symbolizer->collector, recording->string_metadata);
 }
@@ -94,6 +98,10 @@ static const Quipper__Trailer *trailer_of(const Quipper__Event *event)
         return event->comm_event->sample_info;
     if (event->fork_event)
         return event->fork_event->sample_info;
+    if (event->exit_event)
+        return event->exit_event->sample_info;
+    if (event->context_switch_event)
+        return event->context_switch_event->sample_info;
     if (event->lost_samples_event)
         return event->lost_samples_event->sample_info;
     return event->ksymbol_event ? event->ksymbol_event->sample_info : NULL;
@@ -142,6 +150,7 @@ static void apply_sample(struct perf_events *events, const Quipper__Sample *samp
                 events->counters,
                 (struct counter){counter->has_id ? counter->id : sample->id, counter->value});
     }
+    events->raw = wire_span(sample->raw);
     perf_events_submit(events, attr, record);
 }
 
@@ -173,6 +182,19 @@ static void convert_fork(const Quipper__Fork *fork, uint32_t misc, struct record
     };
 }
 
+static void convert_switch(const Quipper__Switch *change, uint32_t misc, struct record *record)
+{
+    const Quipper__Trailer *trailer = change->sample_info;
+    record->type = RECORD_SWITCH;
+    if (trailer)
+        set_task(record, trailer->has_pid, trailer->pid, trailer->has_tid, trailer->tid);
+    record->switched = perf_switch_of(change->is_out ? misc | MISC_SWITCH_OUT : misc,
+                                      trailer && trailer->has_cpu ? (int32_t)trailer->cpu : NO_ID);
+    record->switched.machine_wide = change->has_next_prev_tid;
+    record->switched.other =
+        (struct task){.pid = (int32_t)change->next_prev_pid, .tid = (int32_t)change->next_prev_tid};
+}
+
 /* Hand-written files may have a wrong header or none, so the body decides what an event is. */
 void quipper_apply_event(struct perf_events *events, const Quipper__Event *event)
 {
@@ -188,6 +210,11 @@ void quipper_apply_event(struct perf_events *events, const Quipper__Event *event
         convert_mmap(events, event->mmap_event, misc, &record);
     } else if (event->fork_event) {
         convert_fork(event->fork_event, misc, &record);
+    } else if (event->exit_event) {
+        convert_fork(event->exit_event, misc, &record);
+        record.type = RECORD_EXIT;
+    } else if (event->context_switch_event) {
+        convert_switch(event->context_switch_event, misc, &record);
     } else if (comm) {
         record.type = RECORD_COMM;
         set_task(&record, comm->has_pid, comm->pid, comm->has_tid, comm->tid);

@@ -109,7 +109,7 @@ static void read_feature_line(struct dump_reader *reader, struct span line)
         collector_set_fact(collector, FACT_KERNEL, line);
     } else {
         struct span key = span_trim(span_split(&line, '='));
-        simpleperf_note_fact(collector, key, span_trim(line));
+        simpleperf_note_fact(reader->reading->symbolizer, key, span_trim(line));
     }
 }
 

@@ -25,7 +25,7 @@ bool dump_record_begin(struct dump_record *record, struct span header, struct er
     uint64_t type = dump_number(&record->fields, DUMP_TYPE, 0);
     bool has_fields = type == PERF_SAMPLE || type == PERF_MMAP || type == PERF_MMAP2 ||
                       type == PERF_COMM || type == PERF_FORK || type == PERF_LOST ||
-                      type == PERF_HEADER_BUILD_ID;
+                      type == PERF_SWITCH || type == PERF_EXIT || type == PERF_HEADER_BUILD_ID;
     record->part = has_fields ? PART_FIELDS : PART_OTHER;
     return ok;
 }
@@ -125,6 +125,7 @@ static bool log_sample(struct dump_record *record, struct record *out, enum cpu_
         .given_frames = record->names.items,
         .given_count = record->names.count,
     };
+    out->sample.trace.kind = attr->trace_kind;
     record_log_add(record->log, out);
     return true;
 }
@@ -178,6 +179,11 @@ bool dump_record_end(struct dump_record *record, struct error *err)
         out.type = RECORD_FORK;
         out.fork = (struct fork_record){id_field(fields, DUMP_PPID), id_field(fields, DUMP_PTID),
                                         out.time == 0};
+    } else if (type == PERF_SWITCH) {
+        out.type = RECORD_SWITCH;
+        out.switched = perf_switch_of(misc, id_field(fields, DUMP_CPU));
+    } else if (type == PERF_EXIT) {
+        out.type = RECORD_EXIT;
     } else if (type == PERF_LOST) {
         required = BIT(DUMP_LOST);
         out.type = RECORD_LOST;

@@ -28,6 +28,7 @@ struct report_reader {
     ARRAY(struct event *) events;
     struct flat_table frames; /* From a file and symbol to their frame, plus 1. */
     ARRAY(frame_id) stack;
+    struct record_log log;
 };
 
 bool report_proto_probe(struct span head)
@@ -58,6 +59,9 @@ static void remember(struct report_reader *reader, const Simpleperf__Item *item)
         for (size_t i = 0; i < item->facts->n_events; i++)
             add_event(reader, wire_span(item->facts->events[i]));
         collector_set_fact(collector, FACT_APP, wire_span(item->facts->app));
+        if (item->facts->trace_offcpu)
+            simpleperf_note_fact(reader->reading->symbolizer, span_of("trace_offcpu"),
+                                 span_of("true"));
     } else if (item->losses) {
         collector->input.lost += item->losses->lost;
     }
@@ -119,14 +123,24 @@ static void describe_thread(struct report_reader *reader, struct sample_origin *
     origin->process = main_thread ? main_thread->name : NULL;
 }
 
+static bool log_switch(struct report_reader *reader, struct span bytes, struct error *err)
+{
+    const Simpleperf__Switch *change =
+        wire_unpack(&simpleperf__switch__descriptor, bytes, &reader->scratch);
+    if (change)
+        simpleperf_log_switch(reader->reading, &reader->log, (int32_t)change->tid, change->time,
+                              !change->on);
+    return change || fail(err, "not a valid context switch");
+}
+
 /* The second pass. */
 static bool count_item(struct report_reader *reader, struct span bytes,
                        const struct wire_field *body, struct error *err)
 {
     (void)bytes;
-    if (body->number != ITEM_SAMPLE)
-        return true;
     arena_reset(&reader->scratch);
+    if (body->number != ITEM_SAMPLE)
+        return body->number != ITEM_SWITCH || log_switch(reader, body->bytes, err);
     const Simpleperf__Sample *sample =
         wire_unpack(&simpleperf__sample__descriptor, body->bytes, &reader->scratch);
     if (!sample)
@@ -145,13 +159,15 @@ static bool count_item(struct report_reader *reader, struct span bytes,
         .time = sample->has_time ? sample->time : NO_TIME,
         .tally = {1, sample->has_weight ? sample->weight : 1},
     };
-    if (!collector_selects(reader->reading->collector, origin.time, origin.cpu))
-        return true;
     describe_thread(reader, &origin);
     reader->stack.count = 0;
     for (size_t i = 0; i < sample->n_frames; i++)
         ARRAY_PUSH(reader->stack, find_frame(reader, sample->frames[i]));
-    collector_add(reader->reading->collector, &origin, reader->stack.items, reader->stack.count);
+    if (collector_selects(reader->reading->collector, origin.time, origin.cpu))
+        collector_add(reader->reading->collector, &origin, reader->stack.items,
+                      reader->stack.count);
+    simpleperf_log_sample(reader->reading, &reader->log, &origin,
+                          (struct frame_span){reader->stack.items, reader->stack.count});
     return true;
 }
 
@@ -190,8 +206,11 @@ bool report_proto_read(struct reading *reading, struct error *err)
                     version, VERSION);
 
     struct report_reader reader = {.reading = reading};
+    symbolizer_expect_simpleperf(reading->symbolizer);
     bool ok = for_each_item(&reader, items, survey_item, err) &&
-              for_each_item(&reader, items, count_item, err);
+              for_each_item(&reader, items, count_item, err) &&
+              record_log_replay(&reader.log, reading, err);
+    record_log_discard(&reader.log);
     arena_free(&reader.tables);
     arena_free(&reader.scratch);
     registry_free(&reader.files);

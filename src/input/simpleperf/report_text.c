@@ -7,7 +7,7 @@
 #include "src/input/text/lines.h"
 #include "src/input/text/strays.h"
 
-enum block { BLOCK_OTHER, BLOCK_META_INFO, BLOCK_SAMPLE, BLOCK_LOSSES };
+enum block { BLOCK_OTHER, BLOCK_META_INFO, BLOCK_SWITCH, BLOCK_SAMPLE, BLOCK_LOSSES };
 
 struct text_reader {
     struct reading *reading;
@@ -21,7 +21,8 @@ struct text_reader {
     ARRAY(frame_id) stack;
     uint64_t address; /* Of the frame whose symbol is still to come, */
     struct span file; /* and its file. */
-    bool in_frame;
+    bool in_frame, switches_on;
+    struct record_log log;
 };
 
 bool report_text_probe(struct span head)
@@ -46,6 +47,9 @@ static struct event *event_named(struct text_reader *reader, struct span name)
 
 static bool end_sample(struct text_reader *reader, struct error *err)
 {
+    if (reader->block == BLOCK_SWITCH && reader->origin.tid != NO_ID)
+        simpleperf_log_switch(reader->reading, &reader->log, reader->origin.tid,
+                              reader->origin.time, !reader->switches_on);
     if (reader->block != BLOCK_SAMPLE)
         return true;
     if (reader->in_frame || !reader->stack.count)
@@ -56,6 +60,8 @@ static bool end_sample(struct text_reader *reader, struct error *err)
             reader->first_event ? reader->first_event : event_named(reader, span_of(UNNAMED_EVENT));
     if (collector_selects(reader->reading->collector, origin->time, NO_ID))
         collector_add(reader->reading->collector, origin, reader->stack.items, reader->stack.count);
+    simpleperf_log_sample(reader->reading, &reader->log, origin,
+                          (struct frame_span){reader->stack.items, reader->stack.count});
     return true;
 }
 
@@ -102,6 +108,8 @@ static bool read_sample_field(struct text_reader *reader, struct span key, struc
         if (!parse_number(key, value, &tid, err))
             return false;
         origin->tid = (int32_t)tid;
+    } else if (span_is(key, "switch_on")) {
+        reader->switches_on = span_is(value, "true");
     } else if (span_is(key, "thread_name")) {
         origin->thread = simpleperf_thread_name(reader->reading->profile, value);
     } else if (span_is(key, "event_type")) {
@@ -122,17 +130,17 @@ static bool read_line(struct text_reader *reader, struct span line, struct error
     if (span_is(line, "sample:"))
         return begin_block(reader, BLOCK_SAMPLE, err);
     if (span_is(line, "meta_info:") || span_is(line, "context_switch:"))
-        return begin_block(reader, span_is(key, "meta_info") ? BLOCK_META_INFO : BLOCK_OTHER, err);
+        return begin_block(reader, span_is(key, "meta_info") ? BLOCK_META_INFO : BLOCK_SWITCH, err);
     if (span_is(line, "lost_situation:"))
         return begin_block(reader, BLOCK_LOSSES, err);
-    if (reader->block == BLOCK_SAMPLE)
+    if (reader->block == BLOCK_SAMPLE || reader->block == BLOCK_SWITCH)
         return read_sample_field(reader, key, value, err);
     if (reader->block == BLOCK_LOSSES && span_is(key, "lost_count") && value.size)
         return parse_number(key, value, &reader->reading->collector->input.lost, err);
     if (reader->block == BLOCK_META_INFO && span_is(key, "event_type"))
         event_named(reader, value);
     else if (reader->block == BLOCK_META_INFO)
-        simpleperf_note_fact(reader->reading->collector, key, value);
+        simpleperf_note_fact(reader->reading->symbolizer, key, value);
     return true;
 }
 
@@ -180,7 +188,9 @@ bool report_text_read(struct reading *reading, struct error *err)
     /* The last line counts only if it is whole; with no line end, it may still close a sample. */
     if (ok && !reader.lines.terminated && span_is(line, "lost_situation:"))
         ok = read_line(&reader, line, err);
-    ok = ok && end_text(&reader, err);
+    symbolizer_expect_simpleperf(reading->symbolizer);
+    ok = ok && end_text(&reader, err) && record_log_replay(&reader.log, reading, err);
+    record_log_discard(&reader.log);
     free(reader.stack.items);
     return (ok || fail_within(err, "line %zu", reader.lines.number)) &&
            strays_report(&reader.strays, reader.fields, reading, err);

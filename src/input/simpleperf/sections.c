@@ -108,6 +108,6 @@ void simpleperf_read_meta_info(struct perf_events *events, struct cursor *sectio
         if (span_is(key, "event_type_info"))
             name_events(events, value);
         else
-            simpleperf_note_fact(events->symbolizer->collector, key, value);
+            simpleperf_note_fact(events->symbolizer, key, value);
     }
 }

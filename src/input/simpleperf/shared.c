@@ -2,9 +2,15 @@
 
 #include "src/symbolize/binary.h"
 
-void simpleperf_note_fact(struct collector *collector, struct span key, struct span value)
+void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct span value)
 {
-    if (span_is(key, "simpleperf_version"))
+    struct collector *collector = symbolizer->collector;
+    struct scheduler *scheduler = &symbolizer->tracer.scheduler;
+    if (span_is(key, "trace_offcpu") && span_is(value, "true"))
+        scheduler->some_threads = scheduler->woken_by_samples = true;
+    else if (span_is(key, "system_wide_collection") && span_is(value, "false"))
+        scheduler->some_threads = true;
+    else if (span_is(key, "simpleperf_version"))
         collector_set_recorder(collector, "simpleperf", value);
     else if (span_is(key, "app_package_name"))
         collector_set_fact(collector, FACT_APP, value);
@@ -41,6 +47,37 @@ frame_id simpleperf_frame(struct collector *collector, struct span path, struct 
     if (frame.name && module)
         module->symbols = "the recording";
     return profile_frame(profile, &frame);
+}
+
+void simpleperf_log_sample(const struct reading *reading, struct record_log *log,
+                           const struct sample_origin *origin, struct frame_span stack)
+{
+    if (!reading->symbolizer->tracer.scheduler.woken_by_samples)
+        return;
+    struct record record = {.type = RECORD_COUNTED_SAMPLE,
+                            .pid = origin->pid,
+                            .tid = origin->tid,
+                            .time = origin->time};
+    record.sample =
+        (struct sample_record){.cpu = NO_ID,
+                               .thread_name = origin->thread,
+                               .process_name = origin->process,
+                               .trace.kind = trace_kind_of(span_of(origin->event->name)),
+                               .given_frames = stack.frames,
+                               .given_count = stack.depth};
+    record_log_add(log, &record);
+}
+
+void simpleperf_log_switch(const struct reading *reading, struct record_log *log, int32_t tid,
+                           uint64_t time, bool out)
+{
+    struct record record = {.type = RECORD_SWITCH,
+                            .pid = NO_ID,
+                            .tid = tid,
+                            .time = time,
+                            .switched = {.out = out, .cpu = NO_ID}};
+    if (reading->symbolizer->tracer.scheduler.woken_by_samples)
+        record_log_add(log, &record);
 }
 
 const char *simpleperf_thread_name(struct profile *profile, struct span name)

@@ -4,7 +4,7 @@
 
 #include "aggregate/event_choice.h"
 
-enum applies { TO_SAMPLES = 1, TO_PROCESS_EVENTS = 2, TO_ALL = 3 };
+enum applies { TO_SAMPLES = 1, TO_PROCESS_EVENTS = 2, TO_ALL = 3, TO_SWITCHES = 4, TO_PAGES = 8 };
 
 /* A tracepoint has fields of its own, such as `len` or the `pid` of some other task, so a name
  * counts only for the kind of event in which it means what we take it to. */
@@ -24,6 +24,13 @@ static const struct {
     {"tid", FIELD_TID, TO_ALL},
     {"prev_tid", FIELD_TID, TO_SAMPLES},
     {"prev_comm", FIELD_COMM, TO_SAMPLES},
+    {"prev_pid", FIELD_TID, TO_SWITCHES},
+    {"prev_state", FIELD_STATE, TO_SWITCHES},
+    {"next_tid", FIELD_NEXT_TID, TO_SWITCHES},
+    {"next_pid", FIELD_NEXT_TID, TO_SWITCHES},
+    {"next_comm", FIELD_NEXT_COMM, TO_SWITCHES},
+    {"order", FIELD_ORDER, TO_PAGES},
+    {"pfn", FIELD_PFN, TO_PAGES},
     {"pid", FIELD_PID, TO_PROCESS_EVENTS},
     {"ppid", FIELD_PARENT_PID, TO_PROCESS_EVENTS},
     {"ptid", FIELD_PARENT_TID, TO_PROCESS_EVENTS},
@@ -52,6 +59,7 @@ bool trace_event_begin(struct trace_event *event, struct span name, struct span 
     if (!event->name || !span_is(name, event->name)) {
         event->name = profile_text(event->profile, name);
         event->is_sample = !span_is_any(name, PROCESS_EVENTS);
+        event->kind = trace_kind_of(name);
     }
     event->seen = 0;
     event->chain.count = 0;
@@ -83,10 +91,16 @@ static bool set_field(struct trace_event *event, enum trace_field field, struct 
                       struct span value, struct error *err)
 {
     if (field < FIELD_FIRST_TEXT && !span_to_integer(span_trim(value), &event->numbers[field])) {
-        if (!span_is(name, "tid") || !event->is_sample)
+        if (field == FIELD_ORDER) {
+            event->numbers[field] = UINT64_MAX; /* One more that is impossible. */
+        } else if (field == FIELD_STATE || field == FIELD_NEXT_TID) {
+            field = field == FIELD_STATE ? FIELD_STATE_LETTERS : FIELD_NEXT_LABEL;
+        } else if (field == FIELD_TID && event->is_sample && !span_starts(name, "perf_")) {
+            field = FIELD_LABEL;
+        } else {
             return fail(err, "%.*s is '%.*s', which is not a 64-bit number", SPAN_QUOTED(name),
                         SPAN_QUOTED(value));
-        field = FIELD_COMM; /* Kernel traces may give a thread's name in place of its id. */
+        }
     }
     event->seen |= 1U << field;
     if (field == FIELD_CHAIN)
@@ -100,6 +114,9 @@ bool trace_event_add_field(struct trace_event *event, struct span name, struct s
                            struct error *err)
 {
     unsigned kind = event->is_sample ? TO_SAMPLES : TO_PROCESS_EVENTS;
+    kind |= event->kind == TRACE_SWITCH       ? TO_SWITCHES
+            : event->kind >= TRACE_PAGE_ALLOC ? TO_PAGES
+                                              : 0;
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
         if (!(FIELDS[i].applies & kind) || !span_is(name, FIELDS[i].name))
             continue;
@@ -128,6 +145,38 @@ static struct span text(const struct trace_event *event, enum trace_field field)
     return span_of(has(event, field) ? event->texts[field - FIELD_FIRST_TEXT] : "");
 }
 
+static const char *text_or_null(const struct trace_event *event, enum trace_field field)
+{
+    return text(event, field).size ? text(event, field).at : NULL;
+}
+
+static struct task task_of(const struct trace_event *event, enum trace_field tid,
+                           enum trace_field label, enum trace_field name)
+{
+    return (struct task){NO_ID, id(event, tid, NO_ID),
+                         has(event, tid) ? NULL : text_or_null(event, label),
+                         text_or_null(event, name), NULL};
+}
+
+static struct trace_fields fields_of(const struct trace_event *event)
+{
+    struct trace_fields fields = {.kind = event->kind};
+    if (event->kind == TRACE_SWITCH) {
+        fields.decoded = has(event, FIELD_NEXT_TID) || has(event, FIELD_NEXT_LABEL);
+        fields.previous = task_of(event, FIELD_TID, FIELD_LABEL, FIELD_COMM);
+        fields.next = task_of(event, FIELD_NEXT_TID, FIELD_NEXT_LABEL, FIELD_NEXT_COMM);
+        fields.wait = has(event, FIELD_STATE) ? wait_of_state(event->numbers[FIELD_STATE])
+                                              : wait_of_letters(text(event, FIELD_STATE_LETTERS));
+    } else {
+        fields.decoded = has(event, FIELD_ORDER);
+        fields.order = number(event, FIELD_ORDER, 0);
+        fields.has_pfn = has(event, FIELD_PFN);
+        fields.pfn = number(event, FIELD_PFN, 0);
+        fields.page_size = USUAL_PAGE_SIZE;
+    }
+    return fields;
+}
+
 static struct sample_record sample_of(const struct trace_event *event)
 {
     return (struct sample_record){
@@ -139,7 +188,8 @@ static struct sample_record sample_of(const struct trace_event *event)
         .has_ip = has(event, FIELD_IP),
         .ip = number(event, FIELD_IP, 0),
         .chain = {event->chain.items, event->chain.count},
-        .thread_name = has(event, FIELD_COMM) ? text(event, FIELD_COMM).at : NULL,
+        .thread_name = text_or_null(event, has(event, FIELD_COMM) ? FIELD_COMM : FIELD_LABEL),
+        .trace = fields_of(event),
     };
 }
 

@@ -17,9 +17,18 @@ enum trace_field {
     FIELD_LENGTH,
     FIELD_OFFSET,
     FIELD_EXEC,
+    FIELD_NEXT_TID,
+    FIELD_STATE,
+    FIELD_ORDER,
+    FIELD_PFN,
     FIELD_FIRST_TEXT,
     FIELD_FILENAME = FIELD_FIRST_TEXT,
     FIELD_COMM,
+    FIELD_NEXT_COMM,
+    /* What stands for a number in some traces. */
+    FIELD_LABEL,
+    FIELD_NEXT_LABEL,
+    FIELD_STATE_LETTERS,
     FIELD_BUILD_ID,
     FIELD_CHAIN,
     FIELD_COUNT,
@@ -32,6 +41,7 @@ struct trace_event {
 
     const char *name;
     bool is_sample;
+    enum trace_kind kind;
     uint64_t time;
     uint32_t seen; /* A bit for each field. */
     uint64_t numbers[FIELD_FIRST_TEXT];

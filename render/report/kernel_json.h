@@ -1,0 +1,11 @@
+/* The report's keys for scheduling and kernel memory. Each is null where the data is lacking. */
+#ifndef FLAMEFOLD_RENDER_REPORT_KERNEL_JSON_H
+#define FLAMEFOLD_RENDER_REPORT_KERNEL_JSON_H
+
+#include "aggregate/kernel/usage.h"
+#include "render/json.h"
+
+void kernel_write_json(const struct usage *usage, const struct activity *activity, size_t limit,
+                       struct json *json);
+
+#endif

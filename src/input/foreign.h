@@ -1,0 +1,10 @@
+/* Files that people take for profiles. */
+#ifndef FLAMEFOLD_INPUT_FOREIGN_H
+#define FLAMEFOLD_INPUT_FOREIGN_H
+
+#include "aggregate/base/span.h"
+
+/* What the file is, as a phrase for an error; NULL if it is nothing that we can name. */
+const char *foreign_describe(struct span bytes);
+
+#endif

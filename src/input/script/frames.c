@@ -1,0 +1,175 @@
+#include "src/input/script/frames.h"
+
+#include <stdlib.h>
+
+#include "src/symbolize/binary.h"
+
+/* Both the kernel and perf script stop here unless told otherwise. */
+enum { USUAL_MOST_FRAMES = 127 };
+
+struct parsed_frame {
+    uint64_t address;
+    frame_id frame;
+    bool inlined;
+};
+
+static bool take_address(struct span *line, uint64_t *address)
+{
+    struct span rest = *line;
+    if (!span_take_number(&rest, 16, address) || (rest.size && !is_space(rest.at[0])))
+        return false;
+    *line = rest;
+    return true;
+}
+
+/* Removes the brackets that end the line, if they stand apart and could hold a path. Both a symbol
+ * and a path may have brackets of their own. */
+static bool take_module(struct span *line, struct span *module)
+{
+    struct span before, inside;
+    if (!span_ends(*line, ")"))
+        return false;
+    size_t open = line->size - 1, depth = 1;
+    while (depth && open > 0) {
+        open--;
+        depth += line->at[open] == ')';
+        depth -= line->at[open] == '(';
+    }
+    inside = (struct span){line->at + open + 1, line->size - open - 2};
+    bool is_apart = !depth && open && is_space(line->at[open - 1]);
+    if (is_apart && inside.size &&
+        (strchr("/[", inside.at[0]) || !span_has(inside, " ") || span_ends(inside, " (deleted)")))
+        before = span_head(*line, open);
+    else if (span_split_last(span_head(*line, line->size - 1), " (/", &before, &inside))
+        inside = (struct span){inside.at - 1, inside.size + 1};
+    else
+        return false;
+    *module = inside;
+    *line = before;
+    return true;
+}
+
+bool script_is_frame(struct span line, bool indented)
+{
+    uint64_t address;
+    struct span module;
+    return take_address(&line, &address) &&
+           (indented || (take_module(&line, &module) && strchr("/[", module.at[0])));
+}
+
+static struct frame frame_of(struct script_frames *frames, uint64_t address, struct span symbol,
+                             struct span path)
+{
+    struct profile *profile = frames->collector->profile;
+    struct span name, offset;
+    struct module *module =
+        path.size && !span_is(path, "[unknown]") ? binary_module(profile, path, NULL) : NULL;
+    bool in_kernel = address >> 47 == 0x1ffff && address < (uint64_t)-4095;
+    struct frame frame = {.module = module,
+                          .kind = (uint16_t)(in_kernel && (module || !path.size)
+                                                 ? FRAME_KERNEL
+                                                 : binary_guess_frame_kind(path))};
+    if (span_split_last(symbol, "+0x", &name, &offset) && span_only(offset, "0123456789abcdef"))
+        symbol = name;
+    if (symbol.size && !span_is(symbol, "[unknown]"))
+        frame.name = profile_text(profile, symbol);
+    else if (!symbol.size && !path.size)
+        frame = (struct frame){.kind = FRAME_ADDRESS, .offset = address};
+    else if (frames->collector->options->keep_offsets)
+        frame.offset = address;
+    if (frame.name && module)
+        module->symbols = "the recording";
+    return frame;
+}
+
+static bool parse_frame(struct script_frames *frames, struct span line, struct parsed_frame *parsed)
+{
+    struct span path = {0};
+    if (!take_address(&line, &parsed->address))
+        return false;
+    frames->has_modules |= take_module(&line, &path);
+    parsed->inlined = span_is(path, "inlined");
+    struct frame frame = frame_of(frames, parsed->address, span_trim(line),
+                                  span_head(path, parsed->inlined ? 0 : path.size));
+    parsed->frame = profile_frame(frames->collector->profile, &frame);
+    return true;
+}
+
+bool script_frames_add(struct script_frames *frames, struct span line)
+{
+    struct parsed_frame *parsed = text_cache_find(&frames->lines, line);
+    if (!parsed) {
+        struct parsed_frame fresh;
+        if (!parse_frame(frames, line, &fresh))
+            return false;
+        *(parsed = text_cache_add(&frames->lines, line, sizeof *parsed)) = fresh;
+    }
+    ARRAY_PUSH(frames->stack, *parsed);
+    return true;
+}
+
+/* "file.c:12", "file.c:12 (inlined)", or for a frame with no line "libc.so.6[2724a]". */
+bool script_frames_add_source(struct script_frames *frames, struct span line)
+{
+    struct span file, number;
+    uint64_t value;
+    bool inlined = span_take_suffix(&line, " (inlined)");
+    if (!frames->stack.count)
+        return false;
+    struct parsed_frame *last = &frames->stack.items[frames->stack.count - 1];
+    if (span_take_suffix(&line, "]"))
+        return span_split_last(line, "[", &file, &number) && span_to_hex(number, &value) &&
+               (last->inlined |= inlined, true);
+    if (!span_split_last(line, ":", &file, &number) || !span_take_number(&number, 10, &value) ||
+        number.size)
+        return false;
+    last->inlined |= inlined;
+    struct collector *collector = frames->collector;
+    if (file.size && !span_is(file, "??") && !collector->options->skip_debug_info) {
+        struct frame frame = *profile_frame_at(collector->profile, last->frame);
+        frame.file = profile_text(collector->profile, file);
+        frame.line =
+            collector->options->keep_lines && frames->stack.count == 1 ? (uint32_t)value : 0;
+        last->frame = profile_frame(collector->profile, &frame);
+    }
+    return true;
+}
+
+/* perf names no module for an inlined frame; it is that of the frame after it. It also calls a
+ * function inlined if its symbol has another name, and then none at that address follows. */
+static frame_id place_inlined(struct profile *profile, const struct parsed_frame *parsed,
+                              const struct parsed_frame *next, frame_id next_frame)
+{
+    struct frame frame = *profile_frame_at(profile, parsed->frame);
+    if (next && next->address == parsed->address) {
+        frame.module = profile_frame_at(profile, next_frame)->module;
+        frame.kind = profile_frame_at(profile, next_frame)->kind;
+        frame.inlined = true;
+    }
+    return profile_frame(profile, &frame);
+}
+
+struct frame_span script_frames_take(struct script_frames *frames, bool *truncated)
+{
+    size_t count = frames->stack.count, called = 0;
+    const struct parsed_frame *stack = frames->stack.items;
+    frame_id *result = ARRAY_RESERVE(frames->result, count);
+    for (size_t i = count; i-- > 0;) {
+        bool has_next = i + 1 < count;
+        result[i] = stack[i].inlined ? place_inlined(frames->collector->profile, &stack[i],
+                                                     has_next ? &stack[i + 1] : NULL,
+                                                     has_next ? result[i + 1] : 0)
+                                     : stack[i].frame;
+        called += !stack[i].inlined;
+    }
+    *truncated = called == USUAL_MOST_FRAMES;
+    frames->stack.count = 0;
+    return (struct frame_span){result, count};
+}
+
+void script_frames_free(struct script_frames *frames)
+{
+    text_cache_free(&frames->lines);
+    free(frames->stack.items);
+    free(frames->result.items);
+}

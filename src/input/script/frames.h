@@ -1,0 +1,29 @@
+/* The frames of one sample, from lines of `address symbol+offset (module)`. All zeros but
+ * `collector` is a start. */
+#ifndef FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
+#define FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
+
+#include "aggregate/kernel/trace.h"
+#include "src/input/text/cache.h"
+
+struct script_frames {
+    struct collector *collector;
+    struct text_cache lines; /* A recording has few distinct ones, so each is parsed once. */
+    ARRAY(struct parsed_frame) stack; /* Leaf first. */
+    ARRAY(frame_id) result;
+    bool has_modules;
+};
+
+/* Whether the trimmed line is surely a frame: it has a module, or a tab came before it. */
+bool script_is_frame(struct span line, bool indented);
+
+/* Each takes a trimmed line, and returns false if it is something else. */
+bool script_frames_add(struct script_frames *frames, struct span line);
+bool script_frames_add_source(struct script_frames *frames, struct span line);
+
+/* The frames so far, which last until the next call. It starts the next sample. */
+struct frame_span script_frames_take(struct script_frames *frames, bool *truncated);
+
+void script_frames_free(struct script_frames *frames);
+
+#endif

@@ -1,0 +1,281 @@
+#include "src/input/script/perf_script.h"
+
+#include "aggregate/event_choice.h"
+#include "src/input/script/frames.h"
+#include "src/input/script/heading.h"
+#include "src/input/script/payload.h"
+#include "src/input/text/strays.h"
+
+enum { PROBED_LINES = 400 };
+
+/* How samples are told apart, which follows from the fields that were printed. */
+enum layout {
+    SURE_HEADINGS,
+    PLAIN_HEADINGS, /* The line after a blank one, whatever it looks like. */
+    NO_HEADINGS,    /* Only blank lines. */
+    LONE_FRAMES,    /* Each line is a sample. */
+};
+
+struct line {
+    struct span text;   /* Trimmed. */
+    struct span spaced; /* With the spaces before it, whose number tells some fields apart. */
+    bool tabbed;
+};
+
+struct script_reader {
+    struct reading *reading;
+    enum layout layout;
+    struct script_frames frames;
+    struct strays strays;
+    size_t understood;
+
+    bool in_sample, after_blank;
+    struct sample_origin origin;
+    struct trace_fields fields;
+    struct event *event; /* Of the sample before, and so most likely of the next. */
+    enum trace_kind kind;
+};
+
+static struct line take_line(struct span *text)
+{
+    struct span raw = span_split(text, '\n'), line = span_trim(raw);
+    return (struct line){line,
+                         line.size ? span_head(raw, (size_t)(line.at - raw.at) + line.size) : line,
+                         line.size && raw.at[0] == '\t'};
+}
+
+/* The next that is neither blank nor a comment; its text is empty at the end. */
+static struct line next_content(struct span *text, bool *after_blank)
+{
+    struct line line = {0};
+    while (text->size && (!(line = take_line(text)).text.size || span_starts(line.text, "#"))) {
+        *after_blank |= !line.text.size;
+        line.text.size = 0;
+    }
+    return line;
+}
+
+static bool is_sure_heading(struct line line, struct heading *heading)
+{
+    return !line.tabbed && heading_parse(line.spaced, heading) && heading->is_sure;
+}
+
+bool perf_script_probe(struct span head)
+{
+    bool blank = false;
+    struct heading heading = {0}, ignored;
+    if (span_starts(head, "#") && !span_starts(head, "# ====") &&
+        !span_starts(head, "# captured on"))
+        return false;
+    struct line first = next_content(&head, &blank);
+    blank = false;
+    struct line second = next_content(&head, &blank);
+    bool frame_follows = script_is_frame(second.text, second.tabbed);
+    if (is_sure_heading(first, &heading))
+        return frame_follows || (heading.event.size && heading.time != NO_TIME) ||
+               is_sure_heading(second, &ignored) || script_is_frame(span_trim(heading.rest), false);
+    if (script_is_frame(first.text, false) ||
+        (heading.rest.size && script_is_frame(span_trim(heading.rest), false)))
+        return true;
+    return frame_follows && (!blank || script_is_frame(first.text, true)) &&
+           !span_starts(first.text, "$ ") && !span_starts(first.text, "```");
+}
+
+static enum layout find_layout(struct span text)
+{
+    bool blank = false, tabbed = false;
+    struct heading heading;
+    struct line first = next_content(&text, &blank), line = first;
+    blank = false;
+    for (size_t i = 0; i < PROBED_LINES && line.text.size; i++) {
+        if (is_sure_heading(line, &heading))
+            return SURE_HEADINGS;
+        bool gap = false;
+        tabbed |= line.tabbed;
+        line = next_content(&text, &gap);
+        blank |= gap && line.text.size;
+    }
+    /* The first line has lost its indentation. */
+    struct span rest = first.text, address = span_word(&rest);
+    heading_parse(first.spaced, &heading);
+    bool is_frame =
+        script_is_frame(first.text, address.size > 3 && rest.size && heading.tid == NO_ID) &&
+        !heading.rest.size;
+    if (!is_frame && !(address.size > 5 && script_is_frame(first.text, !rest.size)))
+        return PLAIN_HEADINGS;
+    return blank || tabbed ? NO_HEADINGS : LONE_FRAMES;
+}
+
+static void end_sample(struct script_reader *reader)
+{
+    struct collector *collector = reader->reading->collector;
+    struct tracer *tracer = &reader->reading->symbolizer->tracer;
+    if (!reader->in_sample)
+        return;
+    reader->in_sample = false;
+    struct frame_span stack = script_frames_take(&reader->frames, &reader->origin.truncated);
+    bool selected = collector_selects(collector, reader->origin.time, reader->origin.cpu);
+    if (selected)
+        collector_add(collector, &reader->origin, stack.frames, stack.depth);
+    if (tracer_wants(tracer, &reader->fields))
+        tracer_sample(tracer, &reader->origin, &reader->fields, stack, selected);
+}
+
+static bool is_tracepoint(struct span event)
+{
+    return span_has(event_base_name(event), ":");
+}
+
+/* Without their periods, the samples of a clock are no longer nanoseconds. */
+static void choose_event(struct script_reader *reader, const struct heading *heading)
+{
+    struct profile *profile = reader->reading->profile;
+    struct span name = heading->event.size ? heading->event : span_of(UNNAMED_EVENT);
+    if (reader->event && span_is(name, reader->event->name))
+        return;
+    enum unit unit = is_tracepoint(name)    ? UNIT_EVENTS
+                     : !heading->has_period ? UNIT_SAMPLES
+                     : heading->event.size  ? event_unit(name)
+                                            : UNIT_UNKNOWN;
+    reader->event = profile_event(profile, profile_text(profile, name), unit);
+    reader->kind = trace_kind_of(name);
+}
+
+/* perf writes ":123" for a thread whose name it does not know. */
+static const char *thread_name(struct script_reader *reader, struct span comm)
+{
+    struct span id = comm;
+    if (!comm.size || (span_take(&id, ":") && span_only(id, "-0123456789")))
+        return NULL;
+    const char *last = reader->origin.thread;
+    return last && span_is(comm, last) ? last : profile_text(reader->reading->profile, comm);
+}
+
+/* What --show-switch-events and its like add. */
+static void read_record(struct script_reader *reader, const struct heading *heading)
+{
+    struct collector *collector = reader->reading->collector;
+    struct span rest = heading->rest;
+    uint64_t lost;
+    if (heading->time)
+        collector_note_time(collector, heading->time);
+    if (span_starts(heading->event, "PERF_RECORD_SWITCH")) {
+        struct task task = {heading->pid, heading->tid, NULL, thread_name(reader, heading->comm),
+                            NULL};
+        struct switch_record record = payload_parse_switch(rest, heading->cpu);
+        scheduler_record(&reader->reading->symbolizer->tracer.scheduler, &task, heading->time,
+                         &record);
+    } else if (span_starts(heading->event, "PERF_RECORD_EXIT")) {
+        scheduler_exit(&reader->reading->symbolizer->tracer.scheduler, heading->tid, heading->time);
+    } else if (span_is(heading->event, "PERF_RECORD_LOST") && span_is(span_word(&rest), "lost") &&
+               span_to_integer(span_word(&rest), &lost)) {
+        collector->input.lost += lost;
+    }
+}
+
+static void begin_sample(struct script_reader *reader, const struct heading *heading)
+{
+    end_sample(reader);
+    if (span_starts(heading->event, "PERF_RECORD_")) {
+        read_record(reader, heading);
+        return;
+    }
+    choose_event(reader, heading);
+    reader->in_sample = true;
+    reader->origin =
+        (struct sample_origin){.event = reader->event,
+                               .thread = thread_name(reader, heading->comm),
+                               .pid = heading->pid,
+                               .tid = heading->tid,
+                               .cpu = heading->cpu,
+                               .time = heading->time,
+                               .tally = {1, heading->has_period ? heading->period : 1}};
+    reader->fields = (struct trace_fields){.kind = reader->kind};
+    struct span rest = heading->rest;
+    if (reader->kind)
+        payload_parse(rest, reader->reading->profile, &reader->fields);
+    /* A sample with no call chain has its one frame here. */
+    if (rest.size && (!is_tracepoint(heading->event) || heading_find_address(&rest)))
+        script_frames_add(&reader->frames, span_trim(rest));
+}
+
+static bool read_line(struct script_reader *reader, struct line line)
+{
+    static const struct heading none = {.pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+    struct heading heading;
+    if (reader->layout == LONE_FRAMES ||
+        (reader->layout == NO_HEADINGS && (reader->after_blank || !reader->in_sample))) {
+        if (!script_is_frame(line.text, true))
+            return script_frames_add_source(&reader->frames, line.text);
+        begin_sample(reader, &none);
+    } else if (!line.tabbed && reader->layout != NO_HEADINGS &&
+               heading_parse(line.spaced, &heading) &&
+               (heading.is_sure ||
+                (reader->layout == PLAIN_HEADINGS &&
+                 (reader->after_blank || !reader->in_sample || heading.rest.size)))) {
+        begin_sample(reader, &heading);
+        return true;
+    }
+    return reader->in_sample && (script_frames_add(&reader->frames, line.text) ||
+                                 script_frames_add_source(&reader->frames, line.text) ||
+                                 span_starts(line.text, "|")); /* A line of source code. */
+}
+
+static void read_comment(struct collector *collector, struct span line)
+{
+    static const struct {
+        const char *key;
+        enum fact fact;
+    } facts[] = {{"hostname", FACT_HOST},
+                 {"os release", FACT_KERNEL},
+                 {"arch", FACT_ARCHITECTURE},
+                 {"cpudesc", FACT_CPU},
+                 {"cmdline", FACT_COMMAND}};
+    struct span key = span_trim(span_from(span_split(&line, ':'), 1));
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (span_is(key, facts[i].key))
+            collector_set_fact(collector, facts[i].fact, line);
+    if (span_is(key, "perf version"))
+        collector_set_recorder(collector, "perf", span_trim(line));
+}
+
+/* With no line end after it, a frame that lacks the module that the others have is half of one. */
+static bool is_cut(const struct script_reader *reader, struct line line)
+{
+    struct span text = reader->reading->bytes;
+    return line.text.at + line.text.size == text.at + text.size && reader->frames.has_modules &&
+           !span_ends(line.text, ")") && script_is_frame(line.text, true);
+}
+
+bool perf_script_read(struct reading *reading, struct error *err)
+{
+    struct script_reader reader = {.reading = reading,
+                                   .layout = find_layout(reading->bytes),
+                                   .frames.collector = reading->collector};
+    size_t number = reading->first_line, released = 0;
+    for (struct span text = reading->bytes; text.size; number++) {
+        struct line line = take_line(&text);
+        reading_release(reading->file, text.at, &released);
+        if (!line.text.size) {
+            reader.after_blank = true;
+            continue;
+        }
+        if (!text.size && is_cut(&reader, line)) {
+            collector_cut_short(reading->collector, "it ends in the middle of line %zu", number);
+            reader.in_sample = false;
+        } else if (line.text.at[0] == '#' && (line.text.size == 1 || line.text.at[1] == ' ')) {
+            read_comment(reading->collector, line.text);
+        } else if (read_line(&reader, line)) {
+            reader.understood++;
+        } else {
+            strays_add(&reader.strays, number, line.text);
+            /* It may be a heading, whose frames must not join the sample before. */
+            if (reader.after_blank)
+                end_sample(&reader);
+        }
+        reader.after_blank = false;
+    }
+    end_sample(&reader);
+    script_frames_free(&reader.frames);
+    return strays_report(&reader.strays, reader.understood, reading, err);
+}

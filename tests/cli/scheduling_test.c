@@ -1,0 +1,234 @@
+#include <stdlib.h>
+
+#include "tests/support/recorder.h"
+
+SHELL_SUITE(scheduling);
+
+static struct buffer trace;
+
+/* Tasks are "name/tid". */
+static void add_switch(int time, int cpu, const char *previous, const char *state, const char *next)
+{
+    buffer_printf(&trace,
+                  "<event name='sched_switch' timestamp='%d'><field name='cpu' value='%d'/><field "
+                  "name='prev_state' value='%s'/>",
+                  time, cpu, state);
+    for (int i = 0; i < 2; i++) {
+        struct span tid = span_of(i ? next : previous), name = span_split(&tid, '/');
+        buffer_printf(&trace,
+                      "<field name='%s_comm' value='%.*s'/><field name='%s_tid' value='%s'/>",
+                      i ? "next" : "prev", SPAN_QUOTED(name), i ? "next" : "prev", tid.at);
+    }
+    buffer_add_text(&trace, "</event>\n");
+}
+
+static void add_page(int time, const char *what, const char *thread, const char *order, long pfn)
+{
+    buffer_printf(&trace,
+                  "<event name='kmem_mm_page_%s' timestamp='%d'><field name='tid' "
+                  "value='%s'/><field name='order' value='%s'/>"
+                  "<field name='pfn' value='%ld'/></event>\n",
+                  what, time, thread, order, pfn);
+}
+
+static void save_trace(void)
+{
+    write_file("trace.xml", text("<trace>\n%s</trace>\n", buffer_text(&trace)));
+    buffer_free(&trace);
+}
+
+/*  time   100   110   130   140   160   170   200
+ *  CPU 0  a | b           | idle      | b     |
+ *  CPU 1  c       | idle        | a           | c  */
+static void write_two_cpus(void)
+{
+    add_switch(100, 0, "a/1", "1", "b/2");
+    add_switch(110, 1, "c/three", "R+", "swapper/0");
+    add_switch(130, 0, "b/2", "2", "swapper/0");
+    add_switch(140, 1, "swapper/0", "0", "a/1");
+    add_switch(160, 0, "swapper/0", "0", "b/2");
+    add_switch(200, 1, "a/1", "1", "c/three");
+    save_trace();
+}
+
+Test(scheduling, switches_give_running_and_waiting_time)
+{
+    write_two_cpus();
+    assert_lacks(expect_output("flamefold fold trace.xml", "a 60\nb 70\nc 10\n"), "warning");
+    assert_contains(expect_output("flamefold fold trace.xml --event off-cpu",
+                                  "a;[sleeping] 40\nb;[uninterruptible] 30\nc;[preempted] 90\n"),
+                    "leaves out 1 wait that had not ended");
+    expect_output("flamefold fold trace.xml --event sched_switch", "a 2\nb 1\nc 1\nswapper 2\n");
+    expect_output("flamefold fold trace.xml --time 20ns..70ns", "a 30\nb 20\n");
+    expect_output("flamefold fold trace.xml --time 20ns..70ns --event off-cpu --group none",
+                  "[preempted] 50\n[sleeping] 20\n[uninterruptible] 30\n");
+    expect_output("flamefold fold trace.xml --cpu 1", "a 60\nc 10\n");
+    expect_output("flamefold save trace.xml -o saved.pb.gz && flamefold fold saved.pb.gz --comm b",
+                  "b 70\n");
+    expect_output("flamefold diff trace.xml saved.pb.gz --event off-cpu --json | jq -c '[.event, "
+                  ".total.before, .total.after]'",
+                  "[\"off-cpu\",160,160]\n");
+    expect_output("flamefold info trace.xml --json | jq .samples", "6\n");
+}
+
+Test(scheduling, the_report_has_threads_cpus_and_a_plot)
+{
+    write_two_cpus();
+    const char *report = must_run("flamefold report trace.xml -o out/ && xmllint --noout "
+                                  "out/cpus.svg && ! test -e out/memory.svg && cat out/report.md");
+    assert_contains(report, "![Who ran on each CPU](cpus.svg)");
+    assert_contains(report, "| `a` | 1 | 60 ns | 40 ns | 2 | 40 ns |");
+    assert_contains(report, "| 0 | 70.0% | 70 ns | 30 ns |\n| 1 | 70.0% | 70 ns | 30 ns |");
+    assert_lacks(report, "Kernel memory");
+    assert_contains(read_bytes("out/index.html").at, "Who ran on each CPU</text>");
+    /* The plot spans 1,070 pixels from 90, so `a` runs from 40% of that to the end. */
+    assert_contains(
+        read_bytes("out/cpus.svg").at,
+        "<rect x=\"518.0\" y=\"92.0\" width=\"642.05\" height=\"34.0\" fill=\"#56b4e9\"><title>a<");
+    expect_output("jq -c '.scheduling | .threads[0], .cpus[1]' out/report.json",
+                  "{\"name\":\"b\",\"pid\":null,\"tid\":2,\"running_ns\":70,\"waiting_ns\":30,"
+                  "\"switches\":1,\"longest_wait_ns\":30}\n"
+                  "{\"cpu\":1,\"busy_ns\":70,\"idle_ns\":30,\"utilization_percent\":70}\n");
+}
+
+Test(scheduling, time_after_lost_switches_goes_to_no_one)
+{
+    add_switch(0, 0, "a/1", "1", "b/2");
+    add_switch(10, 0, "b/2", "1", "a/1");
+    add_switch(50, 0, "c/3", "1", "b/2");
+    add_switch(55, 0, "b/2", "1", "a/1");
+    add_switch(57, 0, "a/1", "1", "b/2");
+    save_trace();
+    assert_contains(expect_output("flamefold fold trace.xml", "a 2\nb 15\n"),
+                    "1 of 5 switches contradict");
+    assert_contains(must_run("flamefold report trace.xml | sed -n '/## Health/,$p'"),
+                    "1 of 5 switches contradict");
+}
+
+Test(scheduling, pages_are_followed_to_their_free)
+{
+    add_page(1, "alloc", "a", "2", 64);
+    add_page(2, "alloc", "b", "0", 7);
+    add_page(3, "free", "b", "0", 65);
+    add_page(4, "free", "b", "1", 900);
+    add_page(5, "alloc", "a", "64", 1);
+    add_page(5, "alloc", "a", "-1", 1);
+    add_page(6, "alloc", "a", "3", -1);
+    add_page(7, "free", "c", "0", 7);
+    save_trace();
+    const char *notes = expect_output("flamefold fold trace.xml", "a 16384\nb 4096\n");
+    assert_contains(notes, "skipped 2 page events with an impossible order");
+    assert_contains(notes, "from before the recording: 1");
+    expect_output("flamefold fold trace.xml --event page-free", "b 12288\nc 4096\n");
+    expect_output("flamefold fold trace.xml --event page-live", "a 12288\n");
+    expect_output("flamefold fold trace.xml --event page-live --time ..2ns", "a 16384\nb 4096\n");
+    const char *report = must_run("flamefold report trace.xml -o out/ && xmllint --noout "
+                                  "out/memory.svg && cat out/report.md");
+    assert_contains(report, "The peak was **20.0 KiB**");
+    assert_contains(report, "| `b` | 4.00 KiB | 12.0 KiB | -8.00 KiB |");
+}
+
+/* Tracing data for big-endian 64 KiB pages, with fields where no real kernel has them. */
+static void put_tracing_data(struct buffer *out)
+{
+    static const char start[] =
+        "\x17\x08\x44tracing0.6\0\1\10\0\1\0\0header_page\0\0\0\0\0\0\0\0\0header_"
+        "event\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1kmem\0\0\0\0\1";
+    const char *format = "name: mm_page_alloc\nID: 77\nformat:\n\tfield:unsigned int "
+                         "order;\toffset:0;\tsize:4;\tsigned:0;\n"
+                         "\tfield:unsigned long pfn;\toffset:4;\tsize:8;\tsigned:0;\n";
+    buffer_add(out, start, sizeof start - 1);
+    put(&(struct recorder){.big_endian = true}, out, strlen(format), 8);
+    buffer_add_text(out, format);
+}
+
+Test(scheduling, fields_are_found_by_the_recorded_formats)
+{
+    struct recorder recorder = {.big_endian = true,
+                                .events = {{"kmem:mm_page_alloc", 2, 77, SAMPLE_RAW}}};
+    add_sample(&recorder, .time = 1, .chain = USER_CHAIN(0x10),
+               .rest = WORDS(12UL << 32 | 3, 4096));
+    put_tracing_data(add_feature(&recorder, FEATURE_TRACING_DATA));
+    save_recording(&recorder, "pages.data");
+    expect_output("flamefold fold pages.data --group none", "0x10 524288\n");
+
+    struct buffer data = {0}, quoted = {0};
+    put_tracing_data(&data);
+    for (size_t i = 0; i < data.size; i++)
+        buffer_printf(&quoted, "\\%03o", (unsigned char)data.bytes[i]);
+    write_file(
+        "quipper.txt",
+        text(
+            "file_attrs { attr { type: 2 config: 77 } }\n"
+            "events { sample_event { ip: 16 pid: 5 sample_time_ns: 1 raw: "
+            "\"\\0\\0\\0\\1\\0\\0\\0\\0\\0\\0\\0\\7\" } }\n"
+            "events { context_switch_event { is_out: true sample_info { pid: 5 tid: 5 "
+            "sample_time_ns: 10 } } }\n"
+            "events { context_switch_event { sample_info { pid: 5 tid: 5 sample_time_ns: 35 } } }\n"
+            "tracing_data { tracing_data: \"%s\" }\n",
+            buffer_text(&quoted)));
+    expect_output("flamefold fold quipper.txt --event page-alloc", "tid 5;0x10 131072\n");
+    expect_output("flamefold fold quipper.txt --event off-cpu", "tid 5;[blocked] 25\n");
+    buffer_free(&data);
+    buffer_free(&quoted);
+}
+
+Test(scheduling, simpleperf_waits_end_at_a_switch_or_a_sample)
+{
+    const char *sample = "sample:\nevent_type: %s\ntime: %d\nevent_count: 1\nthread_id: "
+                         "4\nthread_name: ui\nvaddr_in_file: 1\nfile: /a\nsymbol: %s\n";
+    write_file("samples.txt",
+               text("meta_info:\ntrace_offcpu: true\nevent_type: cpu-clock\nevent_type: "
+                    "sched:sched_switch\n%s%s%s%slost_situation:\n",
+                    text(sample, "sched:sched_switch", 500, "poll"),
+                    text(sample, "sched:sched_switch", 100, "read"),
+                    "context_switch:\nswitch_on: true\ntime: 130\nthread_id: 4\n",
+                    text(sample, "cpu-clock", 507, "work")));
+    expect_output("flamefold fold samples.txt --event off-cpu", "ui;poll 7\nui;read 30\n");
+}
+
+static void record_waiter(const char *options)
+{
+    need_success(text("perf record -q -N %s -o probe.data true", options),
+                 "perf may not record tracepoints here");
+    must_run(text("gcc -O0 \"$ROOT/tests/programs/waiter.c\" -o waiter && perf record -q -N -m 8M "
+                  "%s -o perf.data ./waiter",
+                  options));
+}
+
+static double weight_of(const char *options)
+{
+    return atof(must_run(text("flamefold fold perf.data --comm waiter %s | awk '{ sum += $NF } END "
+                              "{ printf \"%%.0f\", sum }'",
+                              options)));
+}
+
+Test(scheduling, a_live_sleep_is_charged_to_its_function)
+{
+    record_waiter("-e sched:sched_switch -a -g");
+    const char *ours = "--tid $(cat waiter.pid)";
+    cr_assert_float_eq(
+        weight_of(text("%s --event off-cpu --focus '^sleeper$' --ignore preempted", ours)), 300e6,
+        30e6);
+    double reference =
+        atof(must_run("perf sched timehist -s -i perf.data 2>/dev/null | awk -v "
+                      "task=\"waiter[$(cat waiter.pid)]\" '$1 == task { print $4 }'"));
+    cr_assert_float_eq(weight_of(ours) / 1e6, reference, reference * 0.02);
+}
+
+Test(scheduling, one_process_needs_switch_records)
+{
+    record_waiter("-e sched:sched_switch --switch-events -g");
+    cr_assert_float_eq(weight_of("--event off-cpu --focus '^sleeper$' --ignore preempted"), 300e6,
+                       30e6);
+    record_waiter("-e sched:sched_switch -g");
+    assert_contains(expect_output("flamefold fold perf.data --event off-cpu", ""),
+                    "record with -a or --switch-events");
+}
+
+Test(scheduling, live_pages_are_charged_to_the_function_that_touches_them)
+{
+    record_waiter("-e kmem:mm_page_alloc,kmem:mm_page_free -g");
+    cr_assert_geq(weight_of("--focus '^toucher$'"), 64 << 20);
+    cr_assert_lt(weight_of("--focus '^toucher$' --event page-live"), 8 << 20);
+}

@@ -1,0 +1,318 @@
+/* perf script text, folded stacks and other tools' flame graphs. */
+#include <stdlib.h>
+
+#include "tests/support/shell.h"
+
+SHELL_SUITE(texts);
+
+static const char *expect_folded(const char *input, const char *options, const char *expected)
+{
+    write_file("in", input);
+    return expect_output(text("flamefold fold in --names raw %s", options), expected);
+}
+
+#define FRAMES "\t          401136 leaf+0x16 (/srv/app)\n\t    7f00000271ca main (/srv/app)\n"
+
+Test(texts, a_heading_may_have_any_fields_and_any_name)
+{
+    static const char *const headings[][2] = {
+        {"app  1234 [001] 10.500000:     250000 cpu-clock: ", "app;tid 1234;main;leaf 250000"},
+        {"app 1200/1234 10.500000001: cycles:ppp: ", "app;tid 1234;main;leaf 1"},
+        {"Plex DLNA Serve 1234 [001] 10.5: 7 cycles:", "Plex DLNA Serve;tid 1234;main;leaf 7"},
+        {"foobar [worker] 21332 cycles:", "foobar [worker];tid 21332;main;leaf 1"},
+        {"worker 2  1234         30 cycles: ", "worker 2;tid 1234;main;leaf 30"},
+        {"worker 2 1234 cycles:", "worker 2;tid 1234;main;leaf 1"},
+        {"worker 1234 30 cycles:", "worker;tid 1234;main;leaf 30"},
+        {"tmux: server   77 cpu/cycles,period=5/u: ", "tmux: server;tid 77;main;leaf 1"},
+        {"a     5 10.5: ", "a;tid 5;main;leaf 1"},
+        {"1234  1234 10.5: 3 ", "1234;tid 1234;main;leaf 3"},
+        {":99    99 10.5: cycles:", "tid 99;tid 99;main;leaf 1"},
+        {"add  1234 ", "add;tid 1234;main;leaf 1"},
+        {"app ", "app;main;leaf 1"},
+        {"", "main;leaf 1"},
+    };
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        cr_assert_str_empty(expect_folded(text("%s\n" FRAMES, headings[i][0]), "--group comm,tid",
+                                          text("%s\n", headings[i][1])));
+}
+
+Test(texts, a_frame_may_have_brackets_and_spaces)
+{
+    expect_folded("app 1 1.5: cycles:\n"
+                  "ffffffff81000010 do_work+0x4 ([kernel.kallsyms])\n"
+                  "10 java.lang.String.hashCode ([JIT app cache])\n"
+                  "20 f(int, void (*)(char)) const (/opt/my app (x86)/lib.so (deleted))\n"
+                  "30 [unknown] (/opt/my app/libz.so.1)\n"
+                  "40 [unknown] ([unknown])\n"
+                  "50 helper+0x8 (inlined)\n"
+                  "50 host+0x8 (/srv/app)\n"
+                  "60 renamed (inlined)\n"
+                  "70 g(int)\n",
+                  "",
+                  "app;g(int);renamed;host;helper;[unknown];[libz.so.1];f(int, void (*)(char)) "
+                  "const;java.lang.String.hashCode;do_work 1\n");
+}
+
+Test(texts, source_rows_and_inlined_frames)
+{
+    const char *sample =
+        "app 1 1.5: 9 cycles:\n\t50 helper+0x8\n  util.h:12 (inlined)\n\t50 host+0x8 (/srv/app)\n  "
+        "app.c:30\n"
+        "\t60 start (/lib/libc.so.6)\n  libc.so.6[60]\n\t70 _start (/srv/app)\n  ??:0\n";
+    cr_assert_str_empty(expect_folded(sample, "", "app;_start;start;host;helper 9\n"));
+    expect_folded(sample, "--no-inline", "app;_start;start;host 9\n");
+    expect_output("flamefold report in --json | jq -c '.lines[0] | [.file, .line, .function]'",
+                  "[\"util.h\",12,\"helper\"]\n");
+}
+
+Test(texts, samples_need_no_call_chain_or_blank_line)
+{
+    expect_folded(
+        "# ========\n# hostname : box\n# ========\n#\n"
+        "             app  12 [001] 1.5:     250000 cpu-clock:      7f707ff0892c strlen+0x2c "
+        "(/lib/libc.so.6)\n"
+        "             app  12 [001] 1.6:          3 page-faults:      401136 main (/srv/app)\n"
+        "             app  12 [000] 1.7:     250000 cpu-clock:            401136 main (/srv/app)",
+        "", "app;main 250000\napp;strlen 250000\n");
+    expect_output("flamefold fold in --time 150ms.. --cpu 0; flamefold info in --json | jq -r "
+                  "'.inputs[0].host'",
+                  "app;main 250000\nbox\n");
+    expect_folded("app 1 1.5: cycles:\n" FRAMES "app 1 1.6: cycles:\n" FRAMES
+                  "app 1 1.7: cycles:\n",
+                  "", "app 1\napp;main;leaf 2\n");
+    assert_contains(expect_folded("app 1 1.5: cycles:\n" FRAMES "\napp 1 1.6: cycles:\n\t401136 le",
+                                  "", "[incomplete recording] 0\napp;main;leaf 1\n"),
+                    "it ends in the middle of line 6");
+}
+
+Test(texts, tracepoint_fields_feed_the_kernel_profiles)
+{
+    const char *trace = "my app 7 [000] 1.000000010: sched:sched_switch: prev_comm=my app "
+                        "prev_pid=7 prev_prio=120 prev_state=D ==> "
+                        "next_comm=swapper/0 next_pid=0 next_prio=120\n" FRAMES "\n"
+                        "swapper 0 [000] 1.000000040: sched:sched_switch: swapper/0:0 [120] R ==> "
+                        "my app:7 [120]\n\n"
+                        "my app 7 [000] 1.000000045: kmem:mm_page_alloc: page=0x10 pfn=0x10 "
+                        "order=1 migratetype=0 gfp_flags=GFP_USER\n" FRAMES "\n"
+                        "my app 7 [000] 1.000000049: kmem:mm_page_free: page=0x11 pfn=17 order=0\n";
+    expect_folded(trace, "", "my app 9\n");
+    expect_folded(trace, "--event off-cpu", "my app;[uninterruptible];main;leaf 30\n");
+    expect_folded(trace, "--event page-live", "my app;main;leaf 4096\n");
+    expect_folded("app 7 1.000000010: PERF_RECORD_SWITCH OUT preempt\napp 7 1.000000030: "
+                  "PERF_RECORD_SWITCH IN\n",
+                  "--event off-cpu", "app;[preempted] 20\n");
+}
+
+Test(texts, perf_script_agrees_with_the_recording)
+{
+    need_perf();
+    must_run("gcc -O0 \"$ROOT/tests/programs/bench.c\" -DROUNDS=5 -o bench && perf record -q -N -e "
+             "cpu-clock:u -g --sample-cpu ./bench");
+    static const char *const fields[] = {"",
+                                         "--header --ns",
+                                         "-F +pid,+srcline",
+                                         "-F -time",
+                                         "-F -cpu,-time",
+                                         "-F comm,tid,period,ip,sym",
+                                         "-F -dso,-symoff"};
+    const char *ours = "--no-inline --root '^main$'";
+    const char *expected = must_run(text("flamefold fold perf.data %s", ours));
+    assert_contains(expected, "bench;main;run_round;read_input ");
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        cr_assert_str_empty(
+            expect_output(text("perf script %s 2>/dev/null | flamefold fold - %s", fields[i], ours),
+                          expected),
+            "%s", fields[i]);
+}
+
+Test(texts, folded_weights_marks_and_names)
+{
+    assert_contains(expect_folded("a;b 2\na;b 0.25\na;c 1.5e1\n", "", "a;b 225\na;c 1500\n"),
+                    "multiplied by 100");
+    write_file("whole", "a;b 1\n");
+    expect_output("flamefold fold whole in whole", "a;b 425\na;c 1500\n");
+    expect_folded("main;worker 1 30\nmain;worker 2 40\nmain;sha256\t5\n", "",
+                  "main;sha256 5\nmain;worker 1 30\nmain;worker 2 40\n");
+    expect_folded("java;App.run_[j];App.step_[i];read_[k] 3\n", "--no-inline",
+                  "java;App.run;read 3\n");
+    expect_output("flamefold report in --json | jq -c '[.own_code[].name]'", "[\"App.step\"]\n");
+    expect_folded("a;[libc.so.6] 1\na;[unknown] 1\na;b 2\n", "",
+                  "a;[libc.so.6] 1\na;[unknown] 1\na;b 2\n");
+    expect_output("flamefold top in --json | jq -c '[.unit, .unnamed.weight]'",
+                  "[\"unknown\",2]\n");
+    write_file("in", "a 9223372036854775807\na;b 0.5\n");
+    expect_refusal("flamefold fold in", "more than 2^63");
+}
+
+Test(texts, two_columns_are_for_diff)
+{
+    write_file("in", "main;a 1001 1001\nmain;b 500 2500\nmain;c 700 0\n");
+    expect_output("flamefold diff - --json <in | jq -c '[.total.before, .total.after, "
+                  ".regressions[].function]'",
+                  "[2201,3501,\"b\"]\n");
+    expect_refusal("flamefold fold in", "every line ends in two numbers");
+    expect_output("flamefold fold in --input-format folded", "main;a 1001 1001\nmain;b 500 2500\n");
+}
+
+Test(texts, what_is_not_understood_is_counted_or_refused)
+{
+    assert_contains(
+        expect_folded("a;b 1\na;c 2\nSegmentation fault\na;d -3\na;e 4\n", "",
+                      "a;b 1\na;c 2\na;e 4\n"),
+        "skipped 2 lines that could not be understood, starting with line 3: Segmentation fault");
+    must_run("(seq 30 | sed 's/^/a;b /'; yes 'not a stack' | head -20) >in");
+    expect_refusal("flamefold fold in",
+                   "line 31: 'not a stack' is not folded, nor are 19 more of its 50 lines");
+    expect_output("flamefold fold in --input-format folded", "a;b 465\n");
+    static const char *const others[][2] = {
+        {" Performance counter stats for 'ls':\n\n  0.5 msec task-clock\n  77 page-faults # 12\n",
+         "output of perf stat"},
+        {"{\n\"a;b\": 1\n}\n", "JSON"},
+        {"<!doctype HTML>\n<p>error;code 404\n", "an HTML page"},
+        {"<svg xmlns='http://www.w3.org/2000/svg'/>", "SVG image with no frames"},
+        {"Dear all,\nsee you in room 5\n", "no known kind of profile"},
+    };
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        write_file("in", others[i][0]);
+        expect_refusal("flamefold fold in", others[i][1]);
+        expect_refusal("flamefold fold in", "perf-script, folded-diff, folded)");
+    }
+    write_file("in", "app 1 1.5: cpu-clock:\n" FRAMES);
+    expect_refusal("sed 's/cpu-clock/5 &/' in | flamefold fold - in", "another unit");
+}
+
+/* Rows of "depth left right weight name", drawn as flamegraph.pl does, or as inferno does. */
+static void write_graph(const char *rows, bool inferno, bool icicle)
+{
+    struct buffer svg = {0};
+    buffer_add_text(&svg, "<?xml version=\"1.0\" standalone=\"no\"?>\n<!DOCTYPE svg PUBLIC "
+                          "\"-//W3C//DTD SVG 1.1//EN\" \"svg11.dtd\">\n"
+                          "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:fg=\"urn:fg\">\n<rect "
+                          "x=\"0\" y=\"0\" width=\"9\" height=\"9\"/>\n<g id=\"frames\">\n");
+    for (struct span rest = span_of(rows); rest.size;) {
+        struct span row = span_split(&rest, '\n');
+        int depth = atoi(span_word(&row).at), left = atoi(span_word(&row).at),
+            right = atoi(span_word(&row).at);
+        struct span weight = span_word(&row), name = span_trim(row);
+        buffer_printf(
+            &svg, "<g><title>%.*s (%.*s samples, 1.00%%)</title>\n<rect y=\"%d\" height=\"15\" ",
+            SPAN_QUOTED(name), SPAN_QUOTED(weight), icicle ? 16 * depth : 99 - 16 * depth);
+        if (inferno)
+            buffer_printf(&svg, "x=\"0%%\" width=\"1%%\" fg:x=\"%d\" fg:w=\"%d\"/></g>\n", left,
+                          right - left);
+        else
+            buffer_printf(&svg, "x=\"%.1f\" width=\"%.1f\"/></g>\n", 10 + left / 10.0,
+                          (right - left) / 10.0);
+    }
+    buffer_add_text(&svg, "</g>\n</svg>\n");
+    write_bytes("in", buffer_span(&svg));
+    buffer_free(&svg);
+}
+
+#define GRAPH                                                                                      \
+    "2 1000 1001 1 speck\n1 0 1000 1,000 a\n2 999 1000 1 speck\n0 0 1500 1,500 all\n1 1000 1500 "  \
+    "500 f&lt;T&gt; (x &amp; y)\n2 0 600 600 all\n"
+#define GRAPH_STACKS "a 399\na;all 600\na;speck 1\nf<T> (x & y) 499\nf<T> (x & y);speck 1\n"
+
+Test(texts, a_drawn_graph_is_rebuilt)
+{
+    for (int style = 0; style < 4; style++) {
+        write_graph(GRAPH, style & 1, style & 2);
+        assert_contains(expect_output("flamefold fold in --names raw", GRAPH_STACKS),
+                        "too narrow to be drawn are missing");
+    }
+    expect_refusal("head -n 12 in | flamefold fold -", "the graph is cut short");
+    write_graph("0 0 10 10 all\n1 0 5 5 a\n2 6 9 3 b\n", false, false);
+    expect_refusal("flamefold fold in", "this frame rests on no other");
+}
+
+Test(texts, every_saved_form_gives_the_same)
+{
+    static const char *const forms[] = {
+        "cat",
+        "gzip",
+        "zstd",
+        "gzip | zstd",
+        "sed 's/$/\\r/'",
+        "tr '\\n' '\\r'",
+        "(printf '\\357\\273\\277'; cat)",
+        "sed 's/$/\\r/' | iconv -f UTF-8 -t UTF-16",
+        "iconv -f UTF-8 -t LATIN1",
+        "sed G",
+        "sed 's/$/  /'",
+        "sed 's/^[ \\t]*//'",
+        "(echo 'Profile of run 3'; echo; cat)",
+        "(echo '$ profile ./server -n 20'; cat)",
+        "(echo 'See this:'; echo '```text'; cat; echo '```'; echo Thanks)",
+        "cat -n",
+        "grep -n ''",
+        "awk '{ print NR \" | \" $0 }'",
+        "head -c -1",
+    };
+    write_file("script", "app 1 1.5: 3 cycles:\n\t10 café (/a)\n\t20 main (/a)\n\napp 1 1.6: 4 "
+                         "cycles:\n\t30 b (/a)\n\t20 main (/a)\n");
+    write_file("folded", "app;main;b 1\napp;main;café 3\napp;main;b 3\n");
+    write_graph("0 0 7 7 all\n1 0 7 7 app\n2 0 7 7 main\n3 0 4 4 b\n3 4 7 3 café\n", false, false);
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        for (const char *const *file = (const char *const[]){"script", "folded", "in", NULL}; *file;
+             file++)
+            expect_output(text("(%s) <%s | flamefold fold -", forms[i], *file),
+                          "app;main;b 4\napp;main;café 3\n");
+}
+
+static uint32_t next_random(uint32_t *seed)
+{
+    *seed = *seed * 1664525 + 1013904223;
+    return *seed >> 8;
+}
+
+/* The expected lines are added up and sorted by awk and sort. */
+Test(texts, random_profiles_survive_every_stored_form)
+{
+    static const char *const names[] = {
+        "main",        "f",
+        "a b",         "thread 12",
+        "x:y",         "<script>alert(1)</script>",
+        "]]>",         "&amp",
+        "\"quoted'",   "back\\slash",
+        "`tick`|pipe", "日本語",
+        "😀",           "std::map<int, int>::at(int const&) const",
+        "# 1",         "12",
+        "-",           "all",
+        "{{title}}",   "%s%n",
+        "semi;colon",
+    };
+    for (uint32_t seed = 1; seed <= 25; seed++) {
+        struct buffer samples = {0}, stacks = {0};
+        uint32_t state = seed;
+        for (uint32_t count = 1 + next_random(&state) % 60; count > 0; count--) {
+            uint32_t weight = 1 + next_random(&state) % (count % 2 ? 9 : 1000000);
+            const char *stack = "";
+            buffer_printf(&samples, "t 1 1.5: %u cycles:\n", weight);
+            for (uint32_t depth = 1 + next_random(&state) % 6; depth > 0; depth--) {
+                const char *name = names[next_random(&state) % COUNT_OF(names)];
+                buffer_printf(&samples, "\t10 %s (/a)\n", name);
+                stack = text(";%s%s", strchr(name, ';') ? "semi:colon" : name, stack);
+            }
+            buffer_printf(&stacks, "t%s\t%u\n", stack, weight);
+        }
+        write_bytes("in", buffer_span(&samples));
+        write_bytes("stacks", buffer_span(&stacks));
+        const char *expected = must_run("awk -F '\\t' '{ sum[$1] += $2 } END { for (s in sum) "
+                                        "print s FS sum[s] }' stacks | sort | tr '\\t' ' '");
+        must_run("flamefold save in -o a.pb.gz && flamefold graph in --names raw --max-size 0 -o "
+                 "a.svg && flamefold fold in --names raw -o a.folded");
+        for (const char *const *file =
+                 (const char *const[]){"in", "a.pb.gz", "a.svg", "a.folded", NULL};
+             *file; file++)
+            expect_output(text("flamefold fold %s --names raw", *file), expected);
+        const char *functions =
+            "--names raw --json | jq -c '[.functions[] | [.name, .self, .total]]'";
+        for (const char *const *file = (const char *const[]){"a.pb.gz", "a.svg", NULL}; *file;
+             file++)
+            expect_output(text("flamefold top %s %s", *file, functions),
+                          must_run(text("flamefold top in %s", functions)));
+        buffer_free(&samples);
+        buffer_free(&stacks);
+    }
+}
