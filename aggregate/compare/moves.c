@@ -52,8 +52,8 @@ static void list_stays(struct mover *mover)
     struct row **hosts = alloc_zeroed(tree->count, sizeof *hosts);
     for (node_id id = 1; id < tree->count; id++) {
         node_id parent = tree->nodes[id].parent;
-        struct row *above = parent ? comparison_row_at(comparison, parent) : NULL;
-        bool hosts_it = above && above != comparison_row_at(comparison, id) &&
+        struct row *above = comparison_row_at(comparison, parent);
+        bool hosts_it = parent && above != comparison_row_at(comparison, id) &&
                         is_on_both_sides(above) && comparison->places[parent].owner == parent &&
                         above->function->kind != FRAME_GROUP;
         hosts[id] = hosts_it ? above : hosts[parent];
@@ -97,13 +97,13 @@ static void list_losses(struct mover *mover, struct row *taker)
 {
     struct stay **stays = (struct stay **)mover->stays.items;
     struct flat_table hosts = {0}; /* Below which the taker is new. */
+    struct change charged = taker->charged;
+    bool is_new = is_one_sided(charged.before, charged.after), is_own = taker->function->own;
     mover->losses.count = 0;
     for (size_t i = 0; i < mover->stays.count; i++) {
-        if (stays[i]->guest != taker ||
-            stays[i]->after - stays[i]->before < growth(taker->charged) / 20)
+        if (stays[i]->guest != taker || stays[i]->after - stays[i]->before < growth(charged) / 20)
             continue;
-        bool is_new = is_one_sided(taker->charged.before, taker->charged.after);
-        if (stays[i]->host || (is_new && taker->function->own))
+        if (stays[i]->host || (is_new && is_own))
             offer(mover, stays[i]->host, NULL);
         if (is_new)
             flat_table_put(&hosts, (uintptr_t)stays[i]->host, 1);

@@ -196,8 +196,7 @@ static void section_overall(void *context, struct buffer *out)
 static void section_method(void *context, struct buffer *out)
 {
     static const char *const scalings[] = {
-        [SCALED] = "Runs are scaled by what their functions have in common, which cancels the "
-                   "speed of the machine.",
+        [SCALED] = "Runs are scaled to cancel the speed of the machine.",
         [SCALED_TO_SHARES] = "Runs are scaled to the same total, so only shares are compared.",
         [UNSCALED_DOMINATED] = "One function holds most of the weight, so absolute weights decide.",
         [UNSCALED_FEW] = "Too few functions anchor a scale, so absolute weights decide.",
