@@ -4,6 +4,7 @@
 # make demo        render a graph and a report from a recording in fixtures/
 # make test        run the tests; `make sanitize` runs them under ASan and UBSan
 # make test-browser  run the graph and the HTML report in Chromium
+# make bench       record workloads, and time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
 # make bench-gate  record workloads, and print how often the gate of `diff` is right
 # make lint        check format, warnings, clang-tidy, eslint and the direction of includes
 VERSION := 0.1.0
@@ -31,7 +32,7 @@ OPTIONAL_PACKAGES := lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw liblzma zlib libzstd
 INCLUDES = -I. -isystem $(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
-LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm
+LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm -pthread
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DFLAMEFOLD_VERSION='"$(VERSION)"'
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef
@@ -48,7 +49,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps deps-all demo test test-browser bench-gate sanitize lint format clean
+.PHONY: all deps deps-all demo test test-browser bench bench-gate sanitize lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -99,15 +100,25 @@ demo: $(BUILD)/flamefold
 test: $(BUILD)/flamefold $(BUILD)/run-tests
 	FLAMEFOLD=$(abspath $<) $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
 
+NPM_INSTALL := npm install --silent --no-audit --no-fund --ignore-scripts
 NODE_MODULES := $(abspath $(BUILD))/node/node_modules
 
 $(NODE_MODULES): tests/browser/package.json | $(AFTER_DEPS)
 	@mkdir -p $(@D)
-	cp $< $(@D) && cd $(@D) && npm install --silent --no-audit --no-fund --ignore-scripts
+	cp $< $(@D) && cd $(@D) && $(NPM_INSTALL)
 	@touch $@
 
 test-browser: $(BUILD)/flamefold $(NODE_MODULES)
 	FLAMEFOLD=$(abspath $<) NODE_PATH=$(NODE_MODULES) node --test tests/browser/*.test.js
+
+$(BUILD)/convert: $(BUILD)/tests/bench/convert.o $(filter-out %/cli/main.o,$(OBJECTS))
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
+
+bench: $(BUILD)/flamefold $(BUILD)/convert
+	@mkdir -p $(BUILD)/bench/speed
+	cp tests/bench/package.json $(BUILD)/bench/speed && cd $(BUILD)/bench/speed && $(NPM_INSTALL)
+	FLAMEFOLD=$(abspath $<) CONVERT=$(abspath $(BUILD)/convert) FLAMEGRAPH=$(abspath $(FLAMEGRAPH)) \
+		node tests/bench/speed.js $(BUILD)/bench/speed
 
 bench-gate: $(BUILD)/flamefold
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate

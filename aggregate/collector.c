@@ -22,7 +22,13 @@ void collector_init(struct collector *collector, struct profile *profile,
         .options = options,
         .input.path = profile_text(profile, span_of(path)),
         .start_time = NO_TIME,
+        .folder = {.tree = &profile->tree, .may_use_thread = options->jobs > 1},
     };
+}
+
+void collector_free(struct collector *collector)
+{
+    folder_free(&collector->folder);
 }
 
 struct sample_origin collector_plain_origin(struct collector *collector)
@@ -79,7 +85,16 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
     return selected;
 }
 
-node_id collector_root(struct collector *collector, const struct sample_origin *origin)
+/* A name with a digit may be one of a pool, and pools go by process. */
+static void forget_ids(struct root *root)
+{
+    root->tid = NO_ID;
+    root->process = NULL;
+    if (!strpbrk(root->thread, "0123456789"))
+        root->pid = NO_ID;
+}
+
+static uint32_t root_index(struct collector *collector, const struct sample_origin *origin)
 {
     struct root root = {
         .event = origin->event,
@@ -92,33 +107,45 @@ node_id collector_root(struct collector *collector, const struct sample_origin *
     };
     size_t slot = ((uint32_t)root.tid * 2 + root.truncated) % RECENT_ROOTS;
     if (memcmp(&collector->recent[slot].root, &root, sizeof root) != 0) {
-        struct profile *profile = collector->profile;
-        const void *item = registry_intern(&profile->roots, &root, sizeof root, sizeof root);
         collector->recent[slot].root = root;
-        collector->recent[slot].node = tree_child(&profile->tree, TREE_TOP, registry_index(item));
+        if (collector->options->names_suffice && root.thread)
+            forget_ids(&root);
+        collector->recent[slot].index = registry_index(
+            registry_intern(&collector->profile->roots, &root, sizeof root, sizeof root));
     }
-    return collector->recent[slot].node;
+    return collector->recent[slot].index;
 }
 
-void collector_add_at(struct collector *collector, const struct sample_origin *origin, node_id node)
+node_id collector_root(struct collector *collector, const struct sample_origin *origin)
 {
-    /* While every event's total fits in 63 bits, no sum made later can overflow. */
+    folder_settle(&collector->folder);
+    return tree_child(&collector->profile->tree, TREE_TOP, root_index(collector, origin));
+}
+
+/* While every event's total fits in 63 bits, no sum made later can overflow. */
+static bool add_to_event(struct collector *collector, const struct sample_origin *origin)
+{
     struct tally *total = &origin->event->total;
     if (origin->tally.weight > INT64_MAX - total->weight ||
         origin->tally.samples > INT64_MAX - total->samples) {
         collector->overflowed = true;
-        return;
+        return false;
     }
     tally_add(total, origin->tally);
+    return true;
+}
 
-    tree_count(&collector->profile->tree, node, origin->tally);
+void collector_add_at(struct collector *collector, const struct sample_origin *origin, node_id node)
+{
+    if (add_to_event(collector, origin))
+        tree_count(&collector->profile->tree, node, origin->tally);
 }
 
 void collector_add(struct collector *collector, const struct sample_origin *origin,
                    const frame_id *frames, size_t depth)
 {
-    node_id node = collector_root(collector, origin);
-    collector_add_at(collector, origin, collector_descend(collector, node, frames, depth));
+    if (add_to_event(collector, origin))
+        folder_add(&collector->folder, root_index(collector, origin), frames, depth, origin->tally);
 }
 
 void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned)

@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_COLLECTOR_H
 #define FLAMEFOLD_AGGREGATE_COLLECTOR_H
 
+#include "aggregate/folder.h"
 #include "aggregate/profile.h"
 
 struct id_list {
@@ -22,11 +23,13 @@ struct collect_options {
     uint64_t from_ns, to_ns;
     struct id_list cpus;
     bool group_by_cpu;
+    size_t jobs; /* How many threads may work at once; 0 is as 1. */
 
     /* What a command does not use is not collected, since it multiplies the distinct stacks. */
     bool keep_offsets;    /* Of unnamed frames. */
     bool keep_lines;      /* Of leaves. */
     bool skip_debug_info; /* No inlined frames and no source files. */
+    bool names_suffice;   /* Threads are told apart by name alone, so their stacks can be shared. */
     bool keep_inventory;  /* Processes and mappings. */
 };
 
@@ -52,12 +55,16 @@ struct collector {
     bool overflowed;
     struct {
         struct root root;
-        node_id node;
+        uint32_t index;
     } recent[RECENT_ROOTS];
+    struct folder folder;
 };
 
+/* The collector must not move afterwards. Until collector_root() or collector_free(), the profile's
+ * tree may be in use by another thread. */
 void collector_init(struct collector *collector, struct profile *profile,
                     const struct collect_options *options, const char *path);
+void collector_free(struct collector *collector);
 
 /* The origin of a stack that comes with no event, unit, thread or time. Its tally is empty. */
 struct sample_origin collector_plain_origin(struct collector *collector);

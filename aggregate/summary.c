@@ -112,7 +112,7 @@ static void total_code(struct summary *summary, struct view *view)
     struct account **module_of = open_module_accounts(view, &modules);
     struct account *functions = alloc_zeroed(view->labels.functions.count, sizeof *functions);
     struct tally *totals = tree_totals(&view->tree);
-    struct walk walk = walk_begin(&view->tree, NULL, 0);
+    struct walk walk = walk_begin(&view->tree, NULL);
     while (walk_next(&walk)) {
         uint32_t index = registry_index(view_function(view, walk.node));
         if (module_of[index]) {

@@ -1,18 +1,25 @@
 #include "aggregate/tree.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "aggregate/base/alloc.h"
 
-static node_id add_node(struct tree *tree, node_id parent, uint32_t key)
+void tree_reserve(struct tree *tree, size_t count)
 {
-    if (tree->count == tree->capacity) {
-        if (tree->capacity > UINT32_MAX / 4)
-            alloc_failed();
-        tree->capacity = tree->capacity ? tree->capacity * 2 : 64;
-        tree->nodes = alloc_resize(tree->nodes, tree->capacity, sizeof *tree->nodes);
-        tree->self = alloc_resize(tree->self, tree->capacity, sizeof *tree->self);
-    }
+    if (count <= tree->capacity)
+        return;
+    if (count > UINT32_MAX / 2)
+        alloc_failed();
+    tree->capacity = count;
+    tree->nodes = alloc_resize(tree->nodes, tree->capacity, sizeof *tree->nodes);
+    tree->self = alloc_resize(tree->self, tree->capacity, sizeof *tree->self);
+}
+
+static inline node_id add_node(struct tree *tree, node_id parent, uint32_t key)
+{
+    if (tree->count == tree->capacity)
+        tree_reserve(tree, tree->capacity ? tree->capacity * 2 : 64);
     tree->nodes[tree->count] = (struct node){.parent = parent, .key = key};
     tree->self[tree->count] = (struct tally){0};
     return (node_id)tree->count++;
@@ -46,6 +53,20 @@ node_id tree_other_child(struct tree *tree, node_id parent, uint32_t key)
         flat_table_put(&tree->later_children, edge, child);
     }
     return child;
+}
+
+struct tree tree_recycle(struct tree *old, size_t headroom, struct tree *fresh)
+{
+    tree_reserve(old, old->count + headroom);
+    flat_table_free(&old->later_children);
+    struct tree moved = {
+        .nodes = old->nodes + headroom, .self = old->self + headroom, .count = old->count};
+    memmove(moved.nodes, old->nodes, old->count * sizeof *old->nodes);
+    memmove(moved.self, old->self, old->count * sizeof *old->self);
+    *fresh = (struct tree){.nodes = old->nodes, .self = old->self, .capacity = old->capacity};
+    add_node(fresh, TREE_TOP, 0);
+    tree_init(old);
+    return moved;
 }
 
 struct tally *tree_totals(const struct tree *tree)

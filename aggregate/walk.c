@@ -2,64 +2,49 @@
 
 #include <stdlib.h>
 
-#include "aggregate/base/alloc.h"
-
 struct walk_links {
     node_id child, sibling;
 };
 
-static void link_first(struct walk *walk, node_id node)
+struct walk walk_begin(const struct tree *tree, const uint32_t *ranks)
 {
-    struct walk_links *parent = &walk->links[walk->tree->nodes[node].parent];
-    walk->links[node].sibling = parent->child;
-    parent->child = node;
-}
-
-/* A bucket sort of all nodes at once orders every list of siblings in linear time. */
-static void link_by_rank(struct walk *walk, const uint32_t *ranks, size_t rank_count,
-                         const struct tally *totals, uint64_t least_weight)
-{
-    node_id *buckets = alloc_zeroed(rank_count, sizeof *buckets);
-    for (node_id node = 1; node < walk->tree->count; node++) {
-        node_id parent = walk->tree->nodes[node].parent;
-        if (least_weight && parent && totals[parent].weight < least_weight)
-            continue;
-        node_id *bucket = &buckets[ranks[walk->tree->nodes[node].key]];
-        walk->links[node].sibling = *bucket;
-        *bucket = node;
-    }
-    for (size_t rank = rank_count; rank-- > 0;) {
-        for (node_id node = buckets[rank], next; node; node = next) {
-            next = walk->links[node].sibling;
-            link_first(walk, node);
-        }
-    }
-    free(buckets);
-}
-
-struct walk walk_begin(const struct tree *tree, const uint32_t *ranks, size_t rank_count)
-{
-    return walk_begin_above(tree, ranks, rank_count, NULL, 0);
-}
-
-struct walk walk_begin_above(const struct tree *tree, const uint32_t *ranks, size_t rank_count,
-                             const struct tally *totals, uint64_t least_weight)
-{
-    struct walk walk = {.node = TREE_TOP, .entering = true, .tree = tree};
+    struct walk walk = {.node = TREE_TOP, .entering = true, .tree = tree, .ranks = ranks};
     walk.links = alloc_zeroed(tree->count, sizeof *walk.links);
-    if (ranks)
-        link_by_rank(&walk, ranks, rank_count, totals, least_weight);
-    else
-        for (node_id node = (node_id)tree->count - 1; node > TREE_TOP; node--)
-            link_first(&walk, node);
+    for (node_id node = (node_id)tree->count - 1; node > TREE_TOP; node--) {
+        struct walk_links *parent = &walk.links[tree->nodes[node].parent];
+        walk.links[node].sibling = parent->child;
+        parent->child = node;
+    }
     return walk;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* Only when the walk gets there, since most of a large tree is below any frame that is drawn. */
+static void sort_children(struct walk *walk)
+{
+    node_id *link = &walk->links[walk->node].child;
+    walk->sorted.count = 0;
+    for (node_id child = *link; child; child = walk->links[child].sibling)
+        ARRAY_PUSH(walk->sorted, (uint64_t)walk->ranks[walk->tree->nodes[child].key] << 32 | child);
+    ARRAY_SORT(walk->sorted, compare_numbers);
+    for (size_t i = 0; i < walk->sorted.count; i++) {
+        *link = (node_id)walk->sorted.items[i];
+        link = &walk->links[*link].sibling;
+    }
+    *link = TREE_TOP;
 }
 
 bool walk_next(struct walk *walk)
 {
     struct walk_links links = walk->links[walk->node];
     if (walk->entering && links.child && !walk->skipping) {
-        walk->node = links.child;
+        if (walk->ranks && walk->links[links.child].sibling)
+            sort_children(walk);
+        walk->node = walk->links[walk->node].child;
         walk->depth++;
     } else if (walk->entering) {
         walk->entering = false;
@@ -82,4 +67,5 @@ void walk_skip_children(struct walk *walk)
 void walk_end(struct walk *walk)
 {
     free(walk->links);
+    free(walk->sorted.items);
 }

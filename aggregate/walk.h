@@ -1,6 +1,6 @@
 /* A depth-first walk that needs no stack, however deep the tree:
  *
- *     struct walk walk = walk_begin(tree, NULL, 0);
+ *     struct walk walk = walk_begin(tree, NULL);
  *     while (walk_next(&walk))
  *         ...
  *     walk_end(&walk);
@@ -18,15 +18,13 @@ struct walk {
 
     const struct tree *tree;
     struct walk_links *links;
+    const uint32_t *ranks;
+    ARRAY(uint64_t) sorted;
     bool skipping;
 };
 
-/* Siblings come by rising `ranks[key]`, each below `rank_count`; with NULL, oldest first. */
-struct walk walk_begin(const struct tree *tree, const uint32_t *ranks, size_t rank_count);
-/* The same, but nodes whose total is below `least_weight` seem to have no children. Most of a large
- * tree is below any that could be drawn, and this spares sorting it. */
-struct walk walk_begin_above(const struct tree *tree, const uint32_t *ranks, size_t rank_count,
-                             const struct tally *totals, uint64_t least_weight);
+/* Siblings come by rising `ranks[key]`; with NULL, oldest first. */
+struct walk walk_begin(const struct tree *tree, const uint32_t *ranks);
 
 bool walk_next(struct walk *walk);
 

@@ -74,7 +74,7 @@ void folded_write(const struct view *view, FILE *stream)
         fputs(INCOMPLETE_STACK " 0\n", stream);
 
     struct buffer line = {0};
-    struct walk walk = walk_begin(&lines.tree, ranks, lines.pieces.count);
+    struct walk walk = walk_begin(&lines.tree, ranks);
     while (walk_next(&walk)) {
         const char *piece = lines.pieces.items[lines.tree.nodes[walk.node].key];
         struct tally tally = lines.tree.self[walk.node];

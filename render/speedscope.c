@@ -27,7 +27,7 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
     uint32_t *ranks = labels_ranks(&view->labels),
              *numbers = alloc_zeroed(view->labels.functions.count, sizeof *numbers), used = 0;
     struct buffer stack = {0}, weights = {0};
-    struct walk walk = walk_begin(&view->tree, ranks, view->labels.functions.count * 2);
+    struct walk walk = walk_begin(&view->tree, ranks);
     while (walk_next(&walk)) {
         uint32_t function = registry_index(view_function(view, walk.node));
         if (!walk.entering) {

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 void alloc_failed(void)
 {
@@ -11,12 +13,24 @@ void alloc_failed(void)
     _Exit(2);
 }
 
+/* A tree of millions of nodes is walked at random, and with small pages a quarter of the time goes
+ * to faults. The advice covers whole pages, so that the allocator's mapping stays in one piece. */
+static void *with_large_pages(void *items, size_t bytes)
+{
+    const size_t worthwhile = 8 << 20;
+    if (bytes >= worthwhile) {
+        size_t before = (uintptr_t)items % (size_t)sysconf(_SC_PAGESIZE);
+        madvise((char *)items - before, bytes + before, MADV_HUGEPAGE);
+    }
+    return items;
+}
+
 void *alloc_zeroed(size_t count, size_t size)
 {
     void *items = calloc(count ? count : 1, size ? size : 1);
     if (!items)
         alloc_failed();
-    return items;
+    return with_large_pages(items, count * size);
 }
 
 void *alloc_resize(void *items, size_t count, size_t size)
@@ -27,7 +41,7 @@ void *alloc_resize(void *items, size_t count, size_t size)
     void *resized = realloc(items, bytes ? bytes : 1);
     if (!resized)
         alloc_failed();
-    return resized;
+    return with_large_pages(resized, bytes);
 }
 
 void *alloc_copy(const void *bytes, size_t size)

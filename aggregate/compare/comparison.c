@@ -55,7 +55,7 @@ static struct series_table measure_functions(const struct comparison *comparison
     const struct pool *pool = comparison->pool;
     uint32_t *keys = alloc_zeroed(pool->view.tree.count, sizeof *keys);
     uint32_t *open_frames = alloc_zeroed(pool_function_count(pool), sizeof *open_frames);
-    struct walk walk = walk_begin(&pool->view.tree, NULL, 0);
+    struct walk walk = walk_begin(&pool->view.tree, NULL);
     while (walk_next(&walk)) {
         uint32_t key = pool_function_at(
             pool, measure == CHARGED ? comparison->places[walk.node].owner : walk.node);

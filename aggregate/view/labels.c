@@ -72,10 +72,9 @@ static label_id label_frame(struct labels *labels, const struct frame *frame)
     return registry_index(function) * 2 + (frame->inlined != 0);
 }
 
-label_id labels_of_frame(struct labels *labels, frame_id id)
+label_id labels_of_new_frame(struct labels *labels, frame_id id)
 {
-    if (!labels->of_frame[id])
-        labels->of_frame[id] = label_frame(labels, profile_frame_at(labels->profile, id)) + 1;
+    labels->of_frame[id] = label_frame(labels, profile_frame_at(labels->profile, id)) + 1;
     return labels->of_frame[id] - 1;
 }
 

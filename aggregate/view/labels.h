@@ -29,7 +29,13 @@ void labels_init(struct labels *labels, struct profile *profile,
                  const struct view_options *options);
 void labels_free(struct labels *labels);
 
-label_id labels_of_frame(struct labels *labels, frame_id id);
+/* The slow half of labels_of_frame(). */
+label_id labels_of_new_frame(struct labels *labels, frame_id id);
+
+static inline label_id labels_of_frame(struct labels *labels, frame_id id)
+{
+    return labels->of_frame[id] ? labels->of_frame[id] - 1 : labels_of_new_frame(labels, id);
+}
 
 /* The label of a thread, process or CPU. `name` must be interned. */
 label_id labels_of_group(struct labels *labels, const char *name);

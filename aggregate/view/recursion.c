@@ -81,7 +81,7 @@ void recursion_fold(const struct tree *tree, const struct identity *identities, 
     };
     struct undo *undo_at_depth = alloc_zeroed(tree->count, sizeof *undo_at_depth);
     tree_init(out);
-    struct walk walk = walk_begin(tree, NULL, 0);
+    struct walk walk = walk_begin(tree, NULL);
     while (walk_next(&walk)) {
         uint32_t key = tree->nodes[walk.node].key;
         bool is_root = has_roots && walk.depth == 1;

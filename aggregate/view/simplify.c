@@ -9,8 +9,8 @@ static bool is_library(const struct function *function)
     return !function->own && function->kind != FRAME_GROUP;
 }
 
-void simplify_libraries(const struct view *view, const struct tree *tree, struct tree *out,
-                        node_id *copies)
+void simplify_libraries(const struct view *view, const struct tree *tree,
+                        const struct tally *totals, struct tree *out, node_id *copies)
 {
     struct place {
         node_id copy;
@@ -20,7 +20,6 @@ void simplify_libraries(const struct view *view, const struct tree *tree, struct
         places[tree->nodes[id].parent].own_below |=
             places[id].own_below || labels_function(&view->labels, tree->nodes[id].key)->own;
 
-    struct tally *totals = tree_totals(tree);
     uint64_t slight = places[TREE_TOP].own_below ? totals[TREE_TOP].weight / 100 : 0;
     tree_init(out);
     for (node_id id = 1; id < tree->count; id++) {
@@ -35,7 +34,6 @@ void simplify_libraries(const struct view *view, const struct tree *tree, struct
         if (copies)
             copies[id] = place->copy;
     }
-    free(totals);
     free(places);
 }
 

@@ -69,42 +69,77 @@ struct tally view_weighed(const struct view *view, struct tally tally)
 
 static void count_stack(struct view *view, node_id node, struct tally tally)
 {
-    if (tally_is_empty(tally))
-        return;
     if (node == TREE_TOP) {
         const char *name = profile_text(view->profile, span_of(NO_FRAMES));
         node = tree_child(&view->tree, TREE_TOP, labels_of_group(&view->labels, name));
     }
-    tree_count(&view->tree, node, view_weighed(view, tally));
+    tree_count(&view->tree, node, tally);
 }
 
-/* Copies the selected roots of `tree` into the view, with labels in place of frames. */
+static bool *find_nodes_with_samples(const struct tree *tree)
+{
+    bool *has_samples = alloc_zeroed(tree->count, sizeof *has_samples);
+    for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--)
+        if (has_samples[id] || !tally_is_empty(tree->self[id]))
+            has_samples[id] = has_samples[tree->nodes[id].parent] = true;
+    return has_samples;
+}
+
+/* Copies the selected roots of `tree` into the view, with labels in place of frames. Each node is
+ * read before it adds any, as `tree` may be recycled. */
 static void label_tree(struct view *view, const struct tree *tree, const bool *selected)
 {
-    const node_id left_out = UINT32_MAX;
-    struct tally *totals = tree_totals(tree);
-    node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
+    bool *kept = find_nodes_with_samples(tree);
+    struct copy {
+        node_id node;
+        uint32_t root;
+    } *copies = alloc_zeroed(tree->count, sizeof *copies);
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        bool is_root = node.parent == TREE_TOP;
-        if (tally_is_empty(totals[id]) ||
-            (is_root ? !selected[node.key] : copies[node.parent] == left_out)) {
-            copies[id] = left_out;
+        struct tally self = tree->self[id];
+        kept[id] = kept[id] && (node.parent == TREE_TOP ? selected[node.key] : kept[node.parent]);
+        if (!kept[id])
             continue;
-        }
-        if (is_root) {
-            copies[id] = add_group_frames(view, view->profile->roots.items[node.key]);
-            view->by_root[node.key] = view_weighed(view, totals[id]);
-            tally_add(&view->total, view->by_root[node.key]);
-        } else {
-            label_id label = labels_of_frame(&view->labels, node.key);
-            tally_add(&view->by_leaf[node.key], view_weighed(view, tree->self[id]));
-            copies[id] = tree_child(&view->tree, copies[node.parent], label);
-        }
-        count_stack(view, copies[id], tree->self[id]);
+        struct copy copy = copies[node.parent];
+        if (node.parent == TREE_TOP)
+            copy = (struct copy){add_group_frames(view, view->profile->roots.items[node.key]),
+                                 node.key};
+        else
+            copy.node =
+                tree_child(&view->tree, copy.node, labels_of_frame(&view->labels, node.key));
+        copies[id] = copy;
+        if (tally_is_empty(self))
+            continue;
+        self = view_weighed(view, self);
+        if (node.parent != TREE_TOP)
+            tally_add(&view->by_leaf[node.key], self);
+        tally_add(&view->by_root[copy.root], self);
+        tally_add(&view->total, self);
+        count_stack(view, copy.node, self);
     }
     free(copies);
-    free(totals);
+    free(kept);
+}
+
+static void fill_tree(struct view *view)
+{
+    const struct view_options *options = view->options;
+    bool *selected = select_roots(view, false);
+    struct tree filtered = {0}, *source = &view->profile->tree;
+    if (filter_is_needed(options) || options->fold_recursion) {
+        view_select_stacks(view, false, &filtered);
+        source = &filtered;
+    }
+    /* A root may become several frames, and one more may stand for no frames. */
+    size_t headroom = view->profile->roots.count * options->groups.count + 1;
+    struct tree readable = *source;
+    if (source == &filtered || options->consumes_tree)
+        readable = tree_recycle(source, headroom, &view->tree);
+    else
+        tree_init(&view->tree);
+    label_tree(view, &readable, selected);
+    tree_free(&filtered);
+    free(selected);
 }
 
 void view_select_stacks(struct view *view, bool of_every_event, struct tree *out)
@@ -152,15 +187,7 @@ bool view_build(struct view *view, struct profile *profile, const struct view_op
     view->by_leaf = alloc_zeroed(profile->frames.count, sizeof *view->by_leaf);
     labels_init(&view->labels, profile, options);
     groups_init(&view->groups, profile);
-    tree_init(&view->tree);
-
-    bool *selected = select_roots(view, false);
-    struct tree filtered = {0};
-    if (filter_is_needed(options) || options->fold_recursion)
-        view_select_stacks(view, false, &filtered);
-    label_tree(view, filtered.count ? &filtered : &profile->tree, selected);
-    tree_free(&filtered);
-    free(selected);
+    fill_tree(view);
     if (tally_is_empty(view->total))
         profile_add_note(profile, (struct note){.text = view_why_empty(view), .is_warning = true});
     return true;

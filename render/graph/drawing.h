@@ -15,7 +15,8 @@ struct legend_entry {
 struct drawing {
     const struct view *view;
     const struct graph_options *options;
-    const struct tree *tree; /* The view's, or a simpler or reversed form of it. */
+    const struct tree *tree;    /* The view's, or a simpler or reversed form of it. */
+    const struct tally *totals; /* Of that tree. */
     /* Of a differential graph, else NULL; and by node of its view, the node of `tree` that holds
      * it. */
     const struct comparison *comparison;

@@ -5,16 +5,14 @@
 #include "aggregate/walk.h"
 
 void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
-                  uint64_t least_weight, uint32_t most_rows)
+                  const struct tally *totals, uint64_t least_weight, uint32_t most_rows)
 {
-    struct tally *totals = tree_totals(tree);
     uint32_t *ranks = labels_ranks(&view->labels);
     *layout = (struct layout){.rows = 1};
     ARRAY_PUSH(layout->boxes, (struct box){.node = TREE_TOP, .total = totals[TREE_TOP]});
 
     uint64_t passed = 0;
-    struct walk walk =
-        walk_begin_above(tree, ranks, view->labels.functions.count * 2, totals, least_weight);
+    struct walk walk = walk_begin(tree, ranks);
     while (walk_next(&walk)) {
         struct tally total = totals[walk.node];
         bool wide = total.weight && total.weight >= least_weight,
@@ -32,7 +30,6 @@ void layout_build(struct layout *layout, const struct view *view, const struct t
     }
     walk_end(&walk);
     free(ranks);
-    free(totals);
 }
 
 void layout_free(struct layout *layout)

@@ -21,7 +21,7 @@ struct layout {
 /* Lays out a tree whose keys are the view's labels, without the frames that weigh less than
  * `least_weight` or lie past `most_rows`. */
 void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
-                  uint64_t least_weight, uint32_t most_rows);
+                  const struct tally *totals, uint64_t least_weight, uint32_t most_rows);
 void layout_free(struct layout *layout);
 
 #endif

@@ -2,16 +2,13 @@
 
 #include <stdlib.h>
 
+#include "aggregate/base/task.h"
 #include "aggregate/view/simplify.h"
 #include "render/graph/drawing.h"
-#include "render/store/embedded.h"
+#include "render/graph/packing.h"
 
 /* Room for the closing tag, and for the notices that fitting the size may add to the header. */
 enum { RESERVED_BYTES = 200 };
-
-/* A node of a real profile takes more than a byte, so a larger tree is pruned without first
- * spending seconds on finding that it does not fit. */
-enum { FEWEST_NODES_TRIED = 1000000 };
 
 struct graph_options graph_default_options(void)
 {
@@ -27,8 +24,8 @@ static void lay_out(struct drawing *drawing)
     size_t room = drawing->options->max_height, chrome = GRAPH_HEADER + GRAPH_FOOTER;
     size_t rows = room > chrome + 2 * (size_t)GRAPH_ROW ? (room - chrome) / GRAPH_ROW : 2;
     layout_free(&drawing->layout);
-    layout_build(&drawing->layout, drawing->view, drawing->tree, drawing->least_weight,
-                 rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX);
+    layout_build(&drawing->layout, drawing->view, drawing->tree, drawing->totals,
+                 drawing->least_weight, rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX);
 }
 
 static bool has_own_code(const struct view *view)
@@ -39,25 +36,52 @@ static bool has_own_code(const struct view *view)
     return false;
 }
 
-/* If the graph is too tall and the simplification changes anything, draws `simpler` instead. */
-static bool try_simpler(struct drawing *drawing,
-                        void (*simplify)(const struct view *, const struct tree *, struct tree *,
-                                         node_id *),
-                        struct tree *simpler)
+/* A tree that is drawn in place of the view's. All zeros is none. */
+struct form {
+    struct tree tree;
+    struct tally *totals;
+};
+
+enum { REVERSED, COLLAPSED, FOLDED, FORMS };
+
+static void use_form(struct drawing *drawing, struct form *form)
+{
+    drawing->tree = &form->tree;
+    drawing->totals = form->totals = tree_totals(&form->tree);
+    lay_out(drawing);
+}
+
+/* If the graph is too tall and the simplification changes anything, draws that instead. */
+static bool try_simpler(struct drawing *drawing, struct form *forms, int which)
 {
     if (!drawing->layout.too_deep || drawing->options->reverse)
         return false;
     node_id *copies = drawing->places ? alloc_zeroed(drawing->tree->count, sizeof *copies) : NULL;
-    simplify(drawing->view, drawing->tree, simpler, copies);
-    bool differs = simpler->count != drawing->tree->count;
+    if (which == COLLAPSED)
+        simplify_libraries(drawing->view, drawing->tree, drawing->totals, &forms[which].tree,
+                           copies);
+    else
+        simplify_recursion(drawing->view, drawing->tree, &forms[which].tree, copies);
+    bool differs = forms[which].tree.count != drawing->tree->count;
     for (node_id id = 1; copies && differs && id < drawing->view->tree.count; id++)
         drawing->places[id] = copies[drawing->places[id]];
     free(copies);
-    if (!differs)
-        return false;
-    drawing->tree = simpler;
-    lay_out(drawing);
-    return true;
+    if (differs)
+        use_form(drawing, &forms[which]);
+    return differs;
+}
+
+static void choose_form(struct drawing *drawing, struct form *forms)
+{
+    if (drawing->options->reverse) {
+        tree_reverse(drawing->tree, &forms[REVERSED].tree);
+        use_form(drawing, &forms[REVERSED]);
+    } else {
+        lay_out(drawing);
+    }
+    drawing->libraries_collapsed =
+        has_own_code(drawing->view) && try_simpler(drawing, forms, COLLAPSED);
+    drawing->recursion_folded = try_simpler(drawing, forms, FOLDED);
 }
 
 /* Leaves out more and more of the narrowest frames, until the rest fit or only the root is left. */
@@ -77,55 +101,6 @@ static void fit_frames(struct drawing *drawing, size_t budget, struct buffer *fr
     }
 }
 
-static size_t count_at_least(const struct tally *totals, size_t count, uint64_t weight)
-{
-    size_t found = 0;
-    for (size_t node = 1; node < count; node++)
-        found += totals[node].weight >= weight;
-    return found;
-}
-
-/* The least weight that leaves at most `wanted` nodes. */
-static uint64_t weight_for_count(const struct tally *totals, size_t count, size_t wanted)
-{
-    if (count - 1 <= wanted)
-        return 0;
-    uint64_t low = 0, high = 1;
-    for (; count_at_least(totals, count, high) > wanted; high *= 2)
-        low = high;
-    while (high - low > 1 + low / 64) {
-        uint64_t middle = low + (high - low) / 2;
-        *(count_at_least(totals, count, middle) > wanted ? &low : &high) = middle;
-    }
-    return high;
-}
-
-struct packed_profile {
-    const struct view *view;
-    struct tally *totals;
-    size_t nodes; /* That it holds. */
-    struct buffer bytes;
-};
-
-static void pack_profile(struct packed_profile *profile, size_t most_nodes)
-{
-    size_t count = profile->view->tree.count;
-    uint64_t least_weight = weight_for_count(profile->totals, count, most_nodes);
-    profile->nodes = count_at_least(profile->totals, count, least_weight);
-    profile->bytes.size = 0;
-    embedded_write(profile->view, profile->totals, least_weight, &profile->bytes);
-}
-
-/* Prunes the profile until it fits, and leaves it out if even its root does not. */
-static void fit_profile(struct packed_profile *profile, size_t budget)
-{
-    while (profile->bytes.size > budget && profile->nodes)
-        pack_profile(profile, (size_t)((double)profile->nodes * 0.95 * (double)budget /
-                                       (double)profile->bytes.size));
-    if (profile->bytes.size > budget)
-        profile->bytes.size = 0;
-}
-
 static void write_script(const struct templates *templates, struct buffer *out)
 {
     buffer_add_text(out, "<style><![CDATA[\n");
@@ -138,45 +113,40 @@ static void write_script(const struct templates *templates, struct buffer *out)
 
 /* The picture comes first, as it is all that many viewers show: it may take a third of the room
  * even if the profile must be pruned for that. The script goes if it would take half. */
-static bool assemble(struct drawing *drawing, const struct templates *templates, struct buffer *out,
-                     struct error *err)
+static bool assemble(struct drawing *drawing, struct packed_profile *profile,
+                     const struct templates *templates, struct buffer *out, struct error *err)
 {
     struct buffer header = {0}, script = {0}, frames = {0};
-    struct packed_profile profile = {.view = drawing->view,
-                                     .totals = tree_totals(&drawing->view->tree)};
     size_t limit = drawing->options->max_size;
     drawing_write_header(drawing, &header);
     drawing_write_frames(drawing, &frames);
     write_script(templates, &script);
-    if (!drawing->options->no_embed)
-        pack_profile(&profile, limit > FEWEST_NODES_TRIED ? limit : FEWEST_NODES_TRIED);
 
     size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
-    if (script.size > room / 2 && script.size + frames.size + profile.bytes.size > room) {
+    if (script.size > room / 2 && script.size + frames.size + profile->bytes.size > room) {
         script.size = 0;
         profile_add_note(drawing->view->profile,
                          (struct note){.text = "the graph cannot zoom or search, as --max-size "
                                                "leaves no room for its script"});
     }
     room -= script.size;
-    fit_frames(drawing, profile.bytes.size < room - room / 3 ? room - profile.bytes.size : room / 3,
+    fit_frames(drawing,
+               profile->bytes.size < room - room / 3 ? room - profile->bytes.size : room / 3,
                &frames);
     bool ok =
         frames.size <= room || fail(err, "--max-size: %zu bytes leave no room for a graph", limit);
     if (ok) {
-        fit_profile(&profile, room - frames.size);
-        drawing->pruned = profile.bytes.size && profile.nodes < drawing->view->tree.count - 1;
+        packing_fit(profile, room - frames.size);
+        drawing->pruned = profile->bytes.size && profile->nodes < drawing->view->tree.count - 1;
         drawing_write_header(drawing, out);
         buffer_add_span(out, buffer_span(&frames));
-        buffer_add_span(out, buffer_span(&profile.bytes));
+        buffer_add_span(out, buffer_span(&profile->bytes));
         buffer_add_span(out, buffer_span(&script));
         buffer_add_text(out, "</svg>\n");
     }
-    free(profile.totals);
     buffer_free(&header);
     buffer_free(&script);
     buffer_free(&frames);
-    buffer_free(&profile.bytes);
     return ok;
 }
 
@@ -185,24 +155,30 @@ static bool draw(struct drawing drawing, const struct templates *templates, stru
 {
     const struct view *view = drawing.view;
     const struct graph_options *options = drawing.options;
-    struct tree reversed = {0}, collapsed = {0}, folded = {0};
-    drawing.tree = &view->tree;
     double share = options->min_width / ((double)options->width - 2 * GRAPH_MARGIN);
     double least_weight = (double)view->total.weight * (share < 1 ? share : 1);
     drawing.least_weight = (uint64_t)least_weight + ((double)(uint64_t)least_weight < least_weight);
-    if (options->reverse) {
-        tree_reverse(&view->tree, &reversed);
-        drawing.tree = &reversed;
-    }
-    lay_out(&drawing);
-    drawing.libraries_collapsed =
-        has_own_code(view) && try_simpler(&drawing, simplify_libraries, &collapsed);
-    drawing.recursion_folded = try_simpler(&drawing, simplify_recursion, &folded);
-    bool ok = assemble(&drawing, templates, out, err);
+    struct tally *totals = tree_totals(&view->tree);
+    drawing.tree = &view->tree;
+    drawing.totals = totals;
+
+    struct packed_profile profile = {
+        .view = view, .totals = totals, .max_size = options->max_size, .jobs = options->jobs};
+    struct task_thread packer = {0};
+    if (!options->no_embed)
+        task_start(&packer, options->jobs > 1, packing_try_whole, &profile);
+    struct form forms[FORMS] = {0};
+    choose_form(&drawing, forms);
+    task_wait(&packer);
+
+    bool ok = assemble(&drawing, &profile, templates, out, err);
     layout_free(&drawing.layout);
-    tree_free(&reversed);
-    tree_free(&collapsed);
-    tree_free(&folded);
+    for (size_t i = 0; i < FORMS; i++) {
+        tree_free(&forms[i].tree);
+        free(forms[i].totals);
+    }
+    buffer_free(&profile.bytes);
+    free(totals);
     return ok;
 }
 

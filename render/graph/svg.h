@@ -12,6 +12,7 @@ struct graph_options {
     size_t width, max_height;     /* In pixels. */
     double min_width;
     size_t max_size; /* In bytes. */
+    size_t jobs;     /* How many threads may work at once. */
     const struct palette *palette;
     bool icicle, reverse, no_embed;
 };

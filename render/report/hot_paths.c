@@ -113,7 +113,9 @@ void section_hot_paths(void *context, struct buffer *out)
     const struct rendition *r = context;
     const struct view *view = r->report->view;
     struct tree collapsed, folded;
-    simplify_libraries(view, &view->tree, &collapsed, NULL);
+    struct tally *view_totals = tree_totals(&view->tree);
+    simplify_libraries(view, &view->tree, view_totals, &collapsed, NULL);
+    free(view_totals);
     simplify_recursion(view, &collapsed, &folded, NULL);
     struct tally *totals = tree_totals(&folded);
     struct buffer text = {0};

@@ -26,8 +26,7 @@ static void list_entries(struct packing *packing, const struct tally *totals, ui
     const struct tree *tree = &packing->view->tree;
     ARRAY(size_t) open = {0}; /* The entries of the node's callers. */
     ARRAY_RESERVE(open, 1);
-    struct walk walk = walk_begin_above(
-        tree, packing->ranks, packing->view->labels.functions.count * 2, totals, least_weight);
+    struct walk walk = walk_begin(tree, packing->ranks);
     while (walk_next(&walk)) {
         if (!walk.entering)
             continue;
@@ -138,7 +137,7 @@ static void put_base64(struct span bytes, struct buffer *out)
 }
 
 void embedded_write(const struct view *view, const struct tally *totals, uint64_t least_weight,
-                    struct buffer *out)
+                    size_t jobs, struct buffer *out)
 {
     struct packing packing = {.view = view, .ranks = labels_ranks(&view->labels)};
     packing.numbers = alloc_zeroed(view->labels.functions.count, sizeof *packing.numbers);
@@ -158,7 +157,7 @@ void embedded_write(const struct view *view, const struct tally *totals, uint64_
     buffer_add_varint(&plain, packing.unplaced.weight);
     put_functions(&packing, &plain);
     put_nodes(&packing, !period, &plain);
-    deflate_bytes(buffer_span(&plain), WRAP_ZLIB, &packed);
+    deflate_bytes(buffer_span(&plain), WRAP_ZLIB, jobs, &packed);
 
     buffer_printf(out, EMBEDDED_OPENER "%d\">", EMBEDDED_VERSION);
     put_base64(buffer_span(&packed), out);

@@ -1,5 +1,6 @@
 #include "src/cli/options.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 #include "src/cli/output.h"
@@ -131,6 +132,7 @@ static const struct option OPTIONS[] = {
     HEADING("Input and symbols"),
     OPTION(INPUT, "input-format", "NAME", parse_input_format, input.format,
            "the format, where the content does not tell"),
+    OPTION(INPUT, "jobs", "N", parse_limit, input.collect.jobs, "threads to use at most (one for each CPU)"),
     OPTION(INPUT, "symfs", "DIR", parse_directory, input.symbols.symfs,
            "look for binaries below DIR instead of /"),
     OPTION(INPUT, "symbol-dir", "DIR", parse_directories, input.symbols.symbol_dirs,
@@ -199,8 +201,14 @@ static bool complete(const struct command *command, struct settings *settings, s
     /* Source files also tell own code, so they are read where a filter depends on that. */
     collect->skip_debug_info |= view->no_inline && !view->collapse_libs && !view->own.count &&
                                 !collect->keep_lines && !command->settle;
-    for (size_t i = 0; i < settings->view.groups.count; i++)
-        collect->group_by_cpu |= settings->view.groups.items[i] == GROUP_CPU;
+    collect->names_suffice &= !view->pids.count && !view->tids.count;
+    for (size_t i = 0; i < view->groups.count; i++) {
+        enum grouping grouping = view->groups.items[i];
+        collect->group_by_cpu |= grouping == GROUP_CPU;
+        collect->names_suffice &=
+            grouping == GROUP_CPU || grouping == GROUP_COMM || grouping == GROUP_POOL;
+    }
+    settings->graph.jobs = collect->jobs;
     return true;
 }
 
@@ -227,6 +235,12 @@ static bool parse_any_option(const struct command *command, char *const **next,
     return true;
 }
 
+static size_t usable_cpus(void)
+{
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 2;
+}
+
 bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
                    struct error *err)
 {
@@ -234,6 +248,7 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .output = command->default_output,
         .graph = graph_default_options(),
         .report.max_length = GITHUB_COMMENT_LIMIT,
+        .input.collect.jobs = usable_cpus(),
         .compare = {.threshold = 1, .gate_total = 25},
         .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
     };

@@ -37,8 +37,10 @@ static bool collect(struct input_file *input, const struct input_options *option
 {
     struct collector collector;
     collector_init(&collector, images->profile, &options->collect, shown_path(input));
-    return (input->format || input_file_open(input, &collector, err)) &&
-           input_file_read(input, &collector, &options->symbols, images, err);
+    bool ok = (input->format || input_file_open(input, &collector, err)) &&
+              input_file_read(input, &collector, &options->symbols, images, err);
+    collector_free(&collector);
+    return ok;
 }
 
 static bool visit(struct input_file *input, const struct input_options *options,

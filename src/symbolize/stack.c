@@ -12,6 +12,11 @@ struct cached_address {
     location_id location;
 };
 
+struct known_caller {
+    uint64_t address;
+    size_t frames_end; /* How many frames it and those outside it gave. */
+};
+
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver)
 {
     *stack =
@@ -24,6 +29,10 @@ void stack_finish(struct stack *stack)
     unwinder_finish(&stack->unwinder);
     free(stack->frames.items);
     free(stack->cache);
+    for (size_t i = 0; i < KNOWN_CHAINS; i++) {
+        free(stack->chains[i].callers.items);
+        free(stack->chains[i].frames.items);
+    }
 }
 
 /* Each sets `*lasting` to whether the answer holds for as long as the space's version does. An
@@ -76,6 +85,17 @@ static location_id locate_uncached(struct stack *stack, struct cached_address *s
     return key.location;
 }
 
+static inline struct cached_address *slot_for(const struct stack *stack, struct cached_address key)
+{
+    return &stack->cache[(key.address + ((uint64_t)key.space << 20)) * 0x9e3779b97f4a7c15U >>
+                         (64 - CACHE_BITS)];
+}
+
+static inline bool holds(const struct cached_address *slot, struct cached_address key)
+{
+    return slot->address == key.address && slot->space == key.space && slot->location;
+}
+
 static inline void push_address(struct stack *stack, uint64_t address, enum cpu_mode mode,
                                 bool is_return)
 {
@@ -88,18 +108,64 @@ static inline void push_address(struct stack *stack, uint64_t address, enum cpu_
         mode == MODE_USER ? stack->user_maps->version : processes_kernel_version(stack->processes);
     struct cached_address key = {address,
                                  (mode == MODE_FOREIGN ? 0 : version * ADDRESS_ROLES) + role, 0};
-    struct cached_address *slot =
-        &stack->cache[(address + ((uint64_t)key.space << 20)) * 0x9e3779b97f4a7c15U >>
-                      (64 - CACHE_BITS)];
-    location_id location = slot->location;
-    if (slot->address != address || slot->space != key.space || !location)
-        location = locate_uncached(stack, slot, key, mode);
+    struct cached_address *slot = slot_for(stack, key);
+    location_id location =
+        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, mode);
 
     const struct location *locations = stack->resolver->locations.items;
     for (; location; location = locations[location].caller)
         ARRAY_PUSH(stack->frames, locations[location].frame);
     stack->addresses++;
     stack->user_addresses += mode == MODE_USER;
+}
+
+/* Returns whether the frames will still be right for the next sample. */
+static bool learn_caller(struct stack *stack, struct known_chain *chain, uint64_t address)
+{
+    struct cached_address key = {
+        address, chain->space * ADDRESS_ROLES + (address ? ADDRESS_RETURN : ADDRESS_EXACT), 0};
+    struct cached_address *slot = slot_for(stack, key);
+    location_id location =
+        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, MODE_USER);
+    const struct location *locations = stack->resolver->locations.items;
+    size_t first = chain->frames.count;
+    for (; location; location = locations[location].caller)
+        ARRAY_PUSH(chain->frames, locations[location].frame);
+    frame_id *frames = chain->frames.items;
+    for (size_t last = chain->frames.count; first + 1 < last; first++) {
+        frame_id inner = frames[first];
+        frames[first] = frames[--last];
+        frames[last] = inner;
+    }
+    ARRAY_PUSH(chain->callers, (struct known_caller){address, chain->frames.count});
+    return holds(slot, key);
+}
+
+/* Pushes return addresses in user space, leaf first, as push_address() would. Only those inside the
+ * part that the thread's last sample had too are looked up. */
+static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
+{
+    struct known_chain *chain = stack->chain;
+    size_t shared = 0, known = chain->space != stack->user_maps->version ? 0
+                               : chain->callers.count < count            ? chain->callers.count
+                                                                         : count;
+    while (shared < known && chain->callers.items[shared].address == addresses[count - 1 - shared])
+        shared++;
+    chain->space = stack->user_maps->version;
+    chain->callers.count = shared;
+    chain->frames.count = shared ? chain->callers.items[shared - 1].frames_end : 0;
+    size_t lasting = shared;
+    for (size_t i = shared; i < count; i++)
+        lasting += learn_caller(stack, chain, addresses[count - 1 - i]) && lasting == i;
+    chain->callers.count = lasting;
+
+    frame_id *out = ARRAY_RESERVE(stack->frames, stack->frames.count + chain->frames.count) +
+                    stack->frames.count;
+    for (size_t i = chain->frames.count; i-- > 0;)
+        *out++ = chain->frames.items[i];
+    stack->frames.count += chain->frames.count;
+    stack->addresses += count;
+    stack->user_addresses += count;
 }
 
 static enum cpu_mode marker_mode(uint64_t marker)
@@ -143,8 +209,7 @@ static void read_perf_chain(struct stack *stack, const struct sample_record *sam
     bool is_return = false;
     for (size_t i = 0; i < chain.count; i++) {
         uint64_t entry = chain.entries[i], next = i + 1 < chain.count ? chain.entries[i + 1] : 0;
-        /* A frame-pointer walk that went astray yields junk, which may look like any marker. */
-        if (entry >= CHAIN_FIRST_MARKER && (!is_return || mode != MODE_USER)) {
+        if (entry >= CHAIN_FIRST_MARKER) {
             stack->deferred = entry == CHAIN_DEFERRED && i + 1 < chain.count;
             stack->cookie = next;
             if (stack->deferred)
@@ -157,10 +222,13 @@ static void read_perf_chain(struct stack *stack, const struct sample_record *sam
         if (!stack->addresses && sample->has_ip &&
             (mode == sample->mode || sample->mode == MODE_UNKNOWN))
             entry = sample->ip;
-        if (!is_return && mode == MODE_USER)
+        /* A frame-pointer walk that went astray yields junk, so no marker counts from here on. */
+        if (mode == MODE_USER) {
             push_first_user_address(stack, sample, entry, next);
-        else
-            push_address(stack, entry, mode, is_return && entry);
+            push_user_callers(stack, chain.entries + i + 1, chain.count - i - 1);
+            break;
+        }
+        push_address(stack, entry, mode, is_return && entry);
         is_return = true;
     }
     stack->truncated = sample->depth_limit && stack->addresses >= sample->depth_limit;
@@ -205,18 +273,20 @@ static void unwind_user_stack(struct stack *stack, const struct sample_record *s
     }
 }
 
-static void begin(struct stack *stack, struct process *process)
+static void begin(struct stack *stack, const struct thread *thread)
 {
+    struct process *process = thread->process;
+    stack->chain = &stack->chains[(uint32_t)thread->tid % KNOWN_CHAINS];
     stack->frames.count = stack->addresses = stack->user_addresses = 0;
     stack->deferred = stack->truncated = false;
     stack->process = process;
     stack->user_maps = &process->maps;
 }
 
-void stack_read_sample(struct stack *stack, struct process *process,
+void stack_read_sample(struct stack *stack, const struct thread *thread,
                        const struct sample_record *sample)
 {
-    begin(stack, process);
+    begin(stack, thread);
     if (stack->simpleperf && sample->has_ip)
         read_simpleperf_chain(stack, sample);
     else
@@ -230,10 +300,10 @@ void stack_read_sample(struct stack *stack, struct process *process,
         push_address(stack, sample->ip, sample->mode, false);
 }
 
-void stack_read_deferred(struct stack *stack, struct process *process,
+void stack_read_deferred(struct stack *stack, const struct thread *thread,
                          const struct deferred_record *deferred)
 {
-    begin(stack, process);
+    begin(stack, thread);
     read_perf_chain(stack, &(struct sample_record){.mode = MODE_USER,
                                                    .chain = deferred->chain,
                                                    .depth_limit = deferred->depth_limit});

@@ -57,7 +57,7 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
     struct process *process = thread->process;
     if (process->jit && jit_code_advance(process->jit, &symbolizer->resolver.context, record->time))
         maps_invalidate(&symbolizer->processes.pool, &process->maps);
-    stack_read_sample(stack, process, sample);
+    stack_read_sample(stack, thread, sample);
     symbolizer->samples++;
     symbolizer->samples_without_chain +=
         sample->has_ip && !sample->chain.count && !sample->user.has_stack;
@@ -122,8 +122,7 @@ static void add_user_frames(struct symbolizer *symbolizer, const struct record *
 {
     const struct deferred_record *deferred = &record->deferred;
     struct stack *stack = &symbolizer->stack;
-    stack_read_deferred(stack,
-                        processes_thread(&symbolizer->processes, record->pid, record->tid)->process,
+    stack_read_deferred(stack, processes_thread(&symbolizer->processes, record->pid, record->tid),
                         deferred);
     deferred_answer(&symbolizer->deferred, record->tid, deferred->cookie, stack->frames.items,
                     stack->frames.count, stack->truncated);

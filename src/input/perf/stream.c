@@ -4,7 +4,7 @@
 
 #include "src/input/perf/abi.h"
 
-enum { INFLATE_STEP = 1 << 17 };
+enum { INFLATE_STEP = 1 << 17, PREFETCH_DISTANCE = 2048, CACHE_LINE = 64 };
 
 struct perf_stream perf_stream_open(struct cursor records, const char *file_start)
 {
@@ -120,6 +120,11 @@ static bool take_plain(struct perf_stream *stream, struct perf_record *record, s
     stream->offset = (uint64_t)(rest.at - stream->file_start);
     if (size < PERF_RECORD_HEADER_SIZE && !is_all_zeros(rest))
         return fail_size(stream, "at", size, err);
+    /* Where the next record starts is known only from this one, so the CPU cannot look ahead. */
+    for (size_t at = PREFETCH_DISTANCE;
+         size < PREFETCH_DISTANCE && at < PREFETCH_DISTANCE + size && at < rest.size;
+         at += CACHE_LINE)
+        __builtin_prefetch(rest.at + at);
     /* A record that runs into such zeros may have lost its end to them. */
     bool runs_into_zeros = size >= 2 * (uint64_t)PERF_RECORD_HEADER_SIZE && size <= rest.size &&
                            rest.size - size >= PERF_RECORD_HEADER_SIZE &&
