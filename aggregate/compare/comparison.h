@@ -32,7 +32,8 @@ struct row {
     const struct row
         *partner;            /* The function that its cost moved to or from, or that it replaces. */
     const struct row *cause; /* The caller that made it, and its other callees, do more or less. */
-    bool excused;            /* Its growth is cost that was elsewhere before. */
+    double moved_in;         /* How much of its growth was elsewhere before. */
+    bool excused;            /* That is as good as all of it. */
 };
 
 /* Some of a finding's change, and the function that it is in; NULL for the blamed one itself. */

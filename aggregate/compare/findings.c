@@ -73,6 +73,7 @@ void findings_list(struct comparison *comparison)
     for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
         const struct row *row = &comparison->rows[i];
         struct finding finding = {.row = row, .change = row->by_total ? row->total : row->charged};
+        finding.change.before += row->by_total ? 0 : row->moved_in;
         double size = fabs(growth(finding.change));
         if (row->status == STATUS_UNCHANGED || row->status == STATUS_MOVED || row->excused ||
             row->cause || size < comparison->yardstick.threshold || !(size > 0))

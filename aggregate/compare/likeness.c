@@ -24,8 +24,23 @@ static void convert(struct pool *pool, struct run *run, const struct run *model)
             NULL, false});
 }
 
+/* stackcollapse gives counts or periods, depending on what perf script printed. */
+static void match_counts_to_periods(struct pool *pool)
+{
+    struct run *runs = pool->runs.items, *end = runs + pool->runs.count, *model = runs;
+    for (struct run *run = runs; run < end; run++)
+        model = run->total.weight > model->total.weight ? run : model;
+    const double unlike = 100;
+    for (struct run *run = runs; run < end; run++)
+        if (run->sample_weight == 1 && model->sample_weight > unlike &&
+            run->total.weight * unlike < model->total.weight)
+            convert(pool, run, model);
+}
+
 void likeness_match_units(struct pool *pool)
 {
+    if (pool->view.unit == UNIT_UNKNOWN)
+        match_counts_to_periods(pool);
     struct run *runs = pool->runs.items, *end = runs + pool->runs.count, *model = runs;
     while (model < end && (model->unit == UNIT_UNKNOWN || model->unit != pool->view.unit ||
                            !(model->total.weight > 0)))

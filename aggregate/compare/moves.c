@@ -129,28 +129,31 @@ static struct loss *closest_loss(struct mover *mover, double wanted)
     return best;
 }
 
-/* It is a move only if losses explain half the growth, and what is left would not fail the gate. */
-static bool losses_explain(const struct mover *mover, const struct row *taker)
+/* It is a move only if losses explain half the growth. It is excused if what is left would not fail
+ * the gate. */
+static bool losses_explain(const struct mover *mover, struct row *taker)
 {
     double left = growth(taker->charged), noise = taker->charged.noise;
     for (size_t i = 0; i < mover->losses.count; i++) {
         left -= mover->losses.items[i].amount;
         noise += mover->losses.items[i].noise;
     }
-    return left <= growth(taker->charged) / 2 &&
-           (left < noise || left < mover->comparison->yardstick.threshold);
+    if (left > growth(taker->charged) / 2)
+        return false;
+    taker->excused = left < noise || left < mover->comparison->yardstick.threshold;
+    taker->status = taker->excused ? STATUS_MOVED : STATUS_SLOWER;
+    return true;
 }
 
 static void take_losses(struct mover *mover, struct row *taker)
 {
     double wanted = growth(taker->charged);
-    taker->excused = true;
-    taker->status = STATUS_MOVED;
     for (struct loss *loss;
          wanted > growth(taker->charged) / 10 && (loss = closest_loss(mover, wanted));
          loss->amount = 0) {
         double taken = fmin(loss->amount, wanted);
         wanted -= taken;
+        taker->moved_in += taken;
         *given_by(mover, loss->from) += taken;
         if (loss->stay)
             loss->stay->before -= taken;

@@ -7,6 +7,8 @@
 #include "aggregate/compare/sample_size.h"
 #include "aggregate/compare/stable_name.h"
 
+enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
+
 void pool_init(struct pool *pool)
 {
     *pool = (struct pool){
@@ -122,7 +124,10 @@ bool pool_add(struct pool *pool, enum side side, const struct view *view, struct
         return false;
     struct run run = {.side = side, .input = adopt_input(pool, view->profile), .unit = view->unit};
     run.worth = pow(10, -(double)view->event.decimals);
-    if (!view->total.samples && view->total.weight)
+    /* Waits and pages are measured, not sampled, however few they are. */
+    if (event_is_derived(view->event.name))
+        run.sample_weight = (double)view->total.weight / SAMPLES_OF_A_MEASUREMENT;
+    else if (!view->total.samples && view->total.weight)
         run.sample_weight = sample_size_guess(&view->tree);
     run.total = run_amount(&run, view->total);
     adopt_stacks(pool, &run, view);

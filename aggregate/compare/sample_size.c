@@ -7,11 +7,11 @@
 enum {
     /* In a real profile of this many stacks, a good part have a single sample. */
     MANY_STACKS = 50,
-    /* Round numbers share a divisor by chance. It is a period if it is this large, or leaves this
-     * many samples. */
-    FEWEST_STACKS = 3,
-    SURE_PERIOD = 10000,
+    /* Round numbers share a divisor by chance. It is a period if it leaves this many samples, or is
+     * this large and not itself round. */
     SURE_SAMPLES = 1000,
+    SURE_PERIOD = 100000,
+    FEWEST_STACKS = 3,
     /* A few stacks that add up to more than this are hardly counts. */
     MOST_COUNTED = 1000000,
     USUAL_SAMPLES = 10000,
@@ -25,6 +25,13 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
         b = rest;
     }
     return a;
+}
+
+static bool is_round(uint64_t number)
+{
+    while (number % 10 == 0)
+        number /= 10;
+    return number < 10;
 }
 
 double sample_size_guess(const struct tree *tree)
@@ -41,7 +48,8 @@ double sample_size_guess(const struct tree *tree)
     double light_stack = quantile(weights.items, weights.count, 0.1);
     free(weights.items);
     if (weights.count >= FEWEST_STACKS && divisor > 1 &&
-        (divisor >= SURE_PERIOD || total / divisor >= SURE_SAMPLES || weights.count >= MANY_STACKS))
+        ((divisor >= SURE_PERIOD && !is_round(divisor)) || total / divisor >= SURE_SAMPLES ||
+         weights.count >= MANY_STACKS))
         return (double)divisor;
     if (total <= MOST_COUNTED || light_stack < 10)
         return 1;

@@ -119,13 +119,20 @@ static void compare_sides(struct finder *finder)
  * all, so scaling would blame the wrong ones, or none. */
 static bool some_stood_still(const struct finder *finder, double shift)
 {
-    size_t still = 0, anchors = finder->speeds.anchors.count;
-    for (size_t i = 0; i < anchors; i++) {
+    const struct speeds *speeds = &finder->speeds;
+    size_t still = 0;
+    double weight = 0;
+    for (size_t i = 0; i < speeds->anchors.count; i++) {
         struct observation ratio = finder->ratios[i];
-        still += fabs(ratio.value) < fabs(shift) / 3 &&
-                 fabs(ratio.value - shift) > 2.5 * sqrt(ratio.variance);
+        if (fabs(ratio.value) < fabs(shift) / 3 &&
+            fabs(ratio.value - shift) > 2.5 * sqrt(ratio.variance)) {
+            still++;
+            weight += side_mean(finder, speeds->anchors.items[i], BASE).weight;
+        }
     }
-    return still >= 2 && still >= anchors / 8;
+    /* Where the rest got slower, one large function is proof enough. */
+    return (still >= 2 && still >= speeds->anchors.count / 8) ||
+           (shift > 0 && weight >= side_total(finder->pool, BASE) / 10);
 }
 
 /* The ratio that even the anchor that moved least has reached. */

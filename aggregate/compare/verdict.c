@@ -1,6 +1,7 @@
 #include "aggregate/compare/steps.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A new function needs about this many samples to stand out from chance. */
 enum { SAMPLES_TO_SHOW = 10 };
@@ -78,6 +79,22 @@ static void set_doubts_apart(struct comparison *comparison)
     comparison->regressions.count = kept;
 }
 
+/* Where the whole got slower, a function that merely kept its time did not get faster. */
+static void drop_false_improvements(struct comparison *comparison)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < comparison->improvements.count; i++) {
+        struct finding finding = comparison->improvements.items[i];
+        if (only_stood_still(comparison, finding.change)) {
+            comparison->rows[finding.row - comparison->rows].status = STATUS_UNCHANGED;
+            free(finding.portions.items);
+        } else {
+            comparison->improvements.items[kept++] = finding;
+        }
+    }
+    comparison->improvements.count = kept;
+}
+
 /* What could hide a regression, or NULL. */
 static const char *blind_spot(const struct comparison *comparison)
 {
@@ -94,12 +111,18 @@ static const char *blind_spot(const struct comparison *comparison)
     if (samples * threshold / 100 < SAMPLES_TO_SHOW)
         return profile_format(
             &pool->profile,
-            "too few samples: one side has %.0f, and a change of %g%% needs %.0f to show", samples,
-            threshold, ceil(SAMPLES_TO_SHOW * 100 / threshold));
+            "too few samples: one side has about %.0f, and a change of %g%% needs %.0f to show",
+            samples, threshold, ceil(SAMPLES_TO_SHOW * 100 / threshold));
     if (truncated > MOST_TRUNCATED)
         return profile_format(
             &pool->profile, "%.0f%% of one side is in truncated stacks, whose callers are unknown",
             100 * truncated);
+    struct change whole = comparison->whole;
+    if (!comparison->options->shares && has_grown(whole) &&
+        100 * growth(whole) / whole.before > fmax(comparison->options->gate_total, threshold))
+        return profile_format(&pool->profile,
+                              "the total grew by %.0f%%, though not alike and in no one function",
+                              100 * growth(whole) / whole.before);
     return NULL;
 }
 
@@ -117,12 +140,10 @@ static void judge_whole(struct comparison *comparison)
         comparison->slower_alike && 100 * (speeds->alike - 1) > comparison->options->gate_total;
 }
 
-/* Not where the whole got slower, and the function merely kept up. */
 static bool has_improved(const struct comparison *comparison)
 {
-    for (size_t i = 0; i < comparison->improvements.count; i++)
-        if (!only_stood_still(comparison, comparison->improvements.items[i].change))
-            return true;
+    if (comparison->improvements.count)
+        return true;
     return comparison->faster_alike &&
            100 * (1 / comparison->yardstick.speeds.alike - 1) > comparison->options->gate_total;
 }
@@ -131,6 +152,7 @@ void verdict_decide(struct comparison *comparison)
 {
     judge_whole(comparison);
     set_doubts_apart(comparison);
+    drop_false_improvements(comparison);
     if (comparison->regressions.count || comparison->total_fails) {
         comparison->verdict = VERDICT_REGRESSION;
         comparison->reason = NULL;

@@ -118,7 +118,8 @@ static double easing_of(const struct pool *pool)
 }
 
 /* `discords` are how much more the anchors differ between the sides than their noise explains. When
- * memory is busy, several functions move a little and one may move a lot. */
+ * memory is busy, several functions move a little and one may move a lot. But the anchors may also
+ * have really changed, so what they can excuse is capped. */
 static double drift_of(const struct yardstick *yardstick, double *discords, size_t count)
 {
     enum scaling scaling = yardstick->speeds.scaling;
@@ -126,7 +127,7 @@ static double drift_of(const struct yardstick *yardstick, double *discords, size
     if (yardstick_knows_noise(yardstick))
         return fmax(scaling == UNSCALED_SPLIT ? SPLIT_DRIFT
                                               : LEAST_DRIFT * easing_of(yardstick->pool),
-                    2 * quantile(discords, count, 0.7));
+                    fmin(2 * quantile(discords, count, 0.7), SPLIT_DRIFT));
     double bystander = 0;
     for (size_t i = 0; i < count; i++)
         bystander = discords[i] < BYSTANDER_DISCORD ? fmax(bystander, discords[i]) : bystander;

@@ -119,6 +119,10 @@ static void write_findings(const struct rendition *r, const struct findings *fin
                       diff_weight(c, finding->change.after).text);
         if (finding->change.before > 0)
             buffer_printf(out, " (%s)", diff_relative(finding->change).text);
+        if (finding->row->moved_in > 0 && finding->row->partner) {
+            buffer_add_text(out, ", counting what moved from ");
+            rendition_name(r, finding->row->partner->function->name, false, out);
+        }
         buffer_add_char(out, '\n');
         write_path(r, finding, out);
         write_portions(r, finding, out);
@@ -213,7 +217,8 @@ static void section_method(void *context, struct buffer *out)
                   "given the number of functions.",
                   scalings[c->yardstick.speeds.scaling]);
     for (size_t i = 0; i < c->pool->runs.count; i++) {
-        if (c->pool->runs.items[i].sample_weight > 0) {
+        if (c->pool->runs.items[i].sample_weight > 0 &&
+            !event_is_derived(c->pool->view.event.name)) {
             buffer_printf(
                 out,
                 " The weights come with no counts of samples, so a sample is taken to weigh %g.",

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/cursor.h"
+#include "aggregate/decimals.h"
 #include "render/store/deflate.h"
 #include "render/store/embedded_layout.h"
 
@@ -18,6 +19,7 @@ struct unpacking {
     struct collector *collector;
     struct cursor bytes;
     uint64_t flags, period;
+    unsigned decimals;
     ARRAY(struct module *) modules;
     ARRAY(struct frame) functions;
     ARRAY(struct position) path;
@@ -93,6 +95,8 @@ static struct position descend(struct unpacking *u, struct position at, struct f
 
 static void count_at(struct unpacking *u, struct position at, struct tally tally)
 {
+    tally.weight =
+        decimals_scale(u->collector, at.origin.event, (struct decimal){tally.weight, u->decimals});
     at.origin.tally = tally;
     if (!tally_is_empty(tally) && collector_selects(u->collector, NO_TIME, NO_ID))
         collector_add_at(u->collector, &at.origin,
@@ -141,7 +145,8 @@ static bool unpack(struct unpacking *u)
     u->collector->input.lost = cursor_varint(&u->bytes);
     struct tally unplaced = {.samples = cursor_varint(&u->bytes)};
     unplaced.weight = cursor_varint(&u->bytes);
-    if (unit > UNIT_UNKNOWN)
+    u->decimals = u->flags >> EMBEDDED_DECIMALS_SHIFT & EMBEDDED_DECIMALS_MASK;
+    if (unit > UNIT_UNKNOWN || u->decimals > MOST_DECIMALS)
         return false;
     struct position top = {{.event = profile_event(profile, event, (enum unit)unit),
                             .pid = NO_ID,
@@ -153,6 +158,7 @@ static bool unpack(struct unpacking *u)
     count_at(u, top, unplaced);
     collector_restore_marks(u->collector, u->flags & EMBEDDED_INCOMPLETE,
                             u->flags & EMBEDDED_PRUNED);
+    decimals_note(u->collector, top.origin.event);
     take_modules(u);
     take_functions(u);
     return take_nodes(u);

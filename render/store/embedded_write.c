@@ -150,7 +150,8 @@ void embedded_write(const struct view *view, const struct tally *totals, uint64_
     buffer_add_varint(
         &plain, (profile_is_incomplete(view->profile) ? EMBEDDED_INCOMPLETE : 0) |
                     (packing.pruned || profile_is_pruned(view->profile) ? EMBEDDED_PRUNED : 0) |
-                    (period ? EMBEDDED_UNIFORM : 0));
+                    (period ? EMBEDDED_UNIFORM : 0) |
+                    view->event.decimals << EMBEDDED_DECIMALS_SHIFT);
     buffer_add_varint(&plain, period);
     buffer_add_varint(&plain, profile_sum_of_inputs(view->profile).lost);
     buffer_add_varint(&plain, packing.unplaced.samples);

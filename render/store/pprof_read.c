@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "aggregate/decimals.h"
+
 enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
 #define NO_COLUMN SIZE_MAX
 
@@ -123,6 +125,7 @@ static void read_label(struct pprof_reader *reader, const Pprof__Label *label,
 static bool read_sample(struct pprof_reader *reader, struct span bytes, struct error *err)
 {
     struct collector *collector = reader->tables.collector;
+    const Pprof__Saved *saved = reader->tables.file->saved;
     arena_reset(&reader->scratch);
     const Pprof__Sample *sample = wire_unpack(&pprof__sample__descriptor, bytes, &reader->scratch);
     if (!sample)
@@ -150,6 +153,10 @@ static bool read_sample(struct pprof_reader *reader, struct span bytes, struct e
         origin.tally = (struct tally){
             column.samples == NO_COLUMN ? 0 : (uint64_t)sample->values[column.samples],
             (uint64_t)sample->values[column.weight]};
+        if (column.event->unit == UNIT_UNKNOWN)
+            origin.tally.weight =
+                decimals_scale(collector, column.event,
+                               (struct decimal){origin.tally.weight, saved ? saved->decimals : 0});
         if (!tally_is_empty(origin.tally))
             collector_add(collector, &origin, reader->stack.items, reader->stack.count);
     }
@@ -182,6 +189,9 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
         return fail(
             err, "it was saved in version %" PRIu32 " of the format, which needs a newer flamefold",
             saved->version);
+    if (saved->decimals > MOST_DECIMALS)
+        return fail(err, "its weights have %" PRIu32 " decimals, more than are ever saved",
+                    saved->decimals);
     for (size_t i = 0; i < saved->n_facts && i < FACT_COUNT; i++)
         collector->input.facts[i] = pprof_string(tables, saved->facts[i]);
     collector->input.lost = saved->lost;
@@ -208,6 +218,8 @@ bool pprof_read(struct span bytes, struct collector *collector, const struct pat
     ok = ok && read_samples(&reader, bytes, err);
     ok = ok && (!reader.tables.bad_index ||
                 fail(err, "it refers to a string that its table does not hold"));
+    for (size_t i = 0; i < reader.columns.count; i++)
+        decimals_note(collector, reader.columns.items[i].event);
     pprof_tables_free(&reader.tables);
     free(reader.columns.items);
     free(reader.stack.items);

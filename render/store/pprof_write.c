@@ -276,6 +276,11 @@ static void emit_metadata(struct writer *writer)
         if (profile->notes.items[i].is_warning)
             warnings[saved.n_warnings++] = warning_string(writer, &profile->notes.items[i]);
     SET(saved, version, PPROF_VERSION);
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (event->decimals)
+            SET(saved, decimals, event->decimals);
+    }
     SET(saved, lost, sum.lost);
     SET(saved, skipped, sum.skipped);
     SET(saved, incomplete, sum.incomplete);

@@ -13,6 +13,14 @@ static void prepare(struct settings *settings)
     settings->record.runs = DEFAULT_RUNS;
 }
 
+static const char *source_of(const char *event)
+{
+    if (!event_is_derived(event))
+        return event ? event : "cpu-clock";
+    return span_starts(span_of(event), "page-") ? "kmem:mm_page_alloc,kmem:mm_page_free"
+                                                : "sched:sched_switch";
+}
+
 static bool settle(struct settings *settings, struct error *err)
 {
     struct record_options *record = &settings->record;
@@ -28,11 +36,11 @@ static bool settle(struct settings *settings, struct error *err)
         return fail(err, "--runs must be from 1 to %d", MOST_RUNS);
     if (record->frequency == SIZE_MAX)
         return fail(err, "--frequency must be at least 1");
-    if (settings->output && strcmp(settings->output, "-") == 0)
-        return fail(err, "record needs a directory for -o");
+    if (!settings->output || strcmp(settings->output, "-") == 0)
+        return fail(err, "record needs -o DIR; see 'flamefold record --help'");
     /* perf may spell the event otherwise in what it records. */
-    record->event = settings->view.event ? settings->view.event : "cpu-clock";
-    settings->view.event = NULL;
+    record->event = source_of(settings->view.event);
+    settings->view.event = event_is_derived(settings->view.event) ? settings->view.event : NULL;
     settings->format = settings->format ? settings->format : OUTPUT_MARKDOWN;
     return true;
 }

@@ -23,6 +23,7 @@ static const struct {
      "this is a Git LFS pointer, not the file that it stands for"},
     {"<!DOCTYPE html", false, "this is an HTML page, not a profile"},
     {"<html", false, "this is an HTML page, not a profile"},
+    {DIFFERENTIAL_MARK, true, "this is a differential graph, which holds no profile"},
     {"<svg", true, "this is an SVG image with no frames of a flame graph"},
     {"<?xml", false, "this is XML, but not a trace"},
     {"{\"", false, "this is JSON, which is not read as a profile"},

@@ -2,6 +2,7 @@
 
 #include "render/store/embedded.h"
 #include "render/store/pprof.h"
+#include "src/input/foreign.h"
 
 bool stored_pprof_read(struct reading *reading, struct error *err)
 {
@@ -12,9 +13,11 @@ bool stored_pprof_read(struct reading *reading, struct error *err)
 bool stored_svg_probe(struct span head)
 {
     struct span line = span_split(&head, '\n');
-    return span_starts(line, "<svg id=\"flamefold\"") ||
-           (span_starts(line, "<?xml") && span_starts(span_trim(head), "<svg id=\"flamefold\"")) ||
-           (span_starts(line, "<!DOCTYPE html") && span_has(head, "<svg id=\"flamefold\""));
+    struct span start = span_starts(line, "<?xml") ? span_trim(head) : line;
+    if (span_starts(line, "<!DOCTYPE html"))
+        return span_has(head, "<svg id=\"flamefold\"") && !span_has(head, DIFFERENTIAL_MARK);
+    return span_starts(start, "<svg id=\"flamefold\"") &&
+           !span_has(span_split(&start, '>'), DIFFERENTIAL_MARK);
 }
 
 bool stored_svg_read(struct reading *reading, struct error *err)

@@ -66,6 +66,7 @@ Test(diff, the_gate_sets_the_status_and_still_writes_everything)
                   "xmllint --noout out/diff.svg",
                   "diff.json\ndiff.md\ndiff.svg\nindex.html\n[1,3,3]\n");
     expect_output("flamefold diff head base --json | jq -r .verdict", "improvement\n");
+    expect_refusal("flamefold top out/diff.svg", "this is a differential graph");
     expect_refusal("flamefold diff base head base", "diff needs BASE and HEAD");
     expect_refusal("flamefold diff --base base", "diff needs BASE and HEAD");
     expect_refusal("flamefold diff base/1", "diff needs a second input");
@@ -127,7 +128,8 @@ Test(diff, a_move_hides_no_regression)
     write_sides(STEADY "main;old 500\n", STEADY "main;renamed 500\nmain;extra 300\n");
     expect_result("", "regression extra / extra:new old:moved renamed:moved");
     write_sides(STEADY "main;old 500\n", STEADY "main;renamed 950\n");
-    expect_result("", "regression renamed / old:gone renamed:new");
+    expect_result("", "regression renamed / old:moved renamed:slower");
+    assert_contains(must_run("flamefold diff base head"), "`renamed` adds 6.0% to the total");
     write_sides(STEADY "main;old 500\nmain;parse 400\n", STEADY "main;parse 900\n");
     expect_result("", "regression parse / old:gone parse:slower");
 }
@@ -150,6 +152,22 @@ Test(diff, scaling_cancels_the_machine_and_hides_nothing)
                "600\nmain;parse 300\n",
                1);
     expect_result("", "regression s1 s2 s3 s4 / s1:slower s2:slower s3:slower s4:slower");
+}
+
+Test(diff, many_real_changes_do_not_pass_for_noise)
+{
+    const char *three = STEADY "main;a %d\nmain;b %d\nmain;c %d\nmain;d 900\n";
+    write_sides(text(three, 1000, 1100, 1200), text(three, 2000, 2200, 2400));
+    expect_result("", "regression c b a / a:slower b:slower c:slower");
+    write_sides(text(three, 1000, 1100, 1200), text(three, 1400, 550, 600));
+    expect_result("", "regression a / a:slower b:faster c:faster");
+    write_side("base", STEADY, 1);
+    write_side("head", STEADY, 1.22);
+    must_run("for run in base/* head/*; do sed -i 's/^main/&;drive/' $run; echo 'main;other 2000' "
+             ">>$run; done");
+    expect_output("flamefold diff base head --json | jq -c '[.regressions[].function, "
+                  ".improvements[].function]'",
+                  "[\"drive\"]\n");
 }
 
 Test(diff, the_only_hot_function_getting_slower_fails)
@@ -218,10 +236,19 @@ Test(diff, weights_are_not_taken_for_counts)
     write_sides(STEADY "main;rare 2\n", STEADY "main;rare 5\n");
     must_run("sed -i 's/$/000000/' base/* head/*");
     expect_result("--threshold 0.01", "inconclusive /");
+    write_file("round", "main;hot 100000\nmain;a 10000\nmain;b 10000\n");
+    cr_assert_eq(run("sed 's/hot 10/hot 13/' round | flamefold diff round - --gate").status, 1);
+    write_file("counts", STEADY);
+    must_run("sed 's/$/000000/' counts | flamefold diff counts - --gate --strict");
     write_file("seconds", "main;a 1.5\nmain;b 2.5\n");
     write_file("finer", "main;a 1.501\nmain;b 2.499\n");
     expect_output("flamefold diff seconds finer --json | jq -c '[.total.before, .total.after]'",
                   "[4,4]\n");
+    must_run("flamefold save seconds -o saved.pb.gz && flamefold graph finer -o saved.svg");
+    expect_output(
+        "flamefold diff saved.pb.gz saved.svg --json | jq -c '[.total.before, .total.after]'",
+        "[4,4]\n");
+    expect_output("flamefold fold saved.pb.gz saved.svg seconds", "main;a 4501\nmain;b 7499\n");
 }
 
 Test(diff, what_could_change_the_answer_makes_it_inconclusive)

@@ -47,6 +47,15 @@ Test(record, options_override_its_choices)
     expect_output("flamefold top runs --json | jq -r '.event[:10]'", "task-clock\n");
 }
 
+Test(record, a_longer_wait_is_a_regression)
+{
+    need_success("perf record -q -N -e sched:sched_switch -o probe.data true",
+                 "perf may not record tracepoints here");
+    struct outcome outcome = run("flamefold record --runs 2 --event off-cpu --base-cmd 'exec sleep "
+                                 "0.1' --head-cmd 'exec sleep 0.4' --gate -o out");
+    cr_assert_eq(outcome.status, 1, "%s%s", outcome.out, outcome.err);
+}
+
 Test(record, two_commands_take_turns)
 {
     need_perf();
@@ -73,6 +82,7 @@ Test(record, a_failing_command_exits_3_and_spares_earlier_runs)
     expect_output("ls -A runs; cat runs/*", "run-1.pb.gz\nearlier\n");
     expect_refusal("flamefold record -o runs --event no-such-event -- true",
                    "perf cannot record no-such-event");
+    expect_refusal("flamefold record -o runs --call-graph bogus -- true", "bogus");
 }
 
 Test(record, explains_a_missing_perf_or_permission)

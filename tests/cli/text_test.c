@@ -107,14 +107,16 @@ Test(texts, perf_script_agrees_with_the_recording)
 {
     need_perf();
     must_run("gcc -O0 \"$ROOT/tests/programs/bench.c\" -DROUNDS=5 -o bench && perf record -q -N -e "
-             "cpu-clock:u -g --sample-cpu ./bench");
+             "cpu-clock:u -g -d --sample-cpu ./bench");
     static const char *const fields[] = {"",
                                          "--header --ns",
                                          "-F +pid,+srcline",
                                          "-F -time",
                                          "-F -cpu,-time",
                                          "-F comm,tid,period,ip,sym",
-                                         "-F -dso,-symoff"};
+                                         "-F -dso,-symoff",
+                                         "-F +misc",
+                                         "-F +addr"};
     const char *ours = "--no-inline --root '^main$'";
     const char *expected = must_run(text("flamefold fold perf.data %s", ours));
     assert_contains(expected, "bench;main;run_round;read_input ");
@@ -123,12 +125,35 @@ Test(texts, perf_script_agrees_with_the_recording)
             expect_output(text("perf script %s 2>/dev/null | flamefold fold - %s", fields[i], ours),
                           expected),
             "%s", fields[i]);
+    /* Every sample must be there, with its own leaf, however little is printed. */
+    static const char *const sparse[] = {"-F tid,ip,sym",
+                                         "-F period,ip,sym,dso",
+                                         "-F ip,sym",
+                                         "-F ip",
+                                         "-G -F comm,pid,tid,ip,sym",
+                                         "-G -F comm,ip,sym",
+                                         "-G -F ip,sym",
+                                         "-G -F +addr"};
+    const char *top = "--weight samples --no-inline --json | jq -c '[.total.samples, "
+                      ".functions[0].self.samples]'";
+    expected = must_run(text("flamefold top perf.data %s", top));
+    for (size_t i = 0; i < COUNT_OF(sparse); i++) {
+        const char *got = must_run(text("perf script %s | flamefold top - %s", sparse[i], top));
+        cr_assert(strncmp(got, expected,
+                          strcspn(expected, strcmp(sparse[i], "-F ip") ? "\n" : ",") + 1) == 0,
+                  "%s: %s, not %s", sparse[i], got, expected);
+    }
 }
 
 Test(texts, folded_weights_marks_and_names)
 {
     assert_contains(expect_folded("a;b 2\na;b 0.25\na;c 1.5e1\n", "", "a;b 225\na;c 1500\n"),
                     "multiplied by 100");
+    expect_output("printf 'a 12345678901.1\\nb 0.333333333333\\n' | flamefold fold -",
+                  "a 12345678901100000\nb 333333\n");
+    expect_output("printf 'a;b 30\\n\\357\\273\\277a;c 40\\n$ profile -f 30\\n' | flamefold fold -",
+                  "a;b 30\na;c 40\n");
+    expect_output("printf 'a;b 30\\na;c 40\\n' | cat -n | flamefold fold -", "a;b 30\na;c 40\n");
     write_file("whole", "a;b 1\n");
     expect_output("flamefold fold whole in whole", "a;b 425\na;c 1500\n");
     expect_folded("main;worker 1 30\nmain;worker 2 40\nmain;sha256\t5\n", "",
@@ -246,6 +271,9 @@ Test(texts, every_saved_form_gives_the_same)
         "(echo 'See this:'; echo '```text'; cat; echo '```'; echo Thanks)",
         "cat -n",
         "grep -n ''",
+        "grep -n .",
+        "sed 's/^/\\t/'",
+        "(echo '(venv) me@box:~/x$ head -n 20'; cat)",
         "awk '{ print NR \" | \" $0 }'",
         "head -c -1",
     };

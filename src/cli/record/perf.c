@@ -33,6 +33,7 @@ static int launch(const struct perf *perf, const char *const *options, const cha
     if (messages)
         posix_spawn_file_actions_adddup2(&actions, fileno(messages), STDERR_FILENO);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     pid_t child;
     int status = -1;
     /* perf would try to rename a file that is not empty. */
@@ -65,7 +66,7 @@ static bool explain_refusal(FILE *messages, const char *event, struct error *err
 }
 
 /* Copied stacks come faster than the default buffer takes them, but a user's may not be large. */
-static bool probe(struct perf *perf, const char *event, struct error *err)
+static bool probe(struct perf *perf, const char *event, const char *call_graph, struct error *err)
 {
     static const char *const buffers[] = {"32M", "4M", "1M", NULL};
     const char *const nothing[] = {"true", NULL};
@@ -75,7 +76,9 @@ static bool probe(struct perf *perf, const char *event, struct error *err)
         if (!messages)
             return fail(err, "cannot make a temporary file: %s", strerror(errno));
         perf->buffer = buffers[i];
-        int status = launch(perf, (const char *const[]){"-e", event, NULL}, nothing, messages);
+        int status =
+            launch(perf, (const char *const[]){"-e", event, "--call-graph", call_graph, NULL},
+                   nothing, messages);
         if (status < 0)
             error_set(err,
                       "cannot run perf: %s; install it with 'apt install linux-perf' (Debian) or "
@@ -90,7 +93,8 @@ static bool probe(struct perf *perf, const char *event, struct error *err)
     return ok;
 }
 
-bool perf_open(struct perf *perf, const char *directory, const char *event, struct error *err)
+bool perf_open(struct perf *perf, const char *directory, const char *event, const char *call_graph,
+               struct error *err)
 {
     struct buffer name = {0};
     buffer_printf(&name, "%s/.flamefold-XXXXXX", directory);
@@ -99,7 +103,7 @@ bool perf_open(struct perf *perf, const char *directory, const char *event, stru
               fail(err, "%s: %s", directory, strerror(errno));
     buffer_free(&name);
     snprintf(perf->path, sizeof perf->path, "/proc/%d/fd/%d", (int)getpid(), perf->fd);
-    return ok && probe(perf, event, err);
+    return ok && probe(perf, event, call_graph, err);
 }
 
 void perf_close(struct perf *perf)

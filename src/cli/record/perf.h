@@ -13,11 +13,13 @@ struct perf {
 };
 
 /* Makes the file in `directory`. Fails, saying what to do, if perf is missing or may not record
- * `event`. perf_close() is needed either way. */
-bool perf_open(struct perf *perf, const char *directory, const char *event, struct error *err);
+ * `event` with `call_graph`. perf_close() is needed either way. */
+bool perf_open(struct perf *perf, const char *directory, const char *event, const char *call_graph,
+               struct error *err);
 void perf_close(struct perf *perf);
 
-/* Records a command, whose stdout goes to our stderr. Both lists end in NULL. Fails if it does. */
+/* Records a command, whose stdout goes to our stderr. Its stdin is empty, as only one run could
+ * read ours. Both lists end in NULL. Fails if it does. */
 bool perf_record(const struct perf *perf, const char *const *options, const char *const *command,
                  struct error *err);
 

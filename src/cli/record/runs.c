@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/kernel/trace.h"
 #include "render/store/pprof.h"
 #include "src/cli/output.h"
 #include "src/cli/record/perf.h"
@@ -63,11 +64,11 @@ static const char *frequency(struct session *session)
     return profile_format(&session->job->profile, "%zu", chosen ? chosen : session->plan.frequency);
 }
 
-static bool improve_plan(struct session *session, const struct profile *run)
+static bool improve_plan(struct session *session, const struct profile *run, bool may_slow_down)
 {
     if (!session->options->call_graph && plan_enlarge_stack(&session->plan, run))
         job_say("stacks came out cut, so the runs start again");
-    else if (!session->options->frequency && plan_lower_frequency(&session->plan, run))
+    else if (may_slow_down && plan_lower_frequency(&session->plan, run))
         job_say("perf lost samples, so the runs start again");
     else
         return false;
@@ -94,15 +95,27 @@ static bool save(const struct settings *settings, struct profile *profile, struc
 static bool record_next(struct session *session, const struct subject *subjects, size_t count,
                         size_t *next, struct error *err)
 {
-    if (*next == 0)
+    /* Times and bytes need every event of a tracepoint, and waits also the switches back. */
+    bool counts_all =
+        span_has(event_base_name(span_of(session->event)), ":") && !session->options->frequency;
+    bool switches = trace_kind_of(span_of(session->event)) == TRACE_SWITCH;
+    const char *const options[] = {"-e",
+                                   session->event,
+                                   counts_all ? "-c" : "-F",
+                                   counts_all ? "1" : frequency(session),
+                                   "--call-graph",
+                                   call_graph(session),
+                                   switches ? "--switch-events" : NULL,
+                                   NULL};
+    if (*next == 0 && counts_all)
+        job_say("recording every %s, with --call-graph %s", session->event, call_graph(session));
+    else if (*next == 0)
         job_say("recording %s at %s Hz, with --call-graph %s", session->event, frequency(session),
                 call_graph(session));
-    const char *const options[] = {"-e",           session->event,      "-F", frequency(session),
-                                   "--call-graph", call_graph(session), NULL};
     struct profile profile;
     profile_init(&profile);
     bool ok = capture(session, &subjects[*next % count], options, &profile, err);
-    if (ok && improve_plan(session, &profile)) {
+    if (ok && improve_plan(session, &profile, !counts_all && !session->options->frequency)) {
         *next = 0;
     } else if (ok) {
         ok = save(session->job->settings, &profile, &session->files[*next], err);
@@ -142,7 +155,8 @@ bool runs_record(struct job *job, struct subject *subjects, size_t count, struct
     if (!output_make_directory(settings->output, err))
         return false;
     session.files = alloc_zeroed(total, sizeof *session.files);
-    bool ok = perf_open(&session.perf, settings->output, session.event, err);
+    bool ok = perf_open(&session.perf, settings->output, session.event,
+                        session.options->call_graph ? session.options->call_graph : "fp", err);
     for (size_t i = 0; ok && i < count; i++)
         ok = warm_up(&session, &subjects[i], err);
     for (size_t next = 0; ok && next < total;)

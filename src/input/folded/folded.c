@@ -45,12 +45,21 @@ static bool take_column(struct span *line, enum column_choice column, struct dec
     return take_weight(line, column == BASE_COLUMN ? weight : &before);
 }
 
+/* As in "$ ls" and "(venv) me@box:~/src$ ls". */
+static bool is_shell_prompt(struct span line)
+{
+    struct span start = span_split(&line, ';'), user, rest;
+    if (span_starts(start, "$ "))
+        return true;
+    return (span_split_last(start, "$ ", &user, &rest) ||
+            span_split_last(start, "# ", &user, &rest)) &&
+           span_has(user, "@");
+}
+
 static bool is_prompt(struct span line)
 {
-    static const char *const prompts[] = {"$ ", "% ", "> ", "PS ", "C:\\", NULL};
-    struct span rest = line, word = span_word(&rest);
-    return span_starts_any(line, prompts) ||
-           (span_has(word, "@") && (span_ends(word, "$") || span_ends(word, "#")));
+    static const char *const prompts[] = {"% ", "> ", "PS ", "C:\\", NULL};
+    return span_starts_any(line, prompts) || is_shell_prompt(line);
 }
 
 /* "Profile of run 3" has the shape of a stack of one frame. It is taken for a title if it stands
@@ -161,8 +170,22 @@ static void add_stack(struct folded_reader *reader, struct span stack, struct de
         collector_restore_marks(collector, true, false);
     if (!weight.digits || !collector_selects(collector, NO_TIME, NO_ID))
         return;
-    reader->origin.tally.weight = weight_scale(collector, reader->origin.event, weight);
+    reader->origin.tally.weight = decimals_scale(collector, reader->origin.event, weight);
     collector_add_at(collector, &reader->origin, node_of(reader, stack));
+}
+
+/* "Run 3" above the stacks cannot be told from a thread with no frames. */
+static void note_possible_title(const struct reading *reading)
+{
+    struct span rest = span_head(
+        reading->bytes, reading->bytes.size < PROBED_BYTES ? reading->bytes.size : PROBED_BYTES);
+    struct span first = span_trim(span_split(&rest, '\n')), name = first;
+    struct decimal weight;
+    if (!span_has(first, ";") && take_weight(&name, &weight) && weight.digits &&
+        name.at[0] >= 'A' && name.at[0] <= 'Z' && span_has(rest, ";") &&
+        !memmem(rest.at, rest.size, name.at, name.size))
+        collector_note(reading->collector, first,
+                       "the first line was read as a stack, though it may be a title");
 }
 
 static bool read_column(struct reading *reading, enum column_choice column, struct error *err)
@@ -177,7 +200,7 @@ static bool read_column(struct reading *reading, enum column_choice column, stru
          lines_next(&lines, &line);) {
         struct span stack = line;
         struct decimal weight;
-        if (take_column(&stack, column, &weight)) {
+        if (!is_shell_prompt(line) && take_column(&stack, column, &weight)) {
             add_stack(&reader, stack, weight);
             stacks++;
         } else {
@@ -185,7 +208,8 @@ static bool read_column(struct reading *reading, enum column_choice column, stru
         }
         reading_release(reading->file, line.at, &released);
     }
-    weight_note_scale(reading->collector, reader.origin.event);
+    note_possible_title(reading);
+    decimals_note(reading->collector, reader.origin.event);
     named_frames_free(&reader.frames);
     free(reader.path.items);
     return strays_report(&strays, stacks, reading, err);

@@ -83,13 +83,14 @@ static struct word take_word(struct span *text)
 
 bool heading_find_address(struct span *text)
 {
+    bool found = false;
     for (struct span rest = *text, at = rest; rest.size; at = rest) {
         if (is_address(take_word(&rest))) {
             *text = at;
-            return true;
+            found = true;
         }
     }
-    return false;
+    return found;
 }
 
 static void parse_after_time(struct span text, struct heading *heading)
@@ -120,11 +121,26 @@ static bool ends_in_period(const struct words *words, struct heading *heading)
            (is_number(before, &tid) && before.size >= 3 && words->count > 2);
 }
 
+static bool is_field(struct span text)
+{
+    struct heading ignored;
+    return parse_ids(text, &ignored) || parse_cpu(text, &ignored.cpu);
+}
+
+/* The letters of the field `misc`, which tell the CPU's mode. */
+static bool ends_in_mode(const struct words *words)
+{
+    const struct word *last = &words->items[words->count - 1];
+    return words->count > 1 && last->text.size <= 3 && span_only(last->text, "KUHGgMESp") &&
+           is_field(last[-1].text);
+}
+
 /* Parses the words before the time or the event, from the right. */
 static bool parse_before(struct words *words, struct heading *heading)
 {
     if (heading->time == NO_TIME && words->count)
         words->count -= heading->has_period = ends_in_period(words, heading);
+    words->count -= words->count && ends_in_mode(words);
     words->count -= words->count && parse_cpu(words->items[words->count - 1].text, &heading->cpu);
     words->count -= words->count && parse_ids(words->items[words->count - 1].text, heading);
     if (!words->count)
@@ -136,12 +152,6 @@ static bool parse_before(struct words *words, struct heading *heading)
     /* ftrace puts flags between the CPU and the time. */
     return heading->tid != NO_ID || words->count < 3 ||
            !parse_cpu(words->items[words->count - 2].text, &cpu);
-}
-
-static bool is_field(struct span text)
-{
-    struct heading ignored;
-    return parse_ids(text, &ignored) || parse_cpu(text, &ignored.cpu);
 }
 
 /* Of a line with no time. "tmux: server 12 cycles:" has two words that could be its event. */

@@ -18,7 +18,8 @@ struct heading {
 /* `line` has no white space at its end. Fails only on the text of ftrace. */
 bool heading_parse(struct span line, struct heading *heading);
 
-/* Removes all up to an address in a column of its own, and returns whether there was one. */
+/* Removes all up to the last address that has a column of its own, and returns whether there was
+ * one. */
 bool heading_find_address(struct span *text);
 
 #endif

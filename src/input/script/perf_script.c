@@ -30,25 +30,42 @@ struct script_reader {
     size_t understood;
 
     bool in_sample, after_blank;
+    bool frame_in_heading; /* If a call chain follows, that was only the address of some data. */
     struct sample_origin origin;
     struct trace_fields fields;
     struct event *event; /* Of the sample before, and so most likely of the next. */
     enum trace_kind kind;
 };
 
-static struct line take_line(struct span *text)
+static struct line take_line(struct span *text, size_t margin)
 {
     struct span raw = span_split(text, '\n'), line = span_trim(raw);
-    return (struct line){line,
-                         line.size ? span_head(raw, (size_t)(line.at - raw.at) + line.size) : line,
-                         line.size && raw.at[0] == '\t'};
+    span_take(&line, "\xef\xbb\xbf");
+    if (!line.size)
+        return (struct line){line, line, false};
+    struct span spaced = span_head(raw, (size_t)(line.at - raw.at) + line.size);
+    return (struct line){line, spaced, raw.size > margin && raw.at[margin] == '\t'};
+}
+
+/* A tab marks a frame, unless the whole text was indented with them. */
+static size_t find_margin(struct span text)
+{
+    struct heading heading;
+    struct span first = span_split(&text, '\n');
+    size_t tabs = 0;
+    while (tabs < first.size && first.at[tabs] == '\t')
+        tabs++;
+    first = span_trim(first);
+    return span_starts(first, "#") || (heading_parse(first, &heading) && heading.is_sure) ? tabs
+                                                                                          : 0;
 }
 
 /* The next that is neither blank nor a comment; its text is empty at the end. */
-static struct line next_content(struct span *text, bool *after_blank)
+static struct line next_content(struct span *text, size_t margin, bool *after_blank)
 {
     struct line line = {0};
-    while (text->size && (!(line = take_line(text)).text.size || span_starts(line.text, "#"))) {
+    while (text->size &&
+           (!(line = take_line(text, margin)).text.size || span_starts(line.text, "#"))) {
         *after_blank |= !line.text.size;
         line.text.size = 0;
     }
@@ -60,50 +77,56 @@ static bool is_sure_heading(struct line line, struct heading *heading)
     return !line.tabbed && heading_parse(line.spaced, heading) && heading->is_sure;
 }
 
+/* A sample with no call chain, whose frame perf pads to a column. */
+static bool has_address_column(struct line line)
+{
+    struct span rest = line.spaced;
+    return heading_find_address(&rest) && (span_word(&rest), rest.size);
+}
+
 bool perf_script_probe(struct span head)
 {
     bool blank = false;
     struct heading heading = {0}, ignored;
-    if (span_starts(head, "#") && !span_starts(head, "# ====") &&
-        !span_starts(head, "# captured on"))
+    struct span start = span_trim(head);
+    if (span_starts(start, "#") && !span_starts(start, "# ====") &&
+        !span_starts(start, "# captured on"))
         return false;
-    struct line first = next_content(&head, &blank);
+    size_t margin = find_margin(head);
+    struct line first = next_content(&head, margin, &blank);
     blank = false;
-    struct line second = next_content(&head, &blank);
+    struct line second = next_content(&head, margin, &blank);
     bool frame_follows = script_is_frame(second.text, second.tabbed);
     if (is_sure_heading(first, &heading))
         return frame_follows || (heading.event.size && heading.time != NO_TIME) ||
                is_sure_heading(second, &ignored) || script_is_frame(span_trim(heading.rest), false);
     if (script_is_frame(first.text, false) ||
-        (heading.rest.size && script_is_frame(span_trim(heading.rest), false)))
+        (has_address_column(first) && (!second.text.size || has_address_column(second))))
         return true;
-    return frame_follows && (!blank || script_is_frame(first.text, true)) &&
+    return frame_follows && (!blank || script_is_frame(first.text, first.tabbed)) &&
            !span_starts(first.text, "$ ") && !span_starts(first.text, "```");
 }
 
-static enum layout find_layout(struct span text)
+static enum layout find_layout(struct span text, size_t margin)
 {
     bool blank = false, tabbed = false;
     struct heading heading;
-    struct line first = next_content(&text, &blank), line = first;
+    struct line first = next_content(&text, margin, &blank), line = first;
     blank = false;
     for (size_t i = 0; i < PROBED_LINES && line.text.size; i++) {
         if (is_sure_heading(line, &heading))
             return SURE_HEADINGS;
         bool gap = false;
         tabbed |= line.tabbed;
-        line = next_content(&text, &gap);
+        line = next_content(&text, margin, &gap);
         blank |= gap && line.text.size;
     }
-    /* The first line has lost its indentation. */
-    struct span rest = first.text, address = span_word(&rest);
+    if (tabbed)
+        return first.tabbed ? NO_HEADINGS : PLAIN_HEADINGS;
     heading_parse(first.spaced, &heading);
-    bool is_frame =
-        script_is_frame(first.text, address.size > 3 && rest.size && heading.tid == NO_ID) &&
-        !heading.rest.size;
-    if (!is_frame && !(address.size > 5 && script_is_frame(first.text, !rest.size)))
+    if (heading.rest.size || !script_is_frame(first.text, has_address_column(first)))
         return PLAIN_HEADINGS;
-    return blank || tabbed ? NO_HEADINGS : LONE_FRAMES;
+    return blank ? NO_HEADINGS : LONE_FRAMES;
 }
 
 static void end_sample(struct script_reader *reader)
@@ -195,8 +218,9 @@ static void begin_sample(struct script_reader *reader, const struct heading *hea
     if (reader->kind)
         payload_parse(rest, reader->reading->profile, &reader->fields);
     /* A sample with no call chain has its one frame here. */
-    if (rest.size && (!is_tracepoint(heading->event) || heading_find_address(&rest)))
-        script_frames_add(&reader->frames, span_trim(rest));
+    reader->frame_in_heading = rest.size &&
+                               (heading_find_address(&rest) || !is_tracepoint(heading->event)) &&
+                               script_frames_add(&reader->frames, span_trim(rest));
 }
 
 static bool read_line(struct script_reader *reader, struct line line)
@@ -216,6 +240,9 @@ static bool read_line(struct script_reader *reader, struct line line)
         begin_sample(reader, &heading);
         return true;
     }
+    if (reader->frame_in_heading && script_is_frame(line.text, true))
+        reader->frames.stack.count = 0;
+    reader->frame_in_heading = false;
     return reader->in_sample && (script_frames_add(&reader->frames, line.text) ||
                                  script_frames_add_source(&reader->frames, line.text) ||
                                  span_starts(line.text, "|")); /* A line of source code. */
@@ -249,12 +276,13 @@ static bool is_cut(const struct script_reader *reader, struct line line)
 
 bool perf_script_read(struct reading *reading, struct error *err)
 {
+    size_t margin = find_margin(reading->bytes);
     struct script_reader reader = {.reading = reading,
-                                   .layout = find_layout(reading->bytes),
+                                   .layout = find_layout(reading->bytes, margin),
                                    .frames.collector = reading->collector};
     size_t number = reading->first_line, released = 0;
     for (struct span text = reading->bytes; text.size; number++) {
-        struct line line = take_line(&text);
+        struct line line = take_line(&text, margin);
         reading_release(reading->file, text.at, &released);
         if (!line.text.size) {
             reader.after_blank = true;

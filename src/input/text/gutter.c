@@ -45,11 +45,17 @@ static bool split_at_number(struct span *line, uint64_t number, struct span *bef
     return false;
 }
 
-static bool next_line_has_number(struct lines lines, uint64_t wanted)
+/* `grep -n .` numbers blank lines, but leaves them out. */
+static bool follows(uint64_t number, uint64_t last)
+{
+    return number == last + 1 || number == last + 2;
+}
+
+static bool next_line_follows(struct lines lines, uint64_t last)
 {
     struct span line;
     uint64_t number;
-    return lines_next(&lines, &line) && take_line_number(&line, &number) && number == wanted;
+    return lines_next(&lines, &line) && take_line_number(&line, &number) && follows(number, last);
 }
 
 static void add_line(struct spool *out, struct span line)
@@ -68,8 +74,8 @@ static size_t copy_numbered(struct span line, uint64_t *last, const struct lines
     struct span piece;
     /* A lone number at the end is more likely a value, such as a folded stack's weight. */
     for (struct span rest = line;
-         !next_line_has_number(*following, *last + 1) &&
-         split_at_number(&rest, *last + 1, &piece) && (removed > 1 || span_trim(rest).size);
+         !next_line_follows(*following, *last) && split_at_number(&rest, *last + 1, &piece) &&
+         (removed > 1 || span_trim(rest).size);
          line = rest) {
         add_line(out, piece);
         ++*last;
@@ -88,12 +94,13 @@ static size_t run_length(struct lines lines)
     struct span line;
     while ((run < CONVINCING_RUN || !has_text) && run < MOST_TITLE_LINES &&
            lines_next(&lines, &line) && take_line_number(&line, &number) &&
-           (!run || number == last + 1)) {
+           (!run || follows(number, last))) {
         last = number;
         has_text |= line.size > 0;
         run += copy_numbered(line, &last, &lines, NULL);
     }
-    return has_text ? run : 0;
+    bool is_whole_text = run == 2 && last == 2 && !lines.rest.size && lines.number == 2;
+    return !has_text ? 0 : is_whole_text ? CONVINCING_RUN : run;
 }
 
 bool gutter_remove(struct span text, struct spool *out)
@@ -109,7 +116,7 @@ bool gutter_remove(struct span text, struct spool *out)
     for (bool first = true; lines_next(&lines, &line); first = false) {
         struct span rest = line;
         uint64_t number;
-        if (take_line_number(&rest, &number) && (first || number == last + 1)) {
+        if (take_line_number(&rest, &number) && (first || follows(number, last))) {
             last = number;
             copy_numbered(rest, &last, &lines, out);
         } else {

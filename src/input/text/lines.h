@@ -24,6 +24,7 @@ static inline bool lines_next(struct lines *lines, struct span *line)
         struct span raw = span_split(&lines->rest, '\n');
         lines->number++;
         *line = span_trim(raw);
+        span_take(line, "\xef\xbb\xbf"); /* Files that were joined each bring their mark. */
         if (line->size) {
             lines->terminated = raw.size < before;
             return true;

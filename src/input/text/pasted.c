@@ -56,10 +56,17 @@ static void find_content(struct pasted_text *text, struct span bytes, enum forma
     struct span line;
     for (size_t titles = 0; titles < MOST_TITLE_LINES && lines_next(&lines, &line);) {
         uint64_t number;
-        if (is_number(line, &number)) {
+        /* A number with something indented below it heads that, as a tid does its frames. */
+        bool is_heading = kind == FORMAT_LOOSE_TEXT && span_starts(lines.rest, "\t");
+        if (!is_heading && is_number(line, &number)) {
             debris->next_number = number + 1;
         } else if (!is_border(line)) {
-            text->content = span_from(bytes, (size_t)(line.at - bytes.at));
+            size_t start = (size_t)(line.at - bytes.at);
+            /* In perf script's text, how a line is indented tells what it is. */
+            while (kind == FORMAT_LOOSE_TEXT && start &&
+                   (bytes.at[start - 1] == ' ' || bytes.at[start - 1] == '\t'))
+                start--;
+            text->content = span_from(bytes, start);
             text->first_line = lines.number;
             size_t probed = text->content.size < PROBED_BYTES ? text->content.size : PROBED_BYTES;
             text->format = formats_probe(span_head(text->content, probed), kind, only);

@@ -175,8 +175,8 @@ static bool add_stacks(struct svg_reader *reader, struct collector *collector, s
     if (!link_rows(reader, &collector->profile->tree, err))
         return false;
     for (size_t i = 0; i < reader->drawn.count; i++) {
-        origin.tally.weight =
-            weight_scale(collector, origin.event, (struct decimal){reader->drawn.items[i].self, 0});
+        origin.tally.weight = decimals_scale(collector, origin.event,
+                                             (struct decimal){reader->drawn.items[i].self, 0});
         if (origin.tally.weight && collector_selects(collector, NO_TIME, NO_ID))
             collector_add_at(collector, &origin, reader->drawn.items[i].node);
     }
