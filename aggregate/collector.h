@@ -3,6 +3,8 @@
 #ifndef FLAMEFOLD_AGGREGATE_COLLECTOR_H
 #define FLAMEFOLD_AGGREGATE_COLLECTOR_H
 
+#include <stdatomic.h>
+
 #include "aggregate/folder.h"
 #include "aggregate/profile.h"
 
@@ -17,7 +19,13 @@ bool id_list_allows(const struct id_list *list, int32_t id);
 /* Of an input that holds two profiles side by side. */
 enum column_choice { ONLY_COLUMN, BASE_COLUMN, HEAD_COLUMN };
 
+/* How far reading has come, for another thread to show. */
+struct reading_position {
+    atomic_size_t inputs, done, size; /* The last two in bytes of the present input. */
+};
+
 struct collect_options {
+    struct reading_position *position; /* May be NULL. */
     enum column_choice column;
     bool by_time; /* Keep from_ns <= t < to_ns, counted from the start of the recording. */
     uint64_t from_ns, to_ns;

@@ -128,6 +128,7 @@ static bool conclude(struct job *job, struct pool *pool, const struct destinatio
     bool ok = true;
     for (; ok && destinations->path; destinations++)
         ok = bundle_write(&bundle, destinations->path, destinations->format, err);
+    progress_stop(&job->progress);
     if (ok) {
         job_print_notes(&pool->profile);
         job_apply_checks(job, &checks);
@@ -143,7 +144,9 @@ bool compare_sides(struct job *job, const struct text_list sides[SIDES],
 {
     struct pool pool;
     pool_init(&pool);
+    progress_start(&job->progress);
     bool ok = read_sides(job, sides, &pool, err);
+    progress_end_reading(&job->progress, destinations[destinations[1].path ? 1 : 0].path);
     if (ok)
         pool_finish(&pool);
     ok = ok && conclude(job, &pool, destinations, err);

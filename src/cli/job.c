@@ -49,6 +49,7 @@ void job_print_notes(const struct profile *profile)
 
 void job_apply_checks(struct job *job, const struct checks *checks)
 {
+    progress_stop(&job->progress);
     for (size_t i = 0; i < checks->count; i++) {
         const struct check *check = &checks->items[i];
         if (check->failed && check->pattern)

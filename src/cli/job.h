@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_CLI_JOB_H
 #define FLAMEFOLD_CLI_JOB_H
 
+#include "src/cli/progress.h"
 #include "src/cli/settings.h"
 
 enum exit_status { EXIT_OK, EXIT_GATE_FAILED, EXIT_UNUSABLE, EXIT_COMMAND_FAILED };
@@ -9,6 +10,7 @@ enum exit_status { EXIT_OK, EXIT_GATE_FAILED, EXIT_UNUSABLE, EXIT_COMMAND_FAILED
 struct job {
     const struct settings *settings;
     struct profile profile; /* The inputs, merged, unless the command reads them itself. */
+    struct progress progress;
     enum exit_status
         status; /* If a command fails and leaves this at EXIT_OK, it is EXIT_UNUSABLE. */
 };

@@ -38,15 +38,21 @@ static bool read_and_run(const struct command *command, struct settings *setting
                          enum exit_status *status, struct error *err)
 {
     struct job job = {.settings = settings};
+    settings->input.collect.position = &job.progress.position;
     struct settings redacted = *settings;
     profile_init(&job.profile);
+    if (!command->settle)
+        progress_start(&job.progress);
     bool ok = command->settle || input_read_all(&job.profile, settings->inputs.items,
                                                 settings->inputs.count, &settings->input, err);
     if (ok && !command->settle) {
+        progress_end_reading(&job.progress, settings->output);
         redacted.view = job_redact(settings, &job.profile);
         job.settings = &redacted;
     }
     ok = ok && command->run(&job, err);
+    progress_stop(&job.progress);
+    settings->input.collect.position = NULL;
     if (ok)
         job_print_notes(&job.profile);
     profile_free(&job.profile);

@@ -42,10 +42,19 @@ static bool recognize(struct input_file *input, struct collector *collector, str
 
 bool input_file_open(struct input_file *input, struct collector *collector, struct error *err)
 {
+    struct reading_position *position = collector->options->position;
+    if (position) {
+        atomic_fetch_add(&position->inputs, 1);
+        atomic_store(&position->size, 0);
+    }
     bool ok = source_open(&input->file, input->path, collector, err);
     input->written = input->file.status.st_mtim;
     if (!ok || !recognize(input, collector, err))
         return false;
+    if (position) {
+        atomic_store(input->file.released = &position->done, 0);
+        atomic_store(&position->size, input->file.bytes.size);
+    }
     if (collector->options->column == ONLY_COLUMN)
         return true;
     /* Given alone to diff, even a single line that ends in two numbers is meant so. */

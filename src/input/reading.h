@@ -26,7 +26,7 @@ struct reading {
 static inline void reading_release(const struct mapped_file *file, const char *at, size_t *released)
 {
     size_t offset = (uintptr_t)at - (uintptr_t)file->bytes.at;
-    if (offset <= file->bytes.size && offset > *released + (8 << 20)) {
+    if (offset <= file->bytes.size && offset > *released + (2 << 20)) {
         mapped_file_release(file, offset);
         *released = offset;
     }

@@ -74,6 +74,8 @@ bool mapped_file_allow_changes(const struct mapped_file *file)
 void mapped_file_release(const struct mapped_file *file, size_t offset)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    if (file->released)
+        atomic_store(file->released, offset);
     if (!file->on_heap && offset <= file->bytes.size && offset >= page)
         madvise((void *)file->bytes.at, offset / page * page, MADV_DONTNEED);
 }

@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_MAPPED_FILE_H
 #define FLAMEFOLD_SYMBOLIZE_MAPPED_FILE_H
 
+#include <stdatomic.h>
 #include <sys/stat.h>
 
 #include "aggregate/base/error.h"
@@ -10,7 +11,8 @@
 struct mapped_file {
     struct span bytes;
     struct stat status;
-    uint64_t generation; /* Of the inode, where the file system tells; else 0. */
+    uint64_t generation;     /* Of the inode, where the file system tells; else 0. */
+    atomic_size_t *released; /* If set, mapped_file_release() tells it how far it has come. */
     bool on_heap;
 };
 

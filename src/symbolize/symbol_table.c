@@ -46,10 +46,45 @@ static int compare_aliases(const struct symbol *a, const struct symbol *b)
 static int compare_symbols(const void *left, const void *right)
 {
     const struct symbol *a = left, *b = right;
-    if (a->start != b->start)
-        return COMPARE(a->start, b->start);
     int order = compare_aliases(a, b);
     return order ? order : COMPARE(b->end, a->end);
+}
+
+/* A radix sort, over only the bits in which the addresses differ. A compiler has 100,000 symbols.
+ */
+static void sort_by_start(struct symbol_table *table)
+{
+    enum { BITS = 9, DIGITS = 1 << BITS };
+    uint64_t differing = 0;
+    bool sorted = true;
+    for (size_t i = 1; i < table->count; i++) {
+        differing |= table->items[i].start ^ table->items[0].start;
+        sorted &= table->items[i - 1].start <= table->items[i].start;
+    }
+    struct symbol *spare = sorted ? NULL : alloc_resize(NULL, table->capacity, sizeof *spare);
+    for (unsigned shift = 0; spare && shift < 64 && differing >> shift; shift += BITS) {
+        size_t places[DIGITS + 1] = {0};
+        struct symbol *items = table->items;
+        for (size_t i = 0; i < table->count; i++)
+            places[(items[i].start >> shift) % DIGITS + 1]++;
+        for (size_t digit = 1; digit < DIGITS; digit++)
+            places[digit] += places[digit - 1];
+        for (size_t i = 0; i < table->count; i++)
+            spare[places[(items[i].start >> shift) % DIGITS]++] = items[i];
+        table->items = spare;
+        spare = items;
+    }
+    free(spare);
+}
+
+static void sort_symbols(struct symbol_table *table)
+{
+    sort_by_start(table);
+    for (size_t first = 0, end = 0; first < table->count; first = end) {
+        while (end < table->count && table->items[end].start == table->items[first].start)
+            end++;
+        sort_items(table->items + first, end - first, sizeof *table->items, compare_symbols);
+    }
 }
 
 /* 1 + the index of the innermost symbol that holds `address`, searching outward from 1 + index. */
@@ -62,7 +97,7 @@ static uint32_t innermost(const struct symbol_table *table, uint32_t from, uint6
 
 void symbol_table_finish(struct symbol_table *table)
 {
-    ARRAY_SORT(*table, compare_symbols);
+    sort_symbols(table);
     uint32_t kept = 0;
     for (size_t i = 0; i < table->count; i++) {
         struct symbol symbol = table->items[i], *last = kept ? &table->items[kept - 1] : NULL;

@@ -112,6 +112,9 @@ static bool record_next(struct session *session, const struct subject *subjects,
     else if (*next == 0)
         job_say("recording %s at %s Hz, with --call-graph %s", session->event, frequency(session),
                 call_graph(session));
+    if (isatty(STDERR_FILENO))
+        job_say("run %zu of %zu: %s", *next / count + 1, session->options->runs,
+                subjects[*next % count].name);
     struct profile profile;
     profile_init(&profile);
     bool ok = capture(session, &subjects[*next % count], options, &profile, err);

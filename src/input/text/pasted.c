@@ -110,6 +110,18 @@ static void sift_content(const struct mapped_file *file, struct span content, st
     }
 }
 
+/* What a tool wrote to a file is clean from the start, and is spared a pass over gigabytes. Should
+ * there be debris further in, the reader counts it among the lines that it does not understand. */
+static bool is_long_and_clean(const struct mapped_file *file, struct span content,
+                              struct debris debris)
+{
+    size_t above = debris.lines;
+    if (content.size <= 2 * (size_t)PROBED_BYTES || debris.fenced || debris.next_number)
+        return false;
+    sift_content(file, span_head(content, PROBED_BYTES), &debris, NULL);
+    return debris.lines == above;
+}
+
 static bool replace_file(struct mapped_file *file, struct spool *cleaned, struct error *err)
 {
     mapped_file_close(file);
@@ -155,7 +167,8 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
     while (!text->content.at[text->content.size - 1])
         text->content.size--;
     struct debris above = debris;
-    sift_content(file, text->content, &debris, NULL);
+    if (!is_long_and_clean(file, text->content, debris))
+        sift_content(file, text->content, &debris, NULL);
     report(collector, &debris, numbered);
     if (debris.lines == above.lines)
         return true;

@@ -1,5 +1,7 @@
 #include "src/symbolize/kernel/kallsyms.h"
 
+#include <stdlib.h>
+
 enum { MODULE_NAME_BYTES = 64, SMALLEST_PAGE = 4096 };
 
 /* No function is this long; a wider gap between two symbols is not code. */
@@ -52,14 +54,16 @@ static void parse_line(struct kallsyms *kallsyms, struct span line)
     if (type.size != 1 || !name.size || name.at[0] == '$')
         return;
 
-    bool is_start = span_is_any(name, STARTS), is_end = span_is_any(name, ENDS);
+    bool may_mark = name.size > 1 && name.at[0] == '_' && name.at[1] != '_';
+    bool is_start = may_mark && span_is_any(name, STARTS),
+         is_end = may_mark && span_is_any(name, ENDS);
     if (!module.size && (is_start || is_end)) {
         struct name_key key = key_of(name);
         struct landmark *landmark =
             registry_intern(&kallsyms->landmarks, &key, sizeof key, sizeof *landmark);
         landmark->address = symbol.start;
     }
-    if (span_only(type, "tTwW") && !is_end)
+    if (((type.at[0] | 0x20) == 't' || (type.at[0] | 0x20) == 'w') && !is_end)
         symbol.name = arena_text(&kallsyms->names, name.at, name.size);
     symbol.binding = is_start ? SYMBOL_MARKER : span_is(type, "T") ? SYMBOL_GLOBAL : SYMBOL_LOCAL;
     if (__builtin_add_overflow(symbol.start, LONGEST_FUNCTION, &symbol.end))
@@ -78,14 +82,29 @@ static void finish_table(struct symbol_table *table)
     }
 }
 
-bool kallsyms_parse(struct kallsyms *kallsyms, struct span text)
+static bool finish(struct kallsyms *kallsyms)
 {
-    while (text.size)
-        parse_line(kallsyms, span_split(&text, '\n'));
     finish_table(&kallsyms->core);
     for (size_t i = 0; i < kallsyms->modules.count; i++)
         finish_table(&((struct module_symbols *)kallsyms->modules.items[i])->symbols);
     return kallsyms->core.count > 0;
+}
+
+bool kallsyms_parse(struct kallsyms *kallsyms, struct span text)
+{
+    while (text.size)
+        parse_line(kallsyms, span_split(&text, '\n'));
+    return finish(kallsyms);
+}
+
+bool kallsyms_read(struct kallsyms *kallsyms, FILE *stream)
+{
+    char *line = NULL;
+    size_t capacity = 0;
+    for (ssize_t size; (size = getline(&line, &capacity, stream)) > 0;)
+        parse_line(kallsyms, (struct span){line, (size_t)size});
+    free(line);
+    return finish(kallsyms);
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)

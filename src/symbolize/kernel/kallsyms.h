@@ -2,6 +2,8 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 
+#include <stdio.h>
+
 #include "aggregate/base/registry.h"
 #include "src/symbolize/symbol_table.h"
 
@@ -14,6 +16,9 @@ struct kallsyms {
 
 /* False if the text names no code, as when its addresses are hidden and all zero. */
 bool kallsyms_parse(struct kallsyms *kallsyms, struct span text);
+/* The same for the running kernel's, which is megabytes of text that cannot be mapped. */
+bool kallsyms_read(struct kallsyms *kallsyms, FILE *stream);
+
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* The address of a linker symbol such as _text, _stext or _etext; 0 if it is not listed. */

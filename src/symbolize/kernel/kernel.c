@@ -46,13 +46,20 @@ static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *co
                           const char *path)
 {
     struct module *module = kernel->image.binary->module;
-    struct mapped_file file;
+    struct mapped_file file = {0};
     struct error err;
-    if (!mapped_file_open(&file, path, &err)) {
+    FILE *live = path == LIVE_KALLSYMS ? fopen(path, "re") : NULL;
+    if (!live && !mapped_file_open(&file, path, &err)) {
         context_refuse(context, module, path, err.text);
         return false;
     }
-    bool usable = kallsyms_parse(&kernel->kallsyms, file.bytes);
+    char block[1 << 16];
+    if (live)
+        setvbuf(live, block, _IOFBF, sizeof block);
+    bool usable = live ? kallsyms_read(&kernel->kallsyms, live)
+                       : kallsyms_parse(&kernel->kallsyms, file.bytes);
+    if (live)
+        fclose(live);
     mapped_file_close(&file);
     if (!usable) {
         static const char hidden[] = "it lists no addresses; they are hidden unless it is read as "
