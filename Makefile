@@ -41,15 +41,16 @@ COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MD -MP -c $< -o $
 SOURCES := $(sort $(shell find aggregate render src -name '*.c'))
 PROTOS := $(sort $(shell find render src -name '*.proto'))
 TEMPLATES := $(sort $(wildcard templates/*))
-TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/programs/*' -not -path 'tests/bench/*'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path 'tests/programs/*' -not -path 'tests/bench/*' -not -path 'tests/fuzz/*'))
 GENERATED := $(PROTOS:%.proto=$(BUILD)/generated/%.pb-c.c) $(BUILD)/generated/templates.c
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
+LIBRARY_OBJECTS := $(filter-out %/cli/main.o,$(OBJECTS))
 TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps deps-all demo test test-browser bench bench-gate sanitize lint format clean
+.PHONY: all deps deps-all demo test test-browser bench bench-gate fuzz sanitize lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -69,7 +70,7 @@ $(BUILD)/flamefold: $(OBJECTS)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
 
-$(BUILD)/run-tests: $(TEST_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(LIBRARY_OBJECTS)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $$($(PKG_CONFIG) --libs criterion) $(LDLIBS) -o $@
 
@@ -98,7 +99,8 @@ demo: $(BUILD)/flamefold
 	@echo "The report is $(BUILD)/demo/report.md."
 
 test: $(BUILD)/flamefold $(BUILD)/run-tests
-	FLAMEFOLD=$(abspath $<) $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
+	@rm -rf $(BUILD)/seeds && mkdir $(BUILD)/seeds
+	FLAMEFOLD=$(abspath $<) FLAMEFOLD_SEEDS=$(abspath $(BUILD))/seeds $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
 
 NPM_INSTALL := npm install --silent --no-audit --no-fund --ignore-scripts
 NODE_MODULES := $(abspath $(BUILD))/node/node_modules
@@ -111,7 +113,7 @@ $(NODE_MODULES): tests/browser/package.json | $(AFTER_DEPS)
 test-browser: $(BUILD)/flamefold $(NODE_MODULES)
 	FLAMEFOLD=$(abspath $<) NODE_PATH=$(NODE_MODULES) node --test tests/browser/*.test.js
 
-$(BUILD)/convert: $(BUILD)/tests/bench/convert.o $(filter-out %/cli/main.o,$(OBJECTS))
+$(BUILD)/convert: $(BUILD)/tests/bench/convert.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
 
 bench: $(BUILD)/flamefold $(BUILD)/convert
@@ -126,6 +128,18 @@ bench-gate: $(BUILD)/flamefold
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(LIBRARY_OBJECTS)
+	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
+
+$(BUILD)/seeds:
+	@$(MAKE) test
+
+FUZZ_SECONDS ?= 300
+fuzz: | $(BUILD)/seeds
+	@$(MAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 FORMATTED = $(shell find aggregate render src tests fixtures -name '*.[ch]' -o -name '*.cc')
 SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci scripts tests fixtures)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/limits.h"
 
 enum { LONGEST_QUOTE = 80 };
 
@@ -144,7 +145,8 @@ void collector_add_at(struct collector *collector, const struct sample_origin *o
 void collector_add(struct collector *collector, const struct sample_origin *origin,
                    const frame_id *frames, size_t depth)
 {
-    if (add_to_event(collector, origin))
+    collector->too_deep |= depth > DEEPEST_STACK;
+    if (!collector->too_deep && add_to_event(collector, origin))
         folder_add(&collector->folder, root_index(collector, origin), frames, depth, origin->tally);
 }
 
@@ -234,19 +236,45 @@ static bool require(struct collector *collector, uint64_t lacking, const char *o
     return true;
 }
 
-bool collector_finish(struct collector *collector, struct error *err)
+static bool check_limits(const struct collector *collector, struct error *err)
 {
-    const struct collect_options *options = collector->options;
+    const struct profile *profile = collector->profile;
     if (collector->overflowed)
         return fail(err, "the weights add up to more than 2^63");
-    for (size_t i = 0; i < collector->profile->events.count; i++) {
-        const struct event *event = collector->profile->events.items[i];
+    if (collector->too_deep)
+        return fail(err, "a stack is deeper than the limit of %d frames", DEEPEST_STACK);
+    if (profile->overlong_text)
+        return fail(err, "the name that starts '%s' is longer than the limit of %d bytes",
+                    profile->overlong_text, LONGEST_TEXT);
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
         if (event->mixes_units)
             return fail(err,
                         "its weights for %s are in another unit than an earlier input's, so they "
                         "cannot be added",
                         event->name);
     }
+    return true;
+}
+
+static bool check_strictly(const struct collector *collector, struct error *err)
+{
+    const struct input *input = &collector->input;
+    if (!collector->options->strict || !(input->incomplete || input->damaged))
+        return true;
+    const struct note *note = collector->profile->notes.items,
+                      *end = note + collector->profile->notes.count;
+    while (note < end && !(note->is_warning && note->subject == input->path))
+        note++;
+    return fail(err, "--strict refuses damaged input: %s",
+                note < end ? note->text : "see its warnings");
+}
+
+bool collector_finish(struct collector *collector, struct error *err)
+{
+    const struct collect_options *options = collector->options;
+    if (!check_limits(collector, err) || !check_strictly(collector, err))
+        return false;
     if (options->by_time && !require(collector, collector->without_time, "--time", "time", err))
         return false;
     if (options->cpus.count &&

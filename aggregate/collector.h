@@ -31,6 +31,7 @@ struct collect_options {
     uint64_t from_ns, to_ns;
     struct id_list cpus;
     bool group_by_cpu;
+    bool strict; /* An input that is damaged, or cut short, is refused. */
     size_t jobs; /* How many threads may work at once; 0 is as 1. */
 
     /* What a command does not use is not collected, since it multiplies the distinct stacks. */
@@ -60,7 +61,7 @@ struct collector {
 
     uint64_t start_time, end_time;
     uint64_t seen, without_time, without_cpu;
-    bool overflowed;
+    bool overflowed, too_deep;
     struct {
         struct root root;
         uint32_t index;
@@ -128,7 +129,8 @@ void collector_warn(struct collector *collector, struct span quote, const char *
 /* Marks the input incomplete and says how that shows, unless it has been said already. */
 PRINTF_LIKE(2) void collector_cut_short(struct collector *collector, const char *format, ...);
 
-/* Adds the input to the profile's list. Fails if the options need data that it lacks. */
+/* Adds the input to the profile's list. Fails if the options need data that it lacks, or if it
+ * passed a limit. */
 bool collector_finish(struct collector *collector, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/suggestion.h"
 
 static const char MODIFIERS[] = "ukhIGHpPSDWebR";
 
@@ -91,16 +92,21 @@ static bool matches_loosely(const struct event *event, const char *wanted)
            (!asked.modifiers.size || same_privilege(name.modifiers, asked.modifiers));
 }
 
-static bool fail_listing_events(const struct profile *profile, const char *problem,
-                                const char *wanted, struct error *err)
+static bool fail_listing_events(struct profile *profile, const char *problem, const char *wanted,
+                                struct error *err)
 {
+    struct suggestion suggestion = {.typed = span_of(wanted)};
     struct buffer list = {0};
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         buffer_printf(&list, "%s%s", i ? ", " : "", event->name);
+        suggestion_consider(&suggestion, event->name);
+        suggestion_consider(&suggestion,
+                            profile_text(profile, event_base_name(span_of(event->name))));
     }
-    error_set(err, "%s '%s'; the input has %s", problem, wanted,
-              list.size ? buffer_text(&list) : "no events");
+    error_set(err, "%s '%s'; the input has %s%s", problem, wanted,
+              list.size ? buffer_text(&list) : "no events",
+              suggestion.distance ? suggestion_phrase(&suggestion, "") : "");
     buffer_free(&list);
     return false;
 }
@@ -143,8 +149,8 @@ static const struct event *default_event(const struct profile *profile)
     return first ? first : profile->events.count ? profile->events.items[0] : NULL;
 }
 
-static bool find_loosely(const struct profile *profile, const char *wanted,
-                         const struct event **found, struct error *err)
+static bool find_loosely(struct profile *profile, const char *wanted, const struct event **found,
+                         struct error *err)
 {
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/limits.h"
 
 _Static_assert(sizeof(struct frame) == 3 * sizeof(void *) + 16 || sizeof(void *) < 8,
                "a key has no padding");
@@ -24,6 +25,7 @@ void profile_free(struct profile *profile)
     registry_free(&profile->roots);
     free(profile->inputs.items);
     free(profile->notes.items);
+    registry_free(&profile->noted);
     free(profile->processes.items);
     free(profile->mappings.items);
     activity_free(&profile->activity);
@@ -32,6 +34,9 @@ void profile_free(struct profile *profile)
 
 const char *profile_text(struct profile *profile, struct span text)
 {
+    const size_t quoted = 40;
+    if (text.size > LONGEST_TEXT)
+        return profile->overlong_text = registry_text(&profile->texts, span_head(text, quoted));
     return registry_text(&profile->texts, text);
 }
 
@@ -95,12 +100,10 @@ void profile_add_attempt(struct profile *profile, struct module *module, const c
 
 void profile_add_note(struct profile *profile, struct note note)
 {
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        const struct note *old = &profile->notes.items[i];
-        if (old->subject == note.subject && old->text == note.text && old->quote == note.quote)
-            return;
-    }
-    ARRAY_PUSH(profile->notes, note);
+    size_t known = profile->noted.count;
+    registry_intern(&profile->noted, &note, offsetof(struct note, is_warning), sizeof note);
+    if (profile->noted.count > known)
+        ARRAY_PUSH(profile->notes, note);
 }
 
 const struct note *profile_note_by_rank(const struct profile *profile, size_t rank)
@@ -122,6 +125,7 @@ struct input profile_sum_of_inputs(const struct profile *profile)
         sum.skipped += input->skipped;
         sum.unselected += input->unselected;
         sum.incomplete |= input->incomplete;
+        sum.damaged |= input->damaged;
         sum.pruned |= input->pruned;
     }
     return sum;

@@ -105,6 +105,7 @@ struct input {
     uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
     uint64_t unselected;  /* Samples that --time or --cpu left out. */
     bool incomplete;      /* It was cut short. */
+    bool damaged;         /* A part that is not its samples could not be read. */
     bool pruned;          /* Its smallest frames were merged into their callers. */
 };
 
@@ -136,6 +137,8 @@ struct profile {
     struct registry texts, events, modules, frames, roots;
     ARRAY(struct input) inputs;
     ARRAY(struct note) notes;
+    struct registry noted;
+    const char *overlong_text; /* The start of one that passed the limit, and was cut to it. */
     ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
     ARRAY(struct mapping_entry) mappings;
     struct activity activity;

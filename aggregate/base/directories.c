@@ -7,7 +7,7 @@ static size_t directories_at(const char *name, const char *at)
 {
     if (at > name && (is_word(at[-1]) || at[-1] == '.' || at[-1] == '-'))
         return 0;
-    const char *first = at + strspn(at, ".");
+    const char *first = at + (at[0] == '.') + (at[0] == '.' && at[1] == '.');
     if (is_word(at[0]) && at[1] == ':' && at[2] == '\\') /* A drive letter. */
         first = at + 2;
     const char *last = first;

@@ -177,8 +177,16 @@ void callers_blame(struct comparison *comparison)
             ARRAY_PUSH(suspects, (struct suspect){row, id});
     }
     ARRAY_SORT(suspects, compare_suspects);
-    for (size_t i = 0; i < suspects.count; i++)
+    for (size_t i = 0, examined = 0; i < suspects.count && examined < MOST_EXAMINED; i++) {
+        struct change total = suspects.items[i].row->total,
+                      inner = suspects.items[i ? i - 1 : 0].row->total;
+        /* One that only passes its stacks on has nothing more to answer for than its callee. */
+        if (i && total.before == inner.before && total.after == inner.after &&
+            tree->nodes[suspects.items[i - 1].first_node].parent == suspects.items[i].first_node)
+            continue;
         inquire(comparison, suspects.items[i].row);
+        examined++;
+    }
     free(suspects.items);
     free(seen);
 }

@@ -68,6 +68,13 @@ static int compare_findings(const void *left, const void *right)
     return order ? order : function_compare(a->row->function, b->row->function);
 }
 
+static void sort_and_trace(const struct comparison *comparison, struct findings *findings)
+{
+    ARRAY_SORT(*findings, compare_findings);
+    for (size_t i = 0; i < findings->count && i < MOST_EXAMINED; i++)
+        trace_finding(comparison, &findings->items[i]);
+}
+
 void findings_list(struct comparison *comparison)
 {
     for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
@@ -78,13 +85,12 @@ void findings_list(struct comparison *comparison)
         if (row->status == STATUS_UNCHANGED || row->status == STATUS_MOVED || row->excused ||
             row->cause || size < comparison->yardstick.threshold || !(size > 0))
             continue;
-        trace_finding(comparison, &finding);
         struct findings *list =
             growth(finding.change) > 0 ? &comparison->regressions : &comparison->improvements;
         ARRAY_PUSH(*list, finding);
     }
-    ARRAY_SORT(comparison->regressions, compare_findings);
-    ARRAY_SORT(comparison->improvements, compare_findings);
+    sort_and_trace(comparison, &comparison->regressions);
+    sort_and_trace(comparison, &comparison->improvements);
 }
 
 void findings_free(struct findings *findings)

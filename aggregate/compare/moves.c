@@ -28,8 +28,11 @@ struct claim {
 struct mover {
     struct comparison *comparison;
     struct registry stays;
-    double *given; /* By function: how much of its loss has been taken. */
-    double given_by_outside;
+    /* By function, and last for the stacks with no own frame: how much of its loss has been taken,
+     * and how much is in `losses`. */
+    struct giving {
+        double given, offered;
+    } * givings;
     ARRAY(struct loss) losses;
 };
 
@@ -72,9 +75,10 @@ static void list_stays(struct mover *mover)
     free(hosts);
 }
 
-static double *given_by(struct mover *mover, const struct row *row)
+static struct giving *giving_of(const struct mover *mover, const struct row *row)
 {
-    return row ? &mover->given[row - mover->comparison->rows] : &mover->given_by_outside;
+    return &mover->givings[row ? (size_t)(row - mover->comparison->rows)
+                               : pool_function_count(mover->comparison->pool)];
 }
 
 /* The taker's growth has been shown already, so the loss needs less proof than a change alone. */
@@ -82,15 +86,15 @@ static void offer(struct mover *mover, struct row *from, struct stay *stay)
 {
     struct change change = from ? from->charged : mover->comparison->outside;
     bool vanished = stay && is_one_sided(stay->after, stay->before);
-    double lost = -growth(change), amount = lost - *given_by(mover, from);
+    double lost = -growth(change),
+           amount = lost - giving_of(mover, from)->given - giving_of(mover, from)->offered;
     amount = stay ? fmin(amount, stay->before - stay->after) : amount;
-    for (size_t i = 0; i < mover->losses.count; i++)
-        if (mover->losses.items[i].from == from)
-            amount = fmin(amount, lost - *given_by(mover, from) - mover->losses.items[i].amount);
-    if (amount > 0 && (vanished || lost > change.noise * 0.4))
+    if (amount > 0 && (vanished || lost > change.noise * 0.4)) {
         ARRAY_PUSH(
             mover->losses,
             (struct loss){from, stay, amount, change.noise * amount / fmax(change.before, amount)});
+        giving_of(mover, from)->offered += amount;
+    }
 }
 
 static void list_losses(struct mover *mover, struct row *taker)
@@ -99,7 +103,8 @@ static void list_losses(struct mover *mover, struct row *taker)
     struct flat_table hosts = {0}; /* Below which the taker is new. */
     struct change charged = taker->charged;
     bool is_new = is_one_sided(charged.before, charged.after), is_own = taker->function->own;
-    mover->losses.count = 0;
+    while (mover->losses.count)
+        giving_of(mover, mover->losses.items[--mover->losses.count].from)->offered = 0;
     for (size_t i = 0; i < mover->stays.count; i++) {
         if (stays[i]->guest != taker || stays[i]->after - stays[i]->before < growth(charged) / 20)
             continue;
@@ -118,13 +123,13 @@ static void list_losses(struct mover *mover, struct row *taker)
     flat_table_free(&hosts);
 }
 
+/* There must be some. */
 static struct loss *closest_loss(struct mover *mover, double wanted)
 {
-    struct loss *best = NULL;
+    struct loss *best = mover->losses.items;
     for (struct loss *loss = mover->losses.items; loss < mover->losses.items + mover->losses.count;
          loss++)
-        if (loss->amount > 0 &&
-            (!best || fabs(loss->amount - wanted) < fabs(best->amount - wanted)))
+        if (fabs(loss->amount - wanted) < fabs(best->amount - wanted))
             best = loss;
     return best;
 }
@@ -148,13 +153,15 @@ static bool losses_explain(const struct mover *mover, struct row *taker)
 static void take_losses(struct mover *mover, struct row *taker)
 {
     double wanted = growth(taker->charged);
-    for (struct loss *loss;
-         wanted > growth(taker->charged) / 10 && (loss = closest_loss(mover, wanted));
-         loss->amount = 0) {
+    struct loss *closest = closest_loss(mover, wanted), first = *closest;
+    *closest = mover->losses.items[0];
+    mover->losses.items[0] = first;
+    for (size_t i = 0; i < mover->losses.count && wanted > growth(taker->charged) / 10; i++) {
+        const struct loss *loss = &mover->losses.items[i];
         double taken = fmin(loss->amount, wanted);
         wanted -= taken;
         taker->moved_in += taken;
-        *given_by(mover, loss->from) += taken;
+        giving_of(mover, loss->from)->given += taken;
         if (loss->stay)
             loss->stay->before -= taken;
         if (loss->from && !loss->from->partner)
@@ -169,7 +176,7 @@ static void settle_givers(struct mover *mover)
     struct comparison *comparison = mover->comparison;
     size_t count = pool_function_count(comparison->pool);
     for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
-        double given = *given_by(mover, row), left = -growth(row->charged) - given;
+        double given = giving_of(mover, row)->given, left = -growth(row->charged) - given;
         if (given > 0 &&
             (left < row->charged.noise * 1.5 || left < comparison->yardstick.threshold))
             row->status = given > left ? STATUS_MOVED : row->status;
@@ -189,19 +196,23 @@ static int compare_claims(const void *left, const void *right)
 void moves_find(struct comparison *comparison)
 {
     size_t count = pool_function_count(comparison->pool);
-    struct mover mover = {.comparison = comparison, .given = alloc_zeroed(count, sizeof(double))};
+    struct mover mover = {.comparison = comparison,
+                          .givings = alloc_zeroed(count + 1, sizeof(struct giving))};
     list_stays(&mover);
     /* The best matches go first, so that a really new function does not take a renamed one's loss.
      */
     ARRAY(struct claim) claims = {0};
-    for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
+    struct rows changed = comparison_rank(comparison, RANK_BY_CHANGE);
+    for (size_t i = 0, examined = 0; i < changed.count && examined < MOST_EXAMINED; i++) {
+        struct row *row = &comparison->rows[changed.items[i] - comparison->rows];
+        examined += has_grown(row->charged);
         if (!has_grown(row->charged))
             continue;
         list_losses(&mover, row);
-        const struct loss *closest = closest_loss(&mover, growth(row->charged));
-        if (closest)
-            ARRAY_PUSH(claims,
-                       (struct claim){row, fabs(log(closest->amount / growth(row->charged)))});
+        double wanted = growth(row->charged);
+        if (mover.losses.count)
+            ARRAY_PUSH(claims, (struct claim){
+                                   row, fabs(log(closest_loss(&mover, wanted)->amount / wanted))});
     }
     ARRAY_SORT(claims, compare_claims);
     for (size_t i = 0; i < claims.count; i++) {
@@ -210,8 +221,9 @@ void moves_find(struct comparison *comparison)
             take_losses(&mover, claims.items[i].row);
     }
     settle_givers(&mover);
+    free(changed.items);
     free(claims.items);
     free(mover.losses.items);
-    free(mover.given);
+    free(mover.givings);
     registry_free(&mover.stays);
 }

@@ -121,7 +121,12 @@ static void add_without_generated(struct span name, struct buffer *out)
 
 void stable_name(struct span name, struct buffer *out)
 {
+    const size_t longest = 1 << 14; /* Past this, looking back from each '$' would take too long. */
     struct span whole = name, address = name;
+    if (name.size > longest) {
+        buffer_add_span(out, name);
+        return;
+    }
     while (take_clone_suffix(&name))
         continue;
     /* No loader places code this low, so a short address is the same in every run. */

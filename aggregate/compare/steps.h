@@ -4,6 +4,9 @@
 
 #include "aggregate/compare/comparison.h"
 
+/* Examining a function takes a pass over the whole tree, so each step stops at this many. */
+enum { MOST_EXAMINED = 300 };
+
 /* Excuses growth that is cost from a neighbour, as after a rename or a change of inlining. */
 void moves_find(struct comparison *comparison);
 

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 
 #include "aggregate/base/cursor.h"
+#include "aggregate/base/limits.h"
 #include "aggregate/decimals.h"
 #include "render/store/deflate.h"
 #include "render/store/embedded_layout.h"
-
-enum { MOST_BYTES = 1 << 30 };
 
 struct position {
     struct sample_origin origin;
@@ -62,12 +61,13 @@ static struct frame frame_of(struct unpacking *u, struct span name, uint64_t mod
 static void take_functions(struct unpacking *u)
 {
     struct buffer name = {0};
+    uint64_t spelled_out = 0; /* Shared starts are a compression of their own. */
     for (uint64_t count = cursor_varint(&u->bytes); count > 0 && !u->bytes.overrun; count--) {
         uint64_t shared = cursor_varint(&u->bytes);
         struct span rest = take_text(&u->bytes);
         uint64_t module = cursor_varint(&u->bytes), traits = cursor_varint(&u->bytes);
-        u->bytes.overrun |= shared > name.size || module >= u->modules.count ||
-                            traits >> TRAIT_KIND_SHIFT > FRAME_GROUP;
+        u->bytes.overrun |= shared > name.size || (spelled_out += shared) > ALWAYS_INFLATED ||
+                            module >= u->modules.count || traits >> TRAIT_KIND_SHIFT > FRAME_GROUP;
         if (u->bytes.overrun)
             break;
         name.size = (size_t)shared;
@@ -86,7 +86,7 @@ static struct position descend(struct unpacking *u, struct position at, struct f
                        profile_frame(profile, &frame));
     else if (strcmp(frame.name, TRUNCATED_FRAME) == 0)
         at.origin.truncated = true;
-    else if (strcmp(frame.name, NO_FRAMES) != 0)
+    else if (strcmp(frame.name, NO_FRAMES) != 0 && u->path.count <= GROUPINGS + 2)
         at.origin.thread = at.origin.thread
                                ? profile_format(profile, "%s/%s", at.origin.thread, frame.name)
                                : frame.name;
@@ -117,7 +117,7 @@ static bool take_nodes(struct unpacking *u)
     struct cursor rises = take_column(&u->bytes, count), labels = take_column(&u->bytes, count);
     struct cursor samples = take_column(&u->bytes, count);
     struct cursor weights = take_column(&u->bytes, u->flags & EMBEDDED_UNIFORM ? 0 : count);
-    for (; count > 0 && !u->bytes.overrun; count--) {
+    for (; count > 0 && !u->bytes.overrun && !u->collector->too_deep; count--) {
         uint64_t rise = cursor_varint(&rises), label = cursor_varint(&labels);
         if (rise >= u->path.count || label / 2 >= u->functions.count)
             return false;
@@ -126,6 +126,7 @@ static bool take_nodes(struct unpacking *u)
         frame.inlined = label % 2;
         struct position at = descend(u, u->path.items[u->path.count - 1], frame);
         ARRAY_PUSH(u->path, at);
+        u->collector->too_deep |= u->path.count > DEEPEST_STACK;
         struct tally self = {cursor_varint(&samples), cursor_varint(&weights)};
         if ((u->flags & EMBEDDED_UNIFORM) &&
             __builtin_mul_overflow(self.samples, u->period, &self.weight))
@@ -194,7 +195,8 @@ bool embedded_read(struct span text, struct collector *collector, struct error *
     struct buffer packed = {0}, plain = {0};
     struct unpacking u = {.collector = collector};
     bool ok = decode_base64(span_split(&text, '<'), &packed) &&
-              inflate_bytes(buffer_span(&packed), MOST_BYTES, &plain);
+              inflate_bytes(buffer_span(&packed), ALWAYS_INFLATED, &plain);
+    bool too_large = plain.size > ALWAYS_INFLATED;
     u.bytes = cursor_little_endian(buffer_span(&plain));
     ok = ok && unpack(&u);
     buffer_free(&packed);
@@ -202,5 +204,6 @@ bool embedded_read(struct span text, struct collector *collector, struct error *
     free(u.modules.items);
     free(u.functions.items);
     free(u.path.items);
-    return ok || fail(err, "the embedded profile is damaged or cut short");
+    return ok || fail(err, too_large ? "the embedded profile is larger than the limit of 256 MiB"
+                                     : "the embedded profile is damaged or cut short");
 }

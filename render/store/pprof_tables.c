@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "aggregate/base/limits.h"
+
 enum { FIELD_SAMPLE = 2 };
 
 struct located {
@@ -117,6 +119,10 @@ static bool locate(struct pprof_tables *tables, const Pprof__Location *location,
                    struct located *located, struct error *err)
 {
     struct profile *profile = tables->collector->profile;
+    const size_t most_inlined = 1000;
+    if (location->n_lines > most_inlined)
+        return fail(err, "location %" PRIu64 " has more inlined calls than the limit of %zu",
+                    location->id, most_inlined);
     located->count = location->n_lines ? location->n_lines : 1;
     located->frames = arena_alloc(&tables->arena, located->count * sizeof *located->frames);
     struct frame frame;
@@ -141,6 +147,8 @@ bool pprof_add_location(struct pprof_tables *tables, uint64_t id, struct frame_l
     struct located *located = &tables->located[index - 1];
     if (!located->frames && !locate(tables, tables->file->locations[index - 1], located, err))
         return false;
+    if (stack->count > DEEPEST_STACK)
+        return fail(err, "the stack is deeper than the limit of %d frames", DEEPEST_STACK);
     for (size_t i = 0; i < located->count; i++) {
         frame_id frame = stack->count ? located->frames[i] : located->as_leaf;
         ARRAY_PUSH(*stack, frame);

@@ -57,7 +57,8 @@ static bool write_directory(const struct bundle *bundle, const char *directory,
 static bool write_file(const struct bundle *bundle, const char *path, enum output_format format,
                        struct buffer *contents, struct error *err)
 {
-    return (format != OUTPUT_HTML || render(bundle, OUTPUT_SVG, contents, err)) &&
+    return output_spares_inputs(bundle->settings, path, err) &&
+           (format != OUTPUT_HTML || render(bundle, OUTPUT_SVG, contents, err)) &&
            render(bundle, format, contents, err) &&
            (contents[format].size || format != OUTPUT_SVG ||
             fail(err, "nothing to draw: there are no samples")) &&

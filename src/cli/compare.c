@@ -107,7 +107,7 @@ static void apply_gate(struct job *job, const struct comparison *comparison)
     else if (job->settings->gate && comparison->total_fails)
         job_say("regression: everything is %.0f%% slower",
                 100 * (comparison->yardstick.speeds.alike - 1));
-    else if (job->settings->strict && comparison->verdict == VERDICT_INCONCLUSIVE)
+    else if (job->settings->input.collect.strict && comparison->verdict == VERDICT_INCONCLUSIVE)
         job_say("inconclusive: %s", comparison->reason);
     else
         return;

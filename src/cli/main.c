@@ -1,3 +1,6 @@
+#include <signal.h>
+
+#include "aggregate/base/suggestion.h"
 #include "src/cli/options.h"
 #include "src/cli/output.h"
 
@@ -45,6 +48,8 @@ static bool read_and_run(const struct command *command, struct settings *setting
         progress_start(&job.progress);
     bool ok = command->settle || input_read_all(&job.profile, settings->inputs.items,
                                                 settings->inputs.count, &settings->input, err);
+    /* Only now is it known which files in a directory are inputs. */
+    ok = ok && output_spares_inputs(settings, settings->output, err);
     if (ok && !command->settle) {
         progress_end_reading(&job.progress, settings->output);
         redacted.view = job_redact(settings, &job.profile);
@@ -81,11 +86,14 @@ static bool dispatch(char *const *arguments, enum exit_status *status, struct er
         return fail(err, "no command was given; see 'flamefold --help'");
     bool wants_help = span_is_any(span_of(arguments[0]), help_words);
     const char *name = arguments[wants_help];
-    for (size_t i = 0; name && i < COUNT_OF(COMMANDS); i++)
+    struct suggestion suggestion = {.typed = span_of(name ? name : "")};
+    for (size_t i = 0; name && i < COUNT_OF(COMMANDS); i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0)
             return run_command(COMMANDS[i],
                                wants_help ? (char *const[]){"--help", NULL} : arguments + 1, status,
                                err);
+        suggestion_consider(&suggestion, COMMANDS[i]->name);
+    }
 
     struct buffer text = {0};
     if (!name)
@@ -93,7 +101,8 @@ static bool dispatch(char *const *arguments, enum exit_status *status, struct er
     else if (strcmp(name, "--version") == 0)
         buffer_add_text(&text, "flamefold " FLAMEFOLD_VERSION "\n");
     else
-        return fail(err, "unknown command '%s'; see 'flamefold --help'", name);
+        return fail(err, "unknown command '%s'%s; see 'flamefold --help'", name,
+                    suggestion_phrase(&suggestion, ""));
     return output_write("-", &text, err);
 }
 
@@ -101,6 +110,8 @@ int main(int argc, char **argv)
 {
     struct error err;
     enum exit_status status = EXIT_OK;
+    signal(SIGPIPE,
+           SIG_DFL); /* A reader that has had enough ends us quietly, whoever started us. */
     if (dispatch(argv + (argc > 0), &status, &err))
         return (int)status;
     job_say("%s", err.text);

@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "aggregate/base/suggestion.h"
 #include "src/cli/output.h"
 #include "src/cli/values.h"
 #include "src/symbolize/demangle.h"
@@ -53,7 +54,6 @@ static const struct option OPTIONS[] = {
     OPTION(COMPARE, "gate-total", "PERCENT", parse_percent, compare.gate_total,
            "how much slower everything may be alike (25)"),
     OPTION(COMPARE, "shares", NULL, parse_flag, compare.shares, "compare shares of the total, and ignore the totals"),
-    OPTION(COMPARE, "strict", NULL, parse_flag, strict, "exit 1 if the verdict is inconclusive"),
     OPTION(DOCUMENT, "budget", "REGEX<=PERCENT", parse_budget, checks,
            "exit 1 if more is in stacks through a match; may be repeated"),
     OPTION(DOCUMENT, "max-unnamed", "PERCENT", parse_most_unnamed, checks, "exit 1 if more has no function name"),
@@ -132,6 +132,8 @@ static const struct option OPTIONS[] = {
     HEADING("Input and symbols"),
     OPTION(INPUT, "input-format", "NAME", parse_input_format, input.format,
            "the format, where the content does not tell"),
+    OPTION(INPUT, "strict", NULL, parse_flag, input.collect.strict,
+           "exit 2 on damaged input, and 1 if a comparison is inconclusive"),
     OPTION(INPUT, "jobs", "N", parse_limit, input.collect.jobs, "threads to use at most (one for each CPU)"),
     OPTION(INPUT, "symfs", "DIR", parse_directory, input.symbols.symfs,
            "look for binaries below DIR instead of /"),
@@ -154,8 +156,12 @@ static bool find_option(const struct command *command, struct span name,
             return ((*found)->set & command->option_sets) ||
                    fail(err, "%s has no option --%s; see 'flamefold %s --help'", command->name,
                         (*found)->name, command->name);
-    return fail(err, "unknown option --%.*s; see 'flamefold %s --help'", SPAN_QUOTED(name),
-                command->name);
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (OPTIONS[i].set & command->option_sets)
+            suggestion_consider(&suggestion, OPTIONS[i].name);
+    return fail(err, "unknown option --%.*s%s; see 'flamefold %s --help'", SPAN_QUOTED(name),
+                suggestion_phrase(&suggestion, "--"), command->name);
 }
 
 /* Parses the option at `**next`, and leaves `*next` at the last argument that it used. */
@@ -252,6 +258,7 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .compare = {.threshold = 1, .gate_total = 25},
         .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
     };
+    settings->input.files_read = &settings->files_read;
     if (command->prepare)
         command->prepare(settings);
     bool only_inputs = false;
@@ -278,6 +285,7 @@ void options_free(struct settings *settings)
     }
     free(settings->templates.items);
     free(settings->inputs.items);
+    free(settings->files_read.items);
     free(settings->sides[BASE].items);
     free(settings->sides[HEAD].items);
     check_options_free(&settings->checks);
@@ -288,7 +296,7 @@ void options_free(struct settings *settings)
 
 void options_write_help(const struct command *command, struct buffer *out)
 {
-    const int help_column = 27;
+    const int help_column = 28;
     const char *heading = NULL;
     for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++) {
         if (option->heading)
@@ -301,6 +309,8 @@ void options_write_help(const struct command *command, struct buffer *out)
         size_t start = out->size;
         buffer_printf(out, "  %s--%s %s", strcmp(option->name, "output") ? "" : "-o, ",
                       option->name, option->value ? option->value : "");
-        buffer_printf(out, "%*s%s\n", help_column - (int)(out->size - start), "", option->help);
+        int used = (int)(out->size - start);
+        buffer_printf(out, "%*s%s\n", used + 2 < help_column ? help_column - used : 2, "",
+                      option->help);
     }
 }

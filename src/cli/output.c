@@ -1,6 +1,8 @@
 #include "src/cli/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -78,14 +80,18 @@ bool output_spares_inputs(const struct settings *settings, const char *path, str
 {
     struct stat output, input;
     bool exists = strcmp(path, "-") != 0 && stat(path, &output) == 0 && S_ISREG(output.st_mode);
+    bool is_input = false;
     for (size_t i = 0; exists && i < settings->inputs.count; i++) {
         const char *name = settings->inputs.items[i];
-        if ((strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return fail(err, "%s: this is an input, and writing the result there would destroy it",
-                        path);
+        is_input |=
+            (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
+            input.st_dev == output.st_dev && input.st_ino == output.st_ino;
     }
-    return true;
+    const struct file_ids *read = settings->input.files_read;
+    for (size_t i = 0; exists && i < read->count; i++)
+        is_input |= read->items[i].device == output.st_dev && read->items[i].inode == output.st_ino;
+    return !is_input ||
+           fail(err, "%s: this is an input, and writing the result there would destroy it", path);
 }
 
 bool output_make_directory(const char *path, struct error *err)
@@ -119,8 +125,13 @@ static FILE *open_temporary(struct output *output, const struct stat *existing)
         return NULL;
     struct span target = span_of(output->target);
     buffer_add(&output->temporary, target.at, target.size - span_basename(target).size);
+    int fd = access("/proc/self/fd", X_OK) != 0
+                 ? -1
+                 : open(output->temporary.size ? buffer_text(&output->temporary) : ".",
+                        O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
     buffer_add_text(&output->temporary, ".flamefold-XXXXXX");
-    int fd = mkstemp((char *)buffer_text(&output->temporary));
+    if (fd < 0)
+        output->is_named = (fd = mkstemp((char *)buffer_text(&output->temporary))) >= 0;
     if (fd < 0)
         return NULL;
     mode_t mask = umask(0);
@@ -134,7 +145,7 @@ static bool finish(struct output *output, bool ok, struct error *err)
     if (!ok)
         error_set(err, "%s: %s", output->stream == stdout ? "stdout" : output->path,
                   strerror(errno));
-    if (!ok && output->temporary.size)
+    if (!ok && output->is_named)
         unlink(buffer_text(&output->temporary));
     free(output->target);
     buffer_free(&output->temporary);
@@ -155,16 +166,33 @@ bool output_open(struct output *output, const char *path, struct error *err)
     return output->stream || finish(output, false, err);
 }
 
+/* A link cannot replace a file, so it takes a name that is free and is then renamed. */
+static bool give_name(struct output *output)
+{
+    char self[32];
+    snprintf(self, sizeof self, "/proc/self/fd/%d", fileno(output->stream));
+    int fd = mkstemp((char *)buffer_text(&output->temporary));
+    return output->is_named =
+               fd >= 0 && close(fd) == 0 && unlink(output->temporary.bytes) == 0 &&
+               linkat(AT_FDCWD, self, AT_FDCWD, output->temporary.bytes, AT_SYMLINK_FOLLOW) == 0;
+}
+
 bool output_close(struct output *output, struct error *err)
 {
     bool ok = fflush(output->stream) == 0 && !ferror(output->stream);
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    ok = ok && (!output->target || output->is_named || give_name(output));
     if (output->stream != stdout) {
         ok = fclose(output->stream) == 0 && ok;
         output->stream = NULL;
     }
     if (ok && output->target)
         ok = rename(buffer_text(&output->temporary), output->target) == 0;
-    return finish(output, ok, err);
+    ok = finish(output, ok, err);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return ok;
 }
 
 bool output_write(const char *path, struct buffer *contents, struct error *err)

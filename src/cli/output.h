@@ -1,5 +1,5 @@
-/* Where results go. A file is written under another name and then renamed, so that a failure
- * leaves no output and harms no earlier one. */
+/* Where results go. A file is written with no name, and put in place once it is whole, so that a
+ * failure or a signal leaves no output and harms no earlier one. */
 #ifndef FLAMEFOLD_CLI_OUTPUT_H
 #define FLAMEFOLD_CLI_OUTPUT_H
 
@@ -11,7 +11,8 @@ struct output {
     FILE *stream;
     const char *path;
     char *target; /* The file to replace, with links followed; NULL if written in place. */
-    struct buffer temporary; /* The name that it has meanwhile. */
+    struct buffer temporary; /* The name that it has just before. */
+    bool is_named; /* The file system has no nameless files, so it has that name from the start. */
 };
 
 /* A value_parser for an enum output_format. */

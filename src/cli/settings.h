@@ -44,7 +44,8 @@ struct settings {
     struct compare_options compare;
     struct check_options checks;
     struct record_options record;
-    bool gate, strict;
+    struct file_ids files_read;
+    bool gate;
     bool redact;
     size_t limit; /* Of rows; 0 if not given, SIZE_MAX for all. */
     bool by_total;

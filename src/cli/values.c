@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/base/suggestion.h"
 #include "src/cli/settings.h"
 
 enum { WIDEST_ID_RANGE = 4096 };
@@ -229,10 +230,13 @@ static bool choose(struct span value, const char *const *choices, unsigned *inde
                    struct error *err)
 {
     struct buffer list = {0};
-    for (*index = 0; choices[*index] && !span_is(value, choices[*index]); ++*index)
+    struct suggestion suggestion = {.typed = value};
+    for (*index = 0; choices[*index] && !span_is(value, choices[*index]); ++*index) {
         buffer_printf(&list, "%s%s", *index ? ", " : "", choices[*index]);
-    bool ok = choices[*index] ||
-              fail(err, "'%.*s' is not one of %s", SPAN_QUOTED(value), buffer_text(&list));
+        suggestion_consider(&suggestion, choices[*index]);
+    }
+    bool ok = choices[*index] || fail(err, "'%.*s' is not one of %s%s", SPAN_QUOTED(value),
+                                      buffer_text(&list), suggestion_phrase(&suggestion, ""));
     buffer_free(&list);
     return ok;
 }
@@ -301,10 +305,13 @@ bool parse_sort(void *field, const char *value, struct error *err)
 
 bool parse_input_format(void *field, const char *value, struct error *err)
 {
-    const struct format *format = *(const struct format **)field = formats_find(value);
-    struct buffer list = {0};
-    formats_list(&list);
-    bool ok = format || fail(err, "'%s' is not one of %s", value, buffer_text(&list));
-    buffer_free(&list);
+    struct text_list names = {0};
+    for (const struct format *format; (format = formats_at(names.count));)
+        ARRAY_PUSH(names, format->name);
+    ARRAY_PUSH(names, NULL);
+    unsigned index;
+    bool ok = choose(span_of(value), names.items, &index, err);
+    *(const struct format **)field = formats_at(index);
+    free(names.items);
     return ok;
 }

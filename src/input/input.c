@@ -64,6 +64,9 @@ static bool read_file(struct job *job, const char *path, const char *directory, 
                            : collect(&input, job->options, &job->images, err);
     job->unrecognized = input.unrecognized;
     job->files_read += ok;
+    struct stat status;
+    if (ok && job->options->files_read && stat(path, &status) == 0)
+        ARRAY_PUSH(*job->options->files_read, (struct file_id){status.st_dev, status.st_ino});
     input_file_close(&input);
     return ok || fail_within(err, "%s", shown_path(&input));
 }

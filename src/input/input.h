@@ -5,7 +5,18 @@
 #include "aggregate/collector.h"
 #include "src/input/formats.h"
 
+struct file_id {
+    dev_t device;
+    ino_t inode;
+};
+
+struct file_ids {
+    struct file_id *items;
+    size_t count, capacity;
+};
+
 struct input_options {
+    struct file_ids *files_read; /* If not NULL, gets each, so that none need be overwritten. */
     const struct format *format; /* NULL finds each input's format from its content. */
     struct collect_options collect;
     struct symbol_options symbols;

@@ -8,6 +8,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "aggregate/base/limits.h"
 #include "src/input/spool.h"
 
 enum { BLOCK = 1 << 16 };
@@ -50,15 +51,31 @@ static bool open_bytes(struct mapped_file *file, const char *path, struct error 
     return ok;
 }
 
+struct inflation {
+    struct spool plain;
+    uint64_t size, packed_size; /* The latter of the outermost layer. */
+};
+
+static bool may_go_on(const struct inflation *out)
+{
+    return !out->plain.problem && !inflation_is_excessive(out->size, out->packed_size);
+}
+
+static void add_inflated(struct inflation *out, const void *bytes, size_t size)
+{
+    spool_add(&out->plain, bytes, size);
+    out->size += size;
+}
+
 /* Each sets `*whole` to whether the stream reached its end mark. */
-static bool undo_gzip(struct span bytes, struct spool *out, bool *whole, struct error *err)
+static bool undo_gzip(struct span bytes, struct inflation *out, bool *whole, struct error *err)
 {
     z_stream stream = {0};
     if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
         alloc_failed();
     int status = Z_OK;
     size_t used = 0;
-    while (status == Z_OK && !out->problem) {
+    while (status == Z_OK && may_go_on(out)) {
         Bytef block[BLOCK];
         uInt offered = bytes.size - used < BLOCK ? (uInt)(bytes.size - used) : BLOCK;
         stream.next_in = (const Bytef *)bytes.at + used;
@@ -67,7 +84,7 @@ static bool undo_gzip(struct span bytes, struct spool *out, bool *whole, struct 
         stream.avail_out = sizeof block;
         status = inflate(&stream, Z_NO_FLUSH);
         used += offered - stream.avail_in;
-        spool_add(out, block, sizeof block - stream.avail_out);
+        add_inflated(out, block, sizeof block - stream.avail_out);
         if (status == Z_STREAM_END && span_starts(span_from(bytes, used), GZIP_MAGIC))
             status = inflateReset(&stream);
     }
@@ -79,7 +96,7 @@ static bool undo_gzip(struct span bytes, struct spool *out, bool *whole, struct 
     return ok;
 }
 
-static bool undo_zstd(struct span bytes, struct spool *out, bool *whole, struct error *err)
+static bool undo_zstd(struct span bytes, struct inflation *out, bool *whole, struct error *err)
 {
     ZSTD_DStream *stream = ZSTD_createDStream();
     if (!stream)
@@ -90,8 +107,8 @@ static bool undo_zstd(struct span bytes, struct spool *out, bool *whole, struct 
         char block[BLOCK];
         ZSTD_outBuffer output = {block, sizeof block, 0};
         status = ZSTD_decompressStream(stream, &output, &in);
-        spool_add(out, block, output.pos);
-        more = !ZSTD_isError(status) && !out->problem &&
+        add_inflated(out, block, output.pos);
+        more = !ZSTD_isError(status) && may_go_on(out) &&
                (in.pos < in.size || (status && output.pos == output.size));
     }
     ZSTD_freeDStream(stream);
@@ -105,16 +122,18 @@ static bool is_compressed(struct span bytes)
     return span_starts(bytes, GZIP_MAGIC) || span_starts(bytes, ZSTD_MAGIC);
 }
 
-static bool decompress(struct mapped_file *file, struct collector *collector, struct error *err)
+static bool decompress(struct mapped_file *file, size_t packed_size, struct collector *collector,
+                       struct error *err)
 {
     bool is_gzip = span_starts(file->bytes, GZIP_MAGIC), whole;
-    struct spool plain = {0};
+    struct inflation out = {.packed_size = packed_size};
     struct timespec written = file->status.st_mtim;
-    bool ok = (is_gzip ? undo_gzip : undo_zstd)(file->bytes, &plain, &whole, err);
+    bool ok = (is_gzip ? undo_gzip : undo_zstd)(file->bytes, &out, &whole, err) &&
+              (!inflation_is_excessive(out.size, packed_size) || fail(err, EXCESSIVE_INFLATION));
     size_t size = file->bytes.size;
     mapped_file_close(file);
-    ok = ok && spool_finish(&plain, file, err);
-    spool_discard(&plain);
+    ok = ok && spool_finish(&out.plain, file, err);
+    spool_discard(&out.plain);
     file->status.st_mtim = written;
     if (ok && !whole)
         collector_cut_short(collector, "the compressed data stops at byte %zu", size);
@@ -127,9 +146,10 @@ bool source_open(struct mapped_file *file, const char *path, struct collector *c
     const size_t most_layers =
         3; /* A saved profile is gzip already, and may be compressed again. */
     bool ok = open_bytes(file, path, err);
+    size_t packed_size = file->bytes.size;
     for (size_t layer = 0; ok && is_compressed(file->bytes); layer++)
         ok = layer < most_layers
-                 ? decompress(file, collector, err)
+                 ? decompress(file, packed_size, collector, err)
                  : fail(err, "it is compressed more than %zu times over", most_layers);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "aggregate/base/arena.h"
 #include "src/symbolize/mapped_file.h"
@@ -45,8 +46,28 @@ void enter_scratch(void)
               symlink(program, ".bin/flamefold") == 0);
 }
 
+/* The inputs that the tests make are the fuzzers' seeds. */
+static void keep_seed(struct span bytes)
+{
+    const char *seeds = getenv("FLAMEFOLD_SEEDS");
+    FILE *file =
+        seeds && bytes.size <= 32768
+            ? fopen(text("%s/%08lx", seeds, crc32_z(0, (const Bytef *)bytes.at, bytes.size)), "w")
+            : NULL;
+    if (file) {
+        fwrite(bytes.at, 1, bytes.size, file);
+        fclose(file);
+    }
+}
+
 void leave_scratch(void)
 {
+    if (scratch && getenv("FLAMEFOLD_SEEDS") &&
+        system(text("cd '%s' && find . -type f -size -32k -not -path '*/.*' | head -n 20 | while "
+                    "read -r file; do "
+                    "cp \"$file\" \"$FLAMEFOLD_SEEDS/%s-%s-${file##*/}\"; done",
+                    scratch, criterion_current_suite->name, criterion_current_test->name)) != 0)
+        perror("FLAMEFOLD_SEEDS");
     if (scratch && system(text("rm -rf '%s'", scratch)) != 0)
         perror(scratch);
     scratch = NULL;
@@ -113,6 +134,7 @@ void expect_refusal(const char *command, const char *message)
 
 void write_bytes(const char *path, struct span bytes)
 {
+    keep_seed(bytes);
     FILE *file = fopen(path, "w");
     cr_assert(file && fwrite(bytes.at, 1, bytes.size, file) == bytes.size && fclose(file) == 0);
 }

@@ -27,7 +27,9 @@ static bool capture(struct session *session, const struct subject *subject,
         return fail_within(err, "%s", subject->name);
     }
     const char *path = session->perf.path;
-    if (!input_read_all(profile, &path, 1, &session->job->settings->input, err))
+    struct input_options reading = session->job->settings->input;
+    reading.files_read = NULL;
+    if (!input_read_all(profile, &path, 1, &reading, err))
         return fail_within(err, "the recording of %s", subject->name);
     for (size_t i = 0; i < profile->notes.count; i++)
         if (profile->notes.items[i].subject == profile->inputs.items[0].path)

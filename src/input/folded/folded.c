@@ -154,7 +154,8 @@ static node_id node_of(struct folded_reader *reader, struct span stack)
     const struct step *last =
         reader->path.count ? &reader->path.items[reader->path.count - 1] : NULL;
     node_id node = last ? last->node : collector_root(reader->collector, &reader->origin);
-    for (struct span rest = span_from(stack, last ? last->end + 1 : 0); rest.size;) {
+    for (struct span rest = span_from(stack, last ? last->end + 1 : 0);
+         rest.size && !(reader->collector->too_deep |= reader->path.count == DEEPEST_STACK);) {
         struct span name = span_split(&rest, ';');
         node = tree_child(&reader->collector->profile->tree, node,
                           named_frames_get(&reader->frames, name));
@@ -196,8 +197,9 @@ static bool read_column(struct reading *reading, enum column_choice column, stru
     struct strays strays = {0};
     struct span line;
     size_t stacks = 0, released = 0;
+    bool ok = true;
     for (struct lines lines = lines_of(reading->bytes, reading->first_line);
-         lines_next(&lines, &line);) {
+         lines_next(&lines, &line) && (ok = line_is_within_limit(line, lines.number, err));) {
         struct span stack = line;
         struct decimal weight;
         if (!is_shell_prompt(line) && take_column(&stack, column, &weight)) {
@@ -212,7 +214,7 @@ static bool read_column(struct reading *reading, enum column_choice column, stru
     decimals_note(reading->collector, reader.origin.event);
     named_frames_free(&reader.frames);
     free(reader.path.items);
-    return strays_report(&strays, stacks, reading, err);
+    return ok && strays_report(&strays, stacks, reading, err);
 }
 
 bool folded_read(struct reading *reading, struct error *err)

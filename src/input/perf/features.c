@@ -138,6 +138,7 @@ static const char *read_feature(struct perf_events *events, uint64_t feature, st
 
 static void warn_damaged(struct perf_events *events, const char *name)
 {
+    events->symbolizer->collector->input.damaged |= name != NULL;
     if (name)
         collector_warn(
             events->symbolizer->collector, NO_QUOTE,

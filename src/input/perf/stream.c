@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "aggregate/base/limits.h"
 #include "src/input/perf/abi.h"
 
 enum { INFLATE_STEP = 1 << 17, PREFETCH_DISTANCE = 2048, CACHE_LINE = 64 };
@@ -62,6 +63,13 @@ static bool inflate_more(struct perf_stream *stream, struct error *err)
     size_t status = ZSTD_decompressStream(stream->zstd, &out, &stream->compressed);
     inflated->size -= out.size - out.pos;
     stream->zstd_has_more = out.pos == out.size || stream->compressed.pos < stream->compressed.size;
+    /* Stack copies that are mostly unused compress far better than anything else. */
+    stream->inflated_in_all += out.pos;
+    if (inflation_is_excessive(stream->inflated_in_all / 8,
+                               (uint64_t)(stream->plain.rest.at - stream->file_start)) ||
+        inflated->size > ALWAYS_INFLATED)
+        return fail(err, "compressed record at byte %" PRIu64 ": " EXCESSIVE_INFLATION,
+                    stream->offset);
     return !ZSTD_isError(status) || fail(err, "compressed record at byte %" PRIu64 ": %s",
                                          stream->offset, ZSTD_getErrorName(status));
 }

@@ -27,6 +27,7 @@ struct perf_stream {
     bool zstd_has_more;
     struct buffer inflated, joined;
     size_t inflated_used;
+    uint64_t inflated_in_all;
 };
 
 /* `records` lie within the file that starts at `file_start`. */

@@ -65,6 +65,7 @@ static bool read_metadata_field(struct quipper_reader *reader, const struct wire
     if (!part && field->number == RECORDING_ATTRS)
         return fail(err, "file_attrs at byte %zu: not a valid message", offset);
     if (!part) {
+        reader->reading->collector->input.damaged = true;
         collector_warn(reader->reading->collector, NO_QUOTE,
                        "the metadata at byte %zu is damaged; every sample is still counted",
                        offset);

@@ -4,6 +4,7 @@
 #include "src/input/script/frames.h"
 #include "src/input/script/heading.h"
 #include "src/input/script/payload.h"
+#include "src/input/text/lines.h"
 #include "src/input/text/strays.h"
 
 enum { PROBED_LINES = 400 };
@@ -281,9 +282,12 @@ bool perf_script_read(struct reading *reading, struct error *err)
                                    .layout = find_layout(reading->bytes, margin),
                                    .frames.collector = reading->collector};
     size_t number = reading->first_line, released = 0;
+    bool ok = true;
     for (struct span text = reading->bytes; text.size; number++) {
         struct line line = take_line(&text, margin);
         reading_release(reading->file, text.at, &released);
+        if (!(ok = line_is_within_limit(line.text, number, err)))
+            break;
         if (!line.text.size) {
             reader.after_blank = true;
             continue;
@@ -305,5 +309,5 @@ bool perf_script_read(struct reading *reading, struct error *err)
     }
     end_sample(&reader);
     script_frames_free(&reader.frames);
-    return strays_report(&reader.strays, reader.understood, reading, err);
+    return ok && strays_report(&reader.strays, reader.understood, reading, err);
 }

@@ -2,6 +2,8 @@
 #ifndef FLAMEFOLD_INPUT_TEXT_LINES_H
 #define FLAMEFOLD_INPUT_TEXT_LINES_H
 
+#include "aggregate/base/error.h"
+#include "aggregate/base/limits.h"
 #include "aggregate/base/span.h"
 
 struct lines {
@@ -13,6 +15,12 @@ struct lines {
 static inline struct lines lines_of(struct span text, size_t first_number)
 {
     return (struct lines){text, first_number - 1, true};
+}
+
+static inline bool line_is_within_limit(struct span line, size_t number, struct error *err)
+{
+    return line.size <= LONGEST_LINE ||
+           fail(err, "line %zu is longer than the limit of %d bytes", number, LONGEST_LINE);
 }
 
 /* Gives the next line that is not blank, without white space at either end. Indentation is among
