@@ -50,7 +50,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
-.PHONY: all deps deps-all demo test test-browser bench bench-gate fuzz sanitize lint format clean
+.PHONY: all deps deps-all demo test test-browser bench bench-gate fuzz sanitize sanitize-threads lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -128,6 +128,12 @@ bench-gate: $(BUILD)/flamefold
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+
+# ThreadSanitizer cannot place its shadow memory where addresses are as random as new kernels make them.
+sanitize-threads: $(BUILD)/run-tests
+	@$(MAKE) all BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
+	FLAMEFOLD=$(abspath $(BUILD))/threads/flamefold TSAN_OPTIONS=halt_on_error=1 \
+		$$(setarch -R true 2>/dev/null && echo setarch -R) $< --jobs $(JOBS) --filter 'jobs/*'
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@

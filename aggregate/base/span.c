@@ -5,12 +5,6 @@ bool span_equal(struct span a, struct span b)
     return a.size == b.size && (!a.size || memcmp(a.at, b.at, a.size) == 0);
 }
 
-bool span_ends(struct span span, const char *suffix)
-{
-    size_t size = strlen(suffix);
-    return span.size >= size && span_is(span_from(span, span.size - size), suffix);
-}
-
 bool span_has(struct span span, const char *part)
 {
     return span.size && memmem(span.at, span.size, part, strlen(part));
@@ -53,22 +47,6 @@ struct span span_basename(struct span path)
 {
     struct span directory, name;
     return span_split_last(path, "/", &directory, &name) ? name : path;
-}
-
-bool span_take(struct span *span, const char *prefix)
-{
-    if (!span_starts(*span, prefix))
-        return false;
-    *span = span_from(*span, strlen(prefix));
-    return true;
-}
-
-bool span_take_suffix(struct span *span, const char *suffix)
-{
-    if (!span_ends(*span, suffix))
-        return false;
-    span->size -= strlen(suffix);
-    return true;
 }
 
 bool span_take_number(struct span *span, unsigned base, uint64_t *value)

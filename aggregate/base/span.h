@@ -42,6 +42,12 @@ static inline bool span_is(struct span span, const char *text)
     return span.size == strlen(text) && span_starts(span, text);
 }
 
+static inline bool span_ends(struct span span, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return span.size >= size && span_starts(span_from(span, span.size - size), suffix);
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -61,13 +67,12 @@ static inline bool is_word(char c)
 /* The value of a digit in any base up to 16, or 16 for another character. */
 static inline unsigned digit_value(char c)
 {
-    if (is_digit(c))
-        return (unsigned)(c - '0');
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (unsigned)((c | 0x20) - 'a' + 10) : 16;
+    /* Without branches, which the digits of an address would defeat. */
+    unsigned decimal = (unsigned)(c - '0'), letter = (unsigned)((c | 0x20) - 'a');
+    return 16 + (decimal < 10) * (decimal - 16) + (letter < 6) * (letter - 6);
 }
 
 bool span_equal(struct span a, struct span b);
-bool span_ends(struct span span, const char *suffix);
 bool span_has(struct span span, const char *part);
 
 /* True if every byte is one of `set`; true of an empty span. */
@@ -83,8 +88,21 @@ struct span span_trim(struct span span);
 struct span span_basename(struct span path);
 
 /* Each removes something from `*span` and returns true, or leaves it alone and returns false. */
-bool span_take(struct span *span, const char *prefix);
-bool span_take_suffix(struct span *span, const char *suffix);
+static inline bool span_take(struct span *span, const char *prefix)
+{
+    if (!span_starts(*span, prefix))
+        return false;
+    *span = span_from(*span, strlen(prefix));
+    return true;
+}
+
+static inline bool span_take_suffix(struct span *span, const char *suffix)
+{
+    if (!span_ends(*span, suffix))
+        return false;
+    span->size -= strlen(suffix);
+    return true;
+}
 bool span_take_number(struct span *span, unsigned base, uint64_t *value); /* False on overflow. */
 
 /* Removes and returns what precedes the first `separator`, which goes too; all if there is none. */

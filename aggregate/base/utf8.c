@@ -5,6 +5,19 @@ static bool is_scalar(uint32_t code)
     return code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
 }
 
+bool utf8_is_ascii(struct span text)
+{
+    uint64_t bits = 0;
+    size_t at = 0;
+    for (uint64_t word; text.size - at >= sizeof word; at += sizeof word) {
+        memcpy(&word, text.at + at, sizeof word);
+        bits |= word;
+    }
+    for (; at < text.size; at++)
+        bits |= (uint8_t)text.at[at];
+    return !(bits & 0x8080808080808080U);
+}
+
 uint32_t utf8_take(struct span *text)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};

@@ -20,4 +20,6 @@ size_t utf8_width(struct span text);
 /* The text without a byte-order mark. */
 struct span utf8_skip_mark(struct span text);
 
+bool utf8_is_ascii(struct span text);
+
 #endif

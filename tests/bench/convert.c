@@ -148,6 +148,10 @@ static void write_records(const struct perf_header *header, writer *write, long 
             write(&record, delay, out);
     }
     perf_stream_close(&stream);
+    /* perf ends a round each time that it has emptied its buffers. */
+    if (write == write_perf)
+        buffer_add(out, &(uint64_t){PERF_FINISHED_ROUND | (uint64_t)PERF_RECORD_HEADER_SIZE << 48},
+                   8);
 }
 
 /* The feature sections follow the records, and their table holds their offsets. */

@@ -22,7 +22,7 @@ function make(file, command) {
 
 // The fastest of several runs, or one if it is long.
 function measure(command) {
-  console.error(command);
+  console.error(command.slice(0, 160));
   const runs = [];
   while (runs.length < REPEATS && !(runs[0]?.seconds > LONG_SECONDS)) {
     const start = performance.now();

@@ -8,6 +8,7 @@
 struct cached_text {
     uint64_t hash;
     size_t size;
+    struct cached_text *follower; /* What was asked for after it, the last time. */
     char text[];
 };
 
@@ -16,18 +17,38 @@ static size_t padded(size_t size)
     return (size + 7) / 8 * 8;
 }
 
-void *text_cache_find(const struct text_cache *cache, struct span text)
+static bool holds(const struct cached_text *entry, struct span text)
+{
+    return entry->size == text.size && memcmp(entry->text, text.at, text.size) == 0;
+}
+
+static struct cached_text *search(const struct text_cache *cache, struct span text)
 {
     uint64_t hash = hash_bytes(text.at, text.size);
     for (size_t at = (size_t)hash; cache->count; at++) {
         struct cached_text *entry = cache->slots[at & (cache->capacity - 1)];
-        if (!entry)
-            break;
-        if (entry->hash == hash && entry->size == text.size &&
-            memcmp(entry->text, text.at, text.size) == 0)
-            return entry->text + padded(text.size);
+        if (!entry || (entry->hash == hash && holds(entry, text)))
+            return entry;
     }
     return NULL;
+}
+
+static void *use(struct text_cache *cache, struct cached_text *entry)
+{
+    if (cache->last)
+        cache->last->follower = entry;
+    cache->last = entry;
+    __builtin_prefetch(entry->follower);
+    return entry->text + padded(entry->size);
+}
+
+void *text_cache_find(struct text_cache *cache, struct span text)
+{
+    /* A frame mostly has the neighbour that it had before, which saves hashing it. */
+    struct cached_text *entry = cache->last ? cache->last->follower : NULL;
+    if (!entry || !holds(entry, text))
+        entry = search(cache, text);
+    return entry ? use(cache, entry) : NULL;
 }
 
 static void place(struct text_cache *cache, struct cached_text *entry)
@@ -51,11 +72,10 @@ void *text_cache_add(struct text_cache *cache, struct span text, size_t size)
     }
     struct cached_text *entry =
         arena_alloc(&cache->arena, sizeof *entry + padded(text.size) + size);
-    entry->hash = hash_bytes(text.at, text.size);
-    entry->size = text.size;
+    *entry = (struct cached_text){.hash = hash_bytes(text.at, text.size), .size = text.size};
     memcpy(entry->text, text.at, text.size);
     place(cache, entry);
-    return entry->text + padded(text.size);
+    return use(cache, entry);
 }
 
 void text_cache_free(struct text_cache *cache)

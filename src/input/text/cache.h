@@ -8,13 +8,13 @@
 #include "aggregate/base/span.h"
 
 struct text_cache {
-    struct cached_text **slots;
+    struct cached_text **slots, *last;
     size_t count, capacity; /* The capacity is a power of two. */
     struct arena arena;
 };
 
 /* The value kept for the text, or NULL. */
-void *text_cache_find(const struct text_cache *cache, struct span text);
+void *text_cache_find(struct text_cache *cache, struct span text);
 
 /* Room for the value of a text that has none yet. It is aligned for any integer. */
 void *text_cache_add(struct text_cache *cache, struct span text, size_t size);

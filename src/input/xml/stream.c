@@ -122,11 +122,8 @@ static bool declares_legacy_encoding(struct span text)
 static struct span take_chunk(struct span *text, bool mend, struct buffer *scratch)
 {
     size_t size = text->size < CHUNK ? text->size : CHUNK;
-    uint8_t high_bits = 0;
-    for (size_t i = 0; i < size; i++)
-        high_bits |= (uint8_t)text->at[i];
     struct span chunk = span_head(*text, size);
-    if (!mend || high_bits < 0x80) {
+    if (!mend || utf8_is_ascii(chunk)) {
         *text = span_from(*text, size);
         return chunk;
     }

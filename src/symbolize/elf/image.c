@@ -106,7 +106,7 @@ static Dwarf *open_dwarf(struct image *image)
 {
     /* A relocatable file's debug information holds no final addresses. */
     if (!image->dwarf_opened && image->file.header.e_type != ET_REL) {
-        elf_unpack_zstd_sections(&image->file, &image->arena);
+        elf_prepare_debug_sections(&image->file, &image->arena);
         image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
     }
     image->dwarf_opened = true;

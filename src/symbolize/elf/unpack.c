@@ -32,13 +32,26 @@ static void unpack_section(const struct elf_file *file, struct elf_section *sect
     gelf_update_shdr(section->handle, &section->header);
 }
 
-void elf_unpack_zstd_sections(const struct elf_file *file, struct arena *arena)
+void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena)
 {
+    static const char *const unused[] = {".debug_loc",
+                                         ".debug_loclists",
+                                         ".debug_macinfo",
+                                         ".debug_macro",
+                                         ".debug_pubnames",
+                                         ".debug_pubtypes",
+                                         NULL};
     for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
-        /* A libelf that knows zstd does the work itself, and may not look where we would put it. */
-        if ((section.header.sh_flags & SHF_COMPRESSED) &&
-            span_starts(span_of(section.name), ".debug_") && elf_compress(section.handle, 0, 0) < 0)
+        struct span name = span_of(section.name);
+        if (!(section.header.sh_flags & SHF_COMPRESSED) || !span_starts(name, ".debug_"))
+            continue;
+        if (span_is_any(name, unused)) {
+            section.header.sh_type = SHT_NOBITS;
+            gelf_update_shdr(section.handle, &section.header);
+        } else if (elf_compress(section.handle, 0, 0) < 0) {
+            /* A libelf that knows zstd does the work itself, and may not look where we put it. */
             unpack_section(file, &section, arena);
+        }
     }
 }
 

@@ -4,9 +4,9 @@
 
 #include "src/symbolize/elf/elf_file.h"
 
-/* Decompresses the zstd debug sections into `arena`, and has libelf give those bytes from now on.
- */
-void elf_unpack_zstd_sections(const struct elf_file *file, struct arena *arena);
+/* Decompresses the debug sections that name functions, into `arena` if libelf cannot, and hides the
+ * other compressed ones, on which libdw would spend time. */
+void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena);
 
 /* Opens the MiniDebugInfo, a small xz-compressed ELF file with the local symbols. False if the file
  * has none, or none that can be read. */
