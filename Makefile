@@ -1,15 +1,16 @@
-# make             build build/flamefold
-# make deps        install the Debian packages that the other goals on the command line need
-# make deps-all    install those for every goal, and for the tests that are otherwise skipped
-# make demo        render a graph and a report from a recording in fixtures/
-# make test        run the tests; `make sanitize` runs them under ASan and UBSan
-# make test-browser  run the graph and the HTML report in Chromium
-# make bench       record workloads, and time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
-# make bench-gate  record workloads, and print how often the gate of `diff` is right
-# make lint        check format, warnings, clang-tidy, eslint and the direction of includes
+# make                   build build/flamefold; honours CC, CPPFLAGS, CFLAGS and LDFLAGS
+# make deps              install the Debian packages that the other goals on the command line need
+# make deps-all          install those for every goal, and for the tests that are otherwise skipped
+# make demo              render a graph and a report from a recording in fixtures/
+# make install           and uninstall: into PREFIX (/usr/local), below DESTDIR
+# make dist              pack the source into build/; `make deb` builds a Debian package there
+# make test              run the tests; docs/architecture.md lists the other checks
+# make bench             time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
+# make bench-gate        print how often the gate of `diff` is right
 VERSION := 0.1.0
 
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 JOBS := $(shell nproc 2>/dev/null || echo 1)
@@ -22,11 +23,13 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev liblzma-dev zlib1g-dev libzstd-dev
 # Without libc6-dbg a thread's entry point has no name, and a whole stack cannot be told by it.
 TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
-	git libxml2-utils cmark-gfm libc6-dbg
+	git libxml2-utils cmark-gfm libc6-dbg dwz
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
-LINT_PACKAGES := clang clang-format clang-tidy shellcheck $(NODE_PACKAGES)
+LINT_PACKAGES := clang clang-format clang-tidy shellcheck pyflakes3 zsh $(NODE_PACKAGES)
 BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
-OPTIONAL_PACKAGES := lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+FUZZ_PACKAGES := clang libclang-rt-dev llvm
+INSTALL_TEST_PACKAGES := dpkg-dev man-db zsh
+OPTIONAL_PACKAGES := gcovr lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 # Expanded only in recipes, so that `make deps` can install these first.
 LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw liblzma zlib libzstd
@@ -50,6 +53,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 # Given on the command line, deps comes before everything, even in a parallel build.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
+.PHONY: install uninstall dist deb test-install coverage
 .PHONY: all deps deps-all demo test test-browser bench bench-gate fuzz sanitize sanitize-threads lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
@@ -58,13 +62,17 @@ all: $(BUILD)/flamefold
 
 deps:
 	@scripts/install-packages $(BUILD_PACKAGES) \
-		$(if $(filter-out deps demo all,$(MAKECMDGOALS))$(filter 1,$(words $(MAKECMDGOALS))),$(TEST_PACKAGES)) \
+		$(if $(filter-out deps demo all install dist deb,$(MAKECMDGOALS))$(filter 1,$(words $(MAKECMDGOALS))),$(TEST_PACKAGES)) \
 		$(if $(filter lint format,$(MAKECMDGOALS)),$(LINT_PACKAGES)) \
+		$(if $(filter fuzz,$(MAKECMDGOALS)),$(FUZZ_PACKAGES)) \
+		$(if $(filter coverage,$(MAKECMDGOALS)),gcovr) \
+		$(if $(filter deb test-install,$(MAKECMDGOALS)),dpkg-dev) \
+		$(if $(filter test-install,$(MAKECMDGOALS)),$(INSTALL_TEST_PACKAGES)) \
 		$(if $(filter test-browser,$(MAKECMDGOALS)),$(BROWSER_PACKAGES))
 
 deps-all:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) \
-		$(BROWSER_PACKAGES) $(OPTIONAL_PACKAGES)
+		$(BROWSER_PACKAGES) $(FUZZ_PACKAGES) $(INSTALL_TEST_PACKAGES) $(OPTIONAL_PACKAGES)
 
 $(BUILD)/flamefold: $(OBJECTS)
 	@echo "LINK $@"
@@ -91,6 +99,45 @@ $(BUILD)/%.o: %.c Makefile | $(GENERATED)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(WARNINGS)
 
+$(BUILD)/flamefold.1: $(BUILD)/flamefold packaging/make-manual
+	packaging/make-manual $< >$@
+
+PROGRAM := $(DESTDIR)$(PREFIX)/bin/flamefold
+MANUAL := $(DESTDIR)$(PREFIX)/share/man/man1/flamefold.1
+FOR_BASH := $(DESTDIR)$(PREFIX)/share/bash-completion/completions/flamefold
+ZSH_FUNCTIONS := $(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
+FOR_ZSH := $(DESTDIR)$(PREFIX)/share/zsh/$(ZSH_FUNCTIONS)/_flamefold
+DOCS := $(DESTDIR)$(PREFIX)/share/doc/flamefold
+
+install: $(BUILD)/flamefold $(BUILD)/flamefold.1
+	install -D -m 755 $(BUILD)/flamefold "$(PROGRAM)"
+	install -D -m 644 $(BUILD)/flamefold.1 "$(MANUAL)"
+	install -D -m 644 packaging/completion.bash "$(FOR_BASH)"
+	install -D -m 644 packaging/completion.zsh "$(FOR_ZSH)"
+	install -D -m 644 -t "$(DOCS)" README.md LICENSE
+	install -D -m 644 -t "$(DOCS)/docs" docs/*
+	install -D -m 644 -t "$(DOCS)/templates" $(TEMPLATES)
+
+uninstall:
+	rm -f "$(PROGRAM)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)"
+	rm -rf "$(DOCS)"
+
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md aggregate docs \
+	eslint.config.js fixtures packaging render scripts src templates tests
+
+dist:
+	@mkdir -p $(BUILD)
+	tar --sort=name --owner=0 --group=0 --numeric-owner --transform 's,^,flamefold-$(VERSION)/,S' \
+		-czf $(BUILD)/flamefold-$(VERSION).tar.gz $(DISTRIBUTED)
+
+deb: $(BUILD)/flamefold $(BUILD)/flamefold.1
+	rm -rf $(BUILD)/deb
+	@$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+test-install: dist deb
+	tests/install $(BUILD) $(VERSION)
+
 demo: $(BUILD)/flamefold
 	@mkdir -p $(BUILD)/demo
 	$< graph fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/flame.svg
@@ -99,7 +146,7 @@ demo: $(BUILD)/flamefold
 	@echo "The report is $(BUILD)/demo/report.md."
 
 test: $(BUILD)/flamefold $(BUILD)/run-tests
-	@rm -rf $(BUILD)/seeds && mkdir $(BUILD)/seeds
+	@$(if $(TEST_FLAGS),,rm -rf $(BUILD)/seeds;) mkdir -p $(BUILD)/seeds
 	FLAMEFOLD=$(abspath $<) FLAMEFOLD_SEEDS=$(abspath $(BUILD))/seeds $(BUILD)/run-tests --jobs $(JOBS) $(TEST_FLAGS)
 
 NPM_INSTALL := npm install --silent --no-audit --no-fund --ignore-scripts
@@ -135,6 +182,11 @@ sanitize-threads: $(BUILD)/run-tests
 	FLAMEFOLD=$(abspath $(BUILD))/threads/flamefold TSAN_OPTIONS=halt_on_error=1 \
 		$$(setarch -R true 2>/dev/null && echo setarch -R) $< --jobs $(JOBS) --filter 'jobs/*'
 
+coverage: | $(AFTER_DEPS)
+	@mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
+	@$(MAKE) test BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O1 -g --coverage'
+	gcovr -j $(JOBS) --filter '(aggregate|render|src)/' --fail-under-line 90 $(BUILD)/coverage
+
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/fuzzer.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
 
@@ -148,14 +200,16 @@ fuzz: | $(BUILD)/seeds
 	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 FORMATTED = $(shell find aggregate render src tests fixtures -name '*.[ch]' -o -name '*.cc')
-SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci scripts tests fixtures)
-TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES))
+SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci packaging scripts tests fixtures) packaging/completion.bash
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES) tests/bench/convert.c tests/fuzz/fuzzer.c)
 
 lint: $(TIDIED) $(NODE_MODULES)
 	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 templates tests
 	@clang-format --dry-run --Werror $(FORMATTED)
 	scripts/check-includes
 	shellcheck $(SCRIPTS)
+	zsh -n packaging/completion.zsh
+	pyflakes3 tests/bench/*.py
 	scripts/lint-recipes
 	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
 	@$(MAKE) all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'

@@ -51,6 +51,10 @@ bool input_file_open(struct input_file *input, struct collector *collector, stru
     input->written = input->file.status.st_mtim;
     if (!ok || !recognize(input, collector, err))
         return false;
+    /* Compressed text that was cut ends in half a line, though that may look whole. */
+    while (collector->input.incomplete && input->format->kind == FORMAT_LOOSE_TEXT &&
+           input->content.size && !span_ends(input->content, "\n"))
+        input->content.size--;
     if (position) {
         atomic_store(input->file.released = &position->done, 0);
         atomic_store(&position->size, input->file.bytes.size);

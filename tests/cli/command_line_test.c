@@ -101,3 +101,13 @@ Test(command_line, real_recordings_give_perfs_stacks_in_any_locale)
         "for c in graph report; do flamefold $c $ROOT/fixtures/orders.data %s -o -; done", options);
     expect_output(text("export LC_ALL=de_DE.UTF-8 TZ=Asia/Tokyo; %s", both), must_run(both));
 }
+
+Test(command_line, a_mistyped_word_gets_a_suggestion)
+{
+    write_stacks("in", "t;a 1\n");
+    expect_refusal("flamefold grpah in", "did you mean graph?");
+    expect_refusal("flamefold graph in --titel x", "did you mean --title?");
+    expect_refusal("flamefold graph in --event cylces", "did you mean cycles?");
+    expect_refusal("flamefold graph in --names shrot", "did you mean short?");
+    assert_lacks(run("flamefold graph in --zzzzzz").err, "did you mean");
+}

@@ -267,12 +267,25 @@ static void read_comment(struct collector *collector, struct span line)
         collector_set_recorder(collector, "perf", span_trim(line));
 }
 
-/* With no line end after it, a frame that lacks the module that the others have is half of one. */
-static bool is_cut(const struct script_reader *reader, struct line line)
+/* `last` is the text's last line, which has no line end. That alone proves nothing, since pasting
+ * loses it; but a frame or heading that lacks the module that the others have is half of one. */
+static bool is_cut(const struct script_reader *reader, struct line last, size_t margin)
 {
     struct span text = reader->reading->bytes;
-    return line.text.at + line.text.size == text.at + text.size && reader->frames.has_modules &&
-           !span_ends(line.text, ")") && script_is_frame(line.text, true);
+    struct heading heading;
+    if (!last.text.size)
+        return !margin && reader->in_sample && !reader->after_blank && span_ends(text, "\t");
+    return reader->frames.has_modules && !span_ends(last.text, ")") &&
+           (script_is_frame(last.text, true) || is_sure_heading(last, &heading));
+}
+
+static void drop_cut_sample(struct script_reader *reader, struct line last, size_t number)
+{
+    struct heading heading;
+    collector_cut_short(reader->reading->collector, "it ends in the middle of line %zu", number);
+    if (reader->after_blank || is_sure_heading(last, &heading))
+        end_sample(reader);
+    reader->in_sample = false;
 }
 
 bool perf_script_read(struct reading *reading, struct error *err)
@@ -288,13 +301,11 @@ bool perf_script_read(struct reading *reading, struct error *err)
         reading_release(reading->file, text.at, &released);
         if (!(ok = line_is_within_limit(line.text, number, err)))
             break;
-        if (!line.text.size) {
+        if (!text.size && !span_ends(reading->bytes, "\n") && is_cut(&reader, line, margin)) {
+            drop_cut_sample(&reader, line, number);
+        } else if (!line.text.size) {
             reader.after_blank = true;
             continue;
-        }
-        if (!text.size && is_cut(&reader, line)) {
-            collector_cut_short(reading->collector, "it ends in the middle of line %zu", number);
-            reader.in_sample = false;
         } else if (line.text.at[0] == '#' && (line.text.size == 1 || line.text.at[1] == ' ')) {
             read_comment(reading->collector, line.text);
         } else if (read_line(&reader, line)) {
@@ -307,6 +318,10 @@ bool perf_script_read(struct reading *reading, struct error *err)
         }
         reader.after_blank = false;
     }
+    /* In a text that is known to be cut, only a blank line shows that a call chain is whole. */
+    if (reading->collector->input.incomplete && !reader.after_blank && !reader.frame_in_heading &&
+        reader.layout != LONE_FRAMES)
+        reader.in_sample = false;
     end_sample(&reader);
     script_frames_free(&reader.frames);
     return ok && strays_report(&reader.strays, reader.understood, reading, err);

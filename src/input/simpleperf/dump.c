@@ -165,7 +165,8 @@ static bool read_lines(struct dump_reader *reader, struct error *err)
     while (!cut && lines_next(&reader->lines, &line)) {
         /* If the text is known to be unfinished, a last line with no line end may be half of one.
          */
-        cut = !reader->lines.terminated && reader->features_seen < reader->features_promised;
+        cut = !reader->lines.terminated && (reader->features_seen < reader->features_promised ||
+                                            reader->reading->collector->input.incomplete);
         if (!cut && !read_line(reader, line, err)) {
             if (reader->lines.terminated)
                 return false;
@@ -174,7 +175,7 @@ static bool read_lines(struct dump_reader *reader, struct error *err)
         reading_release(reader->reading->file, line.at, &released);
     }
     struct error lacking;
-    if (!begin_block(reader, BLOCK_HEADER, &lacking) || cut ||
+    if (reader->block == BLOCK_HEADER || !begin_block(reader, BLOCK_HEADER, &lacking) || cut ||
         reader->features_seen < reader->features_promised)
         collector_cut_short(reader->reading->collector, "it ends on line %zu, before the dump does",
                             reader->lines.number);

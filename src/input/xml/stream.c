@@ -4,7 +4,7 @@
 
 #include "aggregate/base/utf8.h"
 
-enum { CHUNK = 1 << 16 };
+enum { MOST_NESTING = 256, CHUNK = 1 << 16 };
 
 bool xml_skip_markup(struct span *text, const char *opener, const char *closer)
 {
@@ -58,7 +58,10 @@ static void on_start(void *context, const xmlChar *tag, const xmlChar *prefix, c
     struct xml_stream *stream = context;
     /* The defaulted attributes would come from a DTD. */
     struct xml_element element = {span_of((const char *)tag), attributes, count - defaulted};
-    if (!stream->failed && !stream->start(stream, &element))
+    if (!stream->failed &&
+        !(stream->depth < MOST_NESTING
+              ? stream->start(stream, &element)
+              : fail(stream->err, "elements are nested more than %d deep", MOST_NESTING)))
         stop_on_error(stream);
     stream->depth++;
 }

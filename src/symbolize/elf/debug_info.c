@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "src/symbolize/elf/die_names.h"
+#include "src/symbolize/elf/linked_files.h"
 
 enum { MOST_NESTING = 512 };
 
@@ -125,12 +126,7 @@ static void finish_index(struct debug_info *info, struct ranges *index, struct d
 
 static void index_unit(struct debug_info *info, struct dwarf_unit *unit)
 {
-    /* With -gsplit-dwarf, the entries are in a .dwo file. */
-    Dwarf_Die split = {0};
-    uint8_t type = 0;
-    dwarf_cu_info(unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
-    struct die_walk *walk =
-        begin_walk(type == DW_UT_skeleton && split.addr ? split : unit->die, NULL);
+    struct die_walk *walk = begin_walk(linked_files_whole_unit(unit->die), NULL);
     for (Dwarf_Die *die = next_die(walk, true); die;) {
         int tag = dwarf_tag(die);
         if (tag == DW_TAG_subprogram && has_code(die)) {

@@ -21,7 +21,7 @@ Dwarf_Die die_declaration(Dwarf_Die die)
     return die;
 }
 
-static const char *text_of(Dwarf_Die *die, unsigned name)
+const char *die_text(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
     return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
@@ -41,13 +41,13 @@ static bool has_plain_names(Dwarf_Die *function)
 
 const char *die_symbol_name(struct profile *profile, Dwarf_Die *function)
 {
-    const char *name = text_of(function, DW_AT_linkage_name);
+    const char *name = die_text(function, DW_AT_linkage_name);
     if (!name)
-        name = text_of(function, DW_AT_MIPS_linkage_name);
+        name = die_text(function, DW_AT_MIPS_linkage_name);
     bool is_extern_c = !name && dwarf_hasattr_integrate(function, DW_AT_external) &&
                        !dwarf_hasattr_integrate(function, DW_AT_object_pointer);
     if ((!name || !span_starts(span_of(name), "_Z")) && (is_extern_c || has_plain_names(function)))
-        name = text_of(function, DW_AT_name);
+        name = die_text(function, DW_AT_name);
     return name ? profile_text(profile, span_of(name)) : NULL;
 }
 
@@ -108,7 +108,7 @@ static size_t collect_parts(Dwarf_Die function, const char **parts)
 
 const char *die_qualified_name(struct profile *profile, Dwarf_Die *function)
 {
-    if (!text_of(function, DW_AT_name))
+    if (!die_text(function, DW_AT_name))
         return NULL;
     const char *parts[MOST_SCOPES];
     struct buffer name = {0};
@@ -123,7 +123,7 @@ const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const cha
 {
     if (!path)
         return NULL;
-    const char *directory = text_of(unit, DW_AT_comp_dir);
+    const char *directory = die_text(unit, DW_AT_comp_dir);
     if (path[0] != '/' && directory && directory[0] == '/')
         path = profile_format(profile, "%s/%s", directory, path);
     /* clang reaches the system's headers by way of /usr/bin/../lib/gcc/../../include. */

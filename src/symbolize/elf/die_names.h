@@ -22,4 +22,7 @@ const char *die_source_file(struct profile *profile, Dwarf_Die *function);
 /* A path from a unit's line table, made absolute where the unit says how. */
 const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const char *path);
 
+/* The text of an attribute, which may be inherited; or NULL. */
+const char *die_text(Dwarf_Die *die, unsigned name);
+
 #endif

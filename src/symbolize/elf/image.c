@@ -63,6 +63,7 @@ void images_free(struct images *images)
         debug_info_free(&image->debug_info);
         dwarf_cfi_end(image->eh_frame);
         dwarf_end(image->dwarf);
+        shared_debug_file_close(&image->shared);
         symbol_table_free(&image->symbols);
         elf_file_close(&image->mini_debug_info);
         elf_file_close(&image->file);
@@ -105,10 +106,9 @@ const struct symbol_table *image_symbols(struct image *image)
 static Dwarf *open_dwarf(struct image *image)
 {
     /* A relocatable file's debug information holds no final addresses. */
-    if (!image->dwarf_opened && image->file.header.e_type != ET_REL) {
-        elf_prepare_debug_sections(&image->file, &image->arena);
-        image->dwarf = dwarf_begin_elf(image->file.elf, DWARF_C_READ, NULL);
-    }
+    if (!image->dwarf_opened && image->file.header.e_type != ET_REL)
+        image->dwarf =
+            linked_files_open_dwarf(&image->file, image->path, &image->shared, &image->arena);
     image->dwarf_opened = true;
     return image->dwarf;
 }
@@ -117,10 +117,11 @@ struct debug_info *image_debug_info(struct image *image)
 {
     if (image->debug_info.dwarf)
         return &image->debug_info;
-    Dwarf *dwarf = open_dwarf(image->debug ? image->debug : image);
-    if (dwarf)
-        debug_info_init(&image->debug_info, dwarf, image_symbols(image), image->profile);
-    return dwarf ? &image->debug_info : NULL;
+    struct image *source = image->debug ? image->debug : image;
+    if (!open_dwarf(source) || source->shared.is_missing)
+        return NULL;
+    debug_info_init(&image->debug_info, source->dwarf, image_symbols(image), image->profile);
+    return &image->debug_info;
 }
 
 static Dwarf_Frame *frame_in(Dwarf_CFI *cfi, uint64_t address)

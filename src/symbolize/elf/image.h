@@ -4,7 +4,7 @@
 #define FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
 
 #include "src/symbolize/elf/debug_info.h"
-#include "src/symbolize/elf/elf_file.h"
+#include "src/symbolize/elf/linked_files.h"
 
 /* The path by which this process's own vdso is opened. */
 #define RUNNING_VDSO "[vdso of the running kernel]"
@@ -23,6 +23,7 @@ struct image {
     struct symbol_table symbols;
     struct elf_file mini_debug_info;
     Dwarf *dwarf;
+    struct shared_debug_file shared;
     Dwarf_CFI *eh_frame;
     struct debug_info debug_info;
 };

@@ -32,6 +32,12 @@ static void unpack_section(const struct elf_file *file, struct elf_section *sect
     gelf_update_shdr(section->handle, &section->header);
 }
 
+void elf_hide_section(struct elf_section *section)
+{
+    section->header.sh_type = SHT_NOBITS;
+    gelf_update_shdr(section->handle, &section->header);
+}
+
 void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena)
 {
     static const char *const unused[] = {".debug_loc",
@@ -45,13 +51,11 @@ void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena
         struct span name = span_of(section.name);
         if (!(section.header.sh_flags & SHF_COMPRESSED) || !span_starts(name, ".debug_"))
             continue;
-        if (span_is_any(name, unused)) {
-            section.header.sh_type = SHT_NOBITS;
-            gelf_update_shdr(section.handle, &section.header);
-        } else if (elf_compress(section.handle, 0, 0) < 0) {
-            /* A libelf that knows zstd does the work itself, and may not look where we put it. */
+        if (span_is_any(name, unused))
+            elf_hide_section(&section);
+        /* A libelf that knows zstd does the work itself, and may not look where we would put it. */
+        else if (elf_compress(section.handle, 0, 0) < 0)
             unpack_section(file, &section, arena);
-        }
     }
 }
 

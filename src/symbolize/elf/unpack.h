@@ -4,6 +4,9 @@
 
 #include "src/symbolize/elf/elf_file.h"
 
+/* Has libdw take the section for one with no contents. */
+void elf_hide_section(struct elf_section *section);
+
 /* Decompresses the debug sections that name functions, into `arena` if libelf cannot, and hides the
  * other compressed ones, on which libdw would spend time. */
 void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena);

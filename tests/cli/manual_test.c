@@ -1,0 +1,64 @@
+/* The examples of the README, the docs and --help are run as they are written. */
+#include "tests/support/shell.h"
+
+SHELL_SUITE(manual);
+
+/* What the examples speak of. Their `perf record` lines are not run: stand-ins hold the results. */
+static void set_the_scene(void)
+{
+    must_run("gcc -O2 -g $ROOT/tests/programs/bench.c -o bench && mkdir -p old new runs/base "
+             "runs/head &&"
+             "cp bench old && cp bench new && cp bench server");
+    write_stacks("perf.data", "server;main;parse;next 5000\nserver;main;draw 2000\n");
+    must_run(
+        "for f in a1 a2 a3 b1 b2 b3 before after runs/1 runs/base/1 runs/head/1; do cp perf.data "
+        "$f.data; done;"
+        "for f in a1 a2 b1 b2; do flamefold save perf.data -o $f.pb.gz; done;"
+        "flamefold graph perf.data -o bug.svg");
+    write_file(
+        "switches.xml",
+        "<trace><event timestamp='1' name='sched_switch'><field name='cpu' value='0'/>"
+        "<field name='prev_tid' value='1'/><field name='prev_comm' value='server'/>"
+        "<field name='next_tid' value='2'/></event>"
+        "<event timestamp='5' name='sched_switch'><field name='cpu' value='0'/>"
+        "<field name='prev_tid' value='2'/><field name='next_tid' value='1'/></event></trace>");
+}
+
+static void run_examples(bool those_that_record, size_t at_least)
+{
+    set_the_scene();
+    /* A synopsis has words in capitals, and a workflow's step has expressions in braces. */
+    struct span lines =
+        span_of(must_run("(cat $ROOT/README.md $ROOT/docs/*.md; for c in '' graph report diff top "
+                         "fold save info record; do "
+                         "flamefold $c --help; done) | sed -En 's/^ +(perf record.*&& )?(flamefold "
+                         "[a-z]+ .*)/\\2/p' |"
+                         "grep -Ev ' (INPUT|BASE|DIR)\\b|[{]{2}' | sed 's/ *# .*//' | sort -u"));
+    size_t count = 0;
+    while (lines.size) {
+        const struct span line = span_split(&lines, '\n');
+        if (span_starts(line, "flamefold record") != those_that_record)
+            continue;
+        struct outcome outcome = run(text(
+            "mkdir %zu && cp -r *.* bench server old new runs %zu && cd %zu && %s "
+            "GITHUB_STEP_SUMMARY=summary && %.*s",
+            count, count, count, span_has(line, "off-cpu") ? "cp switches.xml perf.data &&" : "",
+            (int)line.size, line.at));
+        /* A live comparison may raise a false alarm, which is no fault of the example. */
+        cr_expect(outcome.status == 0 || (outcome.status == 1 && those_that_record), "%.*s\n%s",
+                  (int)line.size, line.at, outcome.err);
+        count++;
+    }
+    cr_expect_geq(count, at_least);
+}
+
+Test(manual, examples_that_read)
+{
+    run_examples(false, 20);
+}
+
+Test(manual, examples_that_record)
+{
+    need_perf();
+    run_examples(true, 2);
+}
