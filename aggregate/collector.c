@@ -254,7 +254,7 @@ static bool check_limits(const struct collector *collector, struct error *err)
                         "cannot be added",
                         event->name);
     }
-    return true;
+    return events_are_within_limit(profile->events.count, err);
 }
 
 static bool check_strictly(const struct collector *collector, struct error *err)

@@ -5,7 +5,7 @@
 
 #include "aggregate/base/alloc.h"
 
-void tree_reserve(struct tree *tree, size_t count)
+static void tree_reserve(struct tree *tree, size_t count)
 {
     if (count <= tree->capacity)
         return;

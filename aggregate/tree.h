@@ -53,9 +53,6 @@ static inline int tally_compare(struct tally a, struct tally b)
 void tree_init(struct tree *tree);
 void tree_free(struct tree *tree);
 
-/* Makes room for this many nodes in all. */
-void tree_reserve(struct tree *tree, size_t count);
-
 /* The slow half of tree_child(). */
 node_id tree_other_child(struct tree *tree, node_id parent, uint32_t key);
 

@@ -142,13 +142,12 @@ static void inquire(struct comparison *comparison, struct row *caller)
     for (size_t i = 0; i < pool_function_count(comparison->pool); i++)
         has_blamed_callees |= inquiry.shares[i].blamed;
     struct row *culprit = find_culprit(&inquiry);
-    if ((has_blamed_callees && all_callees_changed(&inquiry)) ||
-        (culprit == caller && !has_blamed_callees))
+    if (has_blamed_callees && all_callees_changed(&inquiry)) {
         blame_caller(&inquiry);
-    else if (culprit == caller)
-        caller->by_total = true, caller->status = status_of(caller, caller->total);
-    else if (culprit)
-        culprit->status = status_of(culprit, culprit->charged);
+    } else if (culprit) {
+        culprit->by_total |= culprit == caller;
+        culprit->status = status_of(culprit, culprit == caller ? caller->total : culprit->charged);
+    }
     free(inquiry.shares);
 }
 

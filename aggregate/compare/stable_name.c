@@ -162,10 +162,12 @@ void stable_name(struct span name, struct buffer *out)
 void stable_thread_name(struct span name, struct buffer *out)
 {
     while (name.size) {
-        if (take_first(&name, DIGITS))
+        if (take_first(&name, DIGITS)) {
             buffer_add_char(out, '*');
-        else
-            buffer_add(out, name.at, 1), name = span_from(name, 1);
+        } else {
+            buffer_add_char(out, name.at[0]);
+            name = span_from(name, 1);
+        }
     }
 }
 

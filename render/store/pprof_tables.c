@@ -44,7 +44,7 @@ bool pprof_tables_read(struct pprof_tables *tables, struct span bytes, struct er
     if (!tables->file || !tables->file->n_strings)
         return fail(err, "the profile's tables are damaged or missing");
     index_by_id(tables);
-    return true;
+    return events_are_within_limit(tables->file->n_sample_types / 2, err);
 }
 
 void pprof_tables_free(struct pprof_tables *tables)
@@ -119,10 +119,9 @@ static bool locate(struct pprof_tables *tables, const Pprof__Location *location,
                    struct located *located, struct error *err)
 {
     struct profile *profile = tables->collector->profile;
-    const size_t most_inlined = 1000;
-    if (location->n_lines > most_inlined)
-        return fail(err, "location %" PRIu64 " has more inlined calls than the limit of %zu",
-                    location->id, most_inlined);
+    if (location->n_lines > MOST_INLINED)
+        return fail(err, "location %" PRIu64 " has more inlined calls than the limit of %d",
+                    location->id, MOST_INLINED);
     located->count = location->n_lines ? location->n_lines : 1;
     located->frames = arena_alloc(&tables->arena, located->count * sizeof *located->frames);
     struct frame frame;

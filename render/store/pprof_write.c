@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "aggregate/base/limits.h"
 #include "render/store/deflate.h"
 #include "render/store/pprof.pb-c.h"
 
@@ -106,6 +107,7 @@ static void emit_sample(struct writer *writer, const struct root *root, Pprof__S
 struct place {
     node_id location, caller; /* The node of the tree at which the location before this one ends. */
     uint32_t root;
+    uint32_t frames; /* Of the location. */
 };
 
 static struct place *place_nodes(struct writer *writer, const struct tree *tree)
@@ -122,11 +124,11 @@ static struct place *place_nodes(struct writer *writer, const struct tree *tree)
         const struct frame *frame = profile_frame_at(profile, node.key);
         const struct frame *host =
             above.location ? profile_frame_at(profile, tree->nodes[node.parent].key) : NULL;
-        bool joins =
-            frame->inlined && frame->name && host && host->name && host->module == frame->module;
+        bool joins = frame->inlined && frame->name && host && host->name &&
+                     host->module == frame->module && above.frames < MOST_INLINED;
         places[id] = (struct place){
             tree_child(&writer->locations, joins ? above.location : TREE_TOP, node.key),
-            joins ? above.caller : node.parent, above.root};
+            joins ? above.caller : node.parent, above.root, joins ? above.frames + 1 : 1};
     }
     return places;
 }

@@ -42,10 +42,12 @@ static bool add_run(void *context, struct profile *profile, struct error *err)
     struct intake *intake = context;
     struct view_options options = job_redact(intake->settings, profile);
     const struct event *only = profile->events.count == 1 ? profile->events.items[0] : NULL;
-    if (only && only->unit == UNIT_UNKNOWN)
-        options.event = NULL, options.weigh_samples = false;
-    else if (!options.event)
+    if (only && only->unit == UNIT_UNKNOWN) {
+        options.event = NULL;
+        options.weigh_samples = false;
+    } else if (!options.event) {
         options.event = event_for(profile, intake->pool);
+    }
     struct view view;
     if (!view_build(&view, profile, &options, err))
         return false;

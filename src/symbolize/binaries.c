@@ -111,7 +111,10 @@ void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu
 struct embedded_file *binaries_embed(struct binaries *binaries, struct span path)
 {
     const char *key = profile_text(binaries->context->profile, path);
-    return registry_intern(&binaries->embedded, &key, sizeof key, sizeof(struct embedded_file));
+    struct embedded_file *file =
+        registry_intern(&binaries->embedded, &key, sizeof key, sizeof *file);
+    file->symbols.count = 0; /* An earlier entry's would not go with this one's addresses. */
+    return file;
 }
 
 /* The path under which the recording lists a binary's build id and symbols. */

@@ -90,9 +90,13 @@ static void sort_symbols(struct symbol_table *table)
 /* 1 + the index of the innermost symbol that holds `address`, searching outward from 1 + index. */
 static uint32_t innermost(const struct symbol_table *table, uint32_t from, uint64_t address)
 {
-    while (from && table->items[from - 1].end <= address)
+    const unsigned most_nesting = 64; /* Real symbols hardly nest. */
+    for (unsigned steps = 0; from && steps < most_nesting; steps++) {
+        if (address < table->items[from - 1].end)
+            return from;
         from = table->items[from - 1].enclosing;
-    return from;
+    }
+    return 0;
 }
 
 void symbol_table_finish(struct symbol_table *table)

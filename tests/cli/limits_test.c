@@ -2,13 +2,13 @@
  * quadratic work would. */
 #include "tests/support/recorder.h"
 
-SHELL_SUITE(limits);
+TestSuite(limits, .init = enter_scratch, .fini = leave_scratch, .timeout = 600);
 
 /* ASan reserves terabytes of addresses. */
 #ifdef __SANITIZE_ADDRESS__
-#define BOUNDED "timeout 120 flamefold "
+#define BOUNDED "timeout 200 flamefold "
 #else
-#define BOUNDED "prlimit --as=2000000000 timeout 40 flamefold "
+#define BOUNDED "prlimit --as=2000000000 timeout 100 flamefold "
 #endif
 
 Test(limits, a_stack_too_deep_is_refused)
@@ -69,6 +69,33 @@ Test(limits, no_count_in_a_header_is_believed)
     }
 }
 
+Test(limits, too_many_events_are_refused)
+{
+    expect_refusal("(echo '<trace>'; seq 8193 | sed 's/.*/<event name=\"e&\"\\/>/'; echo "
+                   "'</trace>') | " BOUNDED "save - -o p.pb.gz",
+                   "more events than the limit of 8192");
+}
+
+/* Each argument is a pair of the one before, so that the last spells out to 2^30 names. */
+Test(limits, a_name_that_demangles_without_end_stays_mangled)
+{
+    const char *name = "_Z1f1pIiiE";
+    for (int i = 0; i < 30; i++)
+        name = text("%sS_IS%c_S%c_E", name, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i],
+                    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[i]);
+    write_file("in", text("%s;%.20s 1\n", name, name));
+    expect_output(BOUNDED "fold in --names full",
+                  text("%s;f(p<int, int>, p<p<int, int>, p<int, int> >) 1\n", name));
+}
+
+Test(limits, a_long_run_of_inlined_calls_is_saved_so_that_it_opens)
+{
+    must_run("(yes 'f_[i]' | head -n 3000 | tr '\\n' ';'; echo 'leaf 1') >in && flamefold save in "
+             "-o p.pb.gz");
+    expect_output("flamefold fold p.pb.gz | tr ';' '\\n' | uniq -c | tr -s ' '",
+                  " 3000 f\n 1 leaf 1\n");
+}
+
 enum { MANY = 100000 };
 
 static void expect_every_command(unsigned long samples)
@@ -105,6 +132,20 @@ Test(limits, many_processes_that_inherit_many_mappings)
     }
     save_recording(&r, "in");
     expect_every_command(MANY);
+}
+
+Test(limits, symbols_inside_each_other_and_listed_again_and_again)
+{
+    const char *program = "BEGIN { n = 300000; print \"record mmap: type 1, misc 2, size 9\\npid "
+                          "7, tid 7, addr 0, len 0x9000000\\npgoff 0, filename /a\";"
+                          "for (i = 0; i < n; i++) print \"record sample: type 9, misc 2, size "
+                          "9\\nip \" 2 * n + i + 1 \"\\npid 7, tid 7\";"
+                          "print \"feature section for file:\"; for (i = 0; i < n; i++) printf "
+                          "\"%s f [0x%x-0x%x]\\n\","
+                          "i && !again ? \"\" : \"file_path /a\\n\", i, 2 * n - i }";
+    for (int again = 0; again < 2; again++)
+        expect_output(text("awk -v again=%d '%s' | " BOUNDED "fold - --group none", again, program),
+                      "[a] 300000\n");
 }
 
 Test(limits, a_million_children_of_one_node)

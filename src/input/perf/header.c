@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "aggregate/base/limits.h"
+
 enum { PIPE_HEADER_SIZE = 16, SECTION_SIZE = 16, SMALLEST_ATTR = 64, LINUX_CLOCK_MONOTONIC = 1 };
 
 enum attr_flag {
@@ -181,13 +183,18 @@ bool perf_header_read_attrs(const struct perf_header *header, struct perf_events
     if (entries.overrun || !entries.rest.size || entries.rest.size % header->attr_size)
         return fail(err,
                     "header at byte 24: the list of events is empty, damaged or outside the file");
+    if (!events_are_within_limit(entries.rest.size / header->attr_size, err))
+        return false;
     bool needs_ids = entries.rest.size > header->attr_size;
+    size_t id_bytes = 0;
     while (entries.rest.size) {
         size_t offset = (size_t)(entries.rest.at - header->file.rest.at);
         struct cursor attr = cursor_take(&entries, header->attr_size - SECTION_SIZE);
         struct cursor ids = take_section(&entries, header->file);
         if (ids.overrun && needs_ids)
             return fail(err, "event at byte %zu: its ids lie outside the file", offset);
+        if ((id_bytes += ids.rest.size) > header->file.rest.size)
+            return fail(err, "event at byte %zu: its ids overlap those of others", offset);
         perf_add_attr(events, attr, ids);
     }
     return true;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/base/limits.h"
 #include "src/input/perf/features.h"
 #include "src/input/perf/ordering.h"
 #include "src/input/spool.h"
@@ -90,7 +91,7 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
     reader->unknown += !(type > 0 && type <= PERF_CALLCHAIN_DEFERRED) &&
                        !(type >= PERF_FIRST_USER_TYPE && type <= PERF_LAST_KNOWN_USER_TYPE) &&
                        !(type > SIMPLEPERF_FIRST_TYPE && type <= SIMPLEPERF_LAST_KNOWN_TYPE);
-    return true;
+    return events_are_within_limit(reader->events.attrs.count, err);
 }
 
 static void note_cut(struct perf_reader *reader, const struct perf_stream *stream, uint32_t part)

@@ -2,26 +2,10 @@
 
 #include "aggregate/event_choice.h"
 #include "src/input/script/frames.h"
-#include "src/input/script/heading.h"
+#include "src/input/script/layout.h"
 #include "src/input/script/payload.h"
 #include "src/input/text/lines.h"
 #include "src/input/text/strays.h"
-
-enum { PROBED_LINES = 400 };
-
-/* How samples are told apart, which follows from the fields that were printed. */
-enum layout {
-    SURE_HEADINGS,
-    PLAIN_HEADINGS, /* The line after a blank one, whatever it looks like. */
-    NO_HEADINGS,    /* Only blank lines. */
-    LONE_FRAMES,    /* Each line is a sample. */
-};
-
-struct line {
-    struct span text;   /* Trimmed. */
-    struct span spaced; /* With the spaces before it, whose number tells some fields apart. */
-    bool tabbed;
-};
 
 struct script_reader {
     struct reading *reading;
@@ -37,98 +21,6 @@ struct script_reader {
     struct event *event; /* Of the sample before, and so most likely of the next. */
     enum trace_kind kind;
 };
-
-static struct line take_line(struct span *text, size_t margin)
-{
-    struct span raw = span_split(text, '\n'), line = span_trim(raw);
-    span_take(&line, "\xef\xbb\xbf");
-    if (!line.size)
-        return (struct line){line, line, false};
-    struct span spaced = span_head(raw, (size_t)(line.at - raw.at) + line.size);
-    return (struct line){line, spaced, raw.size > margin && raw.at[margin] == '\t'};
-}
-
-/* A tab marks a frame, unless the whole text was indented with them. */
-static size_t find_margin(struct span text)
-{
-    struct heading heading;
-    struct span first = span_split(&text, '\n');
-    size_t tabs = 0;
-    while (tabs < first.size && first.at[tabs] == '\t')
-        tabs++;
-    first = span_trim(first);
-    return span_starts(first, "#") || (heading_parse(first, &heading) && heading.is_sure) ? tabs
-                                                                                          : 0;
-}
-
-/* The next that is neither blank nor a comment; its text is empty at the end. */
-static struct line next_content(struct span *text, size_t margin, bool *after_blank)
-{
-    struct line line = {0};
-    while (text->size &&
-           (!(line = take_line(text, margin)).text.size || span_starts(line.text, "#"))) {
-        *after_blank |= !line.text.size;
-        line.text.size = 0;
-    }
-    return line;
-}
-
-static bool is_sure_heading(struct line line, struct heading *heading)
-{
-    return !line.tabbed && heading_parse(line.spaced, heading) && heading->is_sure;
-}
-
-/* A sample with no call chain, whose frame perf pads to a column. */
-static bool has_address_column(struct line line)
-{
-    struct span rest = line.spaced;
-    return heading_find_address(&rest) && (span_word(&rest), rest.size);
-}
-
-bool perf_script_probe(struct span head)
-{
-    bool blank = false;
-    struct heading heading = {0}, ignored;
-    struct span start = span_trim(head);
-    if (span_starts(start, "#") && !span_starts(start, "# ====") &&
-        !span_starts(start, "# captured on"))
-        return false;
-    size_t margin = find_margin(head);
-    struct line first = next_content(&head, margin, &blank);
-    blank = false;
-    struct line second = next_content(&head, margin, &blank);
-    bool frame_follows = script_is_frame(second.text, second.tabbed);
-    if (is_sure_heading(first, &heading))
-        return frame_follows || (heading.event.size && heading.time != NO_TIME) ||
-               is_sure_heading(second, &ignored) || script_is_frame(span_trim(heading.rest), false);
-    if (script_is_frame(first.text, false) ||
-        (has_address_column(first) && (!second.text.size || has_address_column(second))))
-        return true;
-    return frame_follows && (!blank || script_is_frame(first.text, first.tabbed)) &&
-           !span_starts(first.text, "$ ") && !span_starts(first.text, "```");
-}
-
-static enum layout find_layout(struct span text, size_t margin)
-{
-    bool blank = false, tabbed = false;
-    struct heading heading;
-    struct line first = next_content(&text, margin, &blank), line = first;
-    blank = false;
-    for (size_t i = 0; i < PROBED_LINES && line.text.size; i++) {
-        if (is_sure_heading(line, &heading))
-            return SURE_HEADINGS;
-        bool gap = false;
-        tabbed |= line.tabbed;
-        line = next_content(&text, margin, &gap);
-        blank |= gap && line.text.size;
-    }
-    if (tabbed)
-        return first.tabbed ? NO_HEADINGS : PLAIN_HEADINGS;
-    heading_parse(first.spaced, &heading);
-    if (heading.rest.size || !script_is_frame(first.text, has_address_column(first)))
-        return PLAIN_HEADINGS;
-    return blank ? NO_HEADINGS : LONE_FRAMES;
-}
 
 static void end_sample(struct script_reader *reader)
 {
@@ -276,23 +168,23 @@ static bool is_cut(const struct script_reader *reader, struct line last, size_t 
     if (!last.text.size)
         return !margin && reader->in_sample && !reader->after_blank && span_ends(text, "\t");
     return reader->frames.has_modules && !span_ends(last.text, ")") &&
-           (script_is_frame(last.text, true) || is_sure_heading(last, &heading));
+           (script_is_frame(last.text, true) || line_is_sure_heading(last, &heading));
 }
 
 static void drop_cut_sample(struct script_reader *reader, struct line last, size_t number)
 {
     struct heading heading;
     collector_cut_short(reader->reading->collector, "it ends in the middle of line %zu", number);
-    if (reader->after_blank || is_sure_heading(last, &heading))
+    if (reader->after_blank || line_is_sure_heading(last, &heading))
         end_sample(reader);
     reader->in_sample = false;
 }
 
 bool perf_script_read(struct reading *reading, struct error *err)
 {
-    size_t margin = find_margin(reading->bytes);
+    size_t margin = layout_margin(reading->bytes);
     struct script_reader reader = {.reading = reading,
-                                   .layout = find_layout(reading->bytes, margin),
+                                   .layout = layout_of(reading->bytes, margin),
                                    .frames.collector = reading->collector};
     size_t number = reading->first_line, released = 0;
     bool ok = true;

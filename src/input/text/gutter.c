@@ -51,11 +51,12 @@ static bool follows(uint64_t number, uint64_t last)
     return number == last + 1 || number == last + 2;
 }
 
-static bool next_line_follows(struct lines lines, uint64_t last)
+/* 0 if it has none. */
+static uint64_t next_line_number(struct lines lines)
 {
     struct span line;
     uint64_t number;
-    return lines_next(&lines, &line) && take_line_number(&line, &number) && follows(number, last);
+    return lines_next(&lines, &line) && take_line_number(&line, &number) ? number : 0;
 }
 
 static void add_line(struct spool *out, struct span line)
@@ -72,9 +73,10 @@ static size_t copy_numbered(struct span line, uint64_t *last, const struct lines
 {
     size_t removed = 1;
     struct span piece;
+    uint64_t next = next_line_number(*following);
     /* A lone number at the end is more likely a value, such as a folded stack's weight. */
     for (struct span rest = line;
-         !next_line_follows(*following, *last) && split_at_number(&rest, *last + 1, &piece) &&
+         !follows(next, *last) && split_at_number(&rest, *last + 1, &piece) &&
          (removed > 1 || span_trim(rest).size);
          line = rest) {
         add_line(out, piece);

@@ -144,8 +144,10 @@ static struct drawn_frame *find_caller(struct drawn_frame **first, const struct 
          caller++) {
         double overlap = fmin(caller->right, frame->right) - fmax(caller->left, frame->left);
         double fit = overlap + (caller->self >= frame->self ? 4 * frame->slack : 0);
-        if (fit > best_fit + frame->slack / 100)
-            best = caller, best_fit = fit;
+        if (fit > best_fit + frame->slack / 100) {
+            best = caller;
+            best_fit = fit;
+        }
     }
     return best;
 }
@@ -155,8 +157,10 @@ static bool link_rows(struct svg_reader *reader, struct tree *tree, struct error
     struct drawn_frame *end = reader->drawn.items + reader->drawn.count,
                        *callers = reader->drawn.items, *row = callers + 1;
     for (struct drawn_frame *frame = row; frame < end; frame++) {
-        if (frame->y != row->y)
-            callers = row, row = frame;
+        if (frame->y != row->y) {
+            callers = row;
+            row = frame;
+        }
         struct drawn_frame *caller = find_caller(&callers, row, frame);
         if (!caller)
             return fail(err, "line %zu: this frame rests on no other", frame->line);
