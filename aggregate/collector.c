@@ -260,14 +260,15 @@ static bool check_limits(const struct collector *collector, struct error *err)
 static bool check_strictly(const struct collector *collector, struct error *err)
 {
     const struct input *input = &collector->input;
-    if (!collector->options->strict || !(input->incomplete || input->damaged))
+    if (!collector->options->strict || !(input->incomplete || input->damaged || input->skipped))
         return true;
-    const struct note *note = collector->profile->notes.items,
-                      *end = note + collector->profile->notes.count;
-    while (note < end && !(note->is_warning && note->subject == input->path))
-        note++;
+    const struct note *note = NULL;
+    for (size_t i = 0; i < collector->profile->notes.count && !(note && note->is_warning); i++) {
+        const struct note *other = &collector->profile->notes.items[i];
+        note = other->subject == input->path ? other : note;
+    }
     return fail(err, "--strict refuses damaged input: %s",
-                note < end ? note->text : "see its warnings");
+                note ? note->text : "parts of it were skipped before it was saved");
 }
 
 bool collector_finish(struct collector *collector, struct error *err)

@@ -63,3 +63,15 @@ struct health health_of(struct view *view)
     free(paths);
     return health;
 }
+
+void health_note_frame_pointers(struct view *view)
+{
+    struct health health = health_of(view);
+    if (health_lacks_frame_pointers(&health))
+        profile_add_note(
+            view->profile,
+            (struct note){
+                .text = "frame pointers seem to be missing, as many stacks stop at once; build "
+                        "with -fno-omit-frame-pointer, or record with --call-graph dwarf",
+                .is_warning = true});
+}

@@ -19,4 +19,12 @@ struct health {
 
 struct health health_of(struct view *view);
 
+static inline bool health_lacks_frame_pointers(const struct health *health)
+{
+    return health->has_callers && health->broken.weight > health->total.weight / 5;
+}
+
+/* Warns of that, for a result that has no section on health. */
+void health_note_frame_pointers(struct view *view);
+
 #endif

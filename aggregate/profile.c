@@ -125,7 +125,6 @@ struct input profile_sum_of_inputs(const struct profile *profile)
         sum.skipped += input->skipped;
         sum.unselected += input->unselected;
         sum.incomplete |= input->incomplete;
-        sum.damaged |= input->damaged;
         sum.pruned |= input->pruned;
     }
     return sum;

@@ -74,6 +74,7 @@ struct comparison {
 
     struct findings regressions, improvements;
     struct findings doubts; /* Would be regressions, but the inputs could be the cause. */
+    bool too_many_changes;  /* Some were not examined for cost that only moved. */
     bool slower_alike, faster_alike, total_fails;
     enum verdict verdict;
     const char *reason; /* Our own words: why it is inconclusive, else NULL. */

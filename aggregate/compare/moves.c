@@ -203,11 +203,14 @@ void moves_find(struct comparison *comparison)
      */
     ARRAY(struct claim) claims = {0};
     struct rows changed = comparison_rank(comparison, RANK_BY_CHANGE);
-    for (size_t i = 0, examined = 0; i < changed.count && examined < MOST_EXAMINED; i++) {
+    for (size_t i = 0, examined = 0; i < changed.count; i++) {
         struct row *row = &comparison->rows[changed.items[i] - comparison->rows];
-        examined += has_grown(row->charged);
         if (!has_grown(row->charged))
             continue;
+        if (++examined > MOST_EXAMINED) {
+            comparison->too_many_changes = true;
+            break;
+        }
         list_losses(&mover, row);
         double wanted = growth(row->charged);
         if (mover.losses.count)

@@ -56,6 +56,8 @@ static const char *doubt_about(const struct comparison *comparison, struct chang
         return NULL;
     if (profile_is_pruned(&pool->profile))
         return PRUNED;
+    if (comparison->too_many_changes)
+        return "too many functions changed to tell which of them were only renamed";
     if (fabs(pool_truncated(pool, HEAD) - pool_truncated(pool, BASE)) > share / 2)
         return "the sides differ in how many stacks are truncated";
     if (pool_unnamed(pool, BASE) - pool_unnamed(pool, HEAD) > fmax(share / 2, 0.05) ||

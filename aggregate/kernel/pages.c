@@ -105,7 +105,6 @@ static void report(const struct pages *pages)
 {
     struct collector *collector = pages->collector;
     collector->input.skipped += pages->impossible + pages->undecoded;
-    collector->input.damaged |= pages->impossible > 0;
     if (pages->impossible)
         collector_warn(collector, NO_QUOTE,
                        "skipped %" PRIu64 " page events with an impossible order",

@@ -144,7 +144,7 @@ static void write_problems(const struct rendition *r, struct buffer *out)
     if (!health->has_callers && strcmp(event, ON_CPU) != 0)
         buffer_add_text(out,
                         "- **No stack has a caller.** Record with `-g` or `--call-graph dwarf`.\n");
-    else if (health->broken.weight > health->total.weight / 5)
+    else if (health_lacks_frame_pointers(health))
         buffer_printf(out,
                       "- **Frame pointers seem to be missing**: %s is in stacks that stop at once. "
                       "Build with `-fno-omit-frame-pointer`, "

@@ -95,6 +95,9 @@ static bool dispatch(char *const *arguments, enum exit_status *status, struct er
         suggestion_consider(&suggestion, COMMANDS[i]->name);
     }
 
+    suggestion_consider(&suggestion, "--version");
+    suggestion_consider(&suggestion, "--help");
+
     struct buffer text = {0};
     if (!name)
         write_overview(&text);

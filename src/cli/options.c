@@ -60,7 +60,7 @@ static const struct option OPTIONS[] = {
 
     HEADING("Output"),
     OPTION(OUTPUT, "output", "FILE", parse_text, output,
-           "where to write; its ending picks the format, and - is stdout"),
+           "where to write: a file, whose ending picks the format; DIR/; or - for stdout"),
     OPTION(OUTPUT, "output-format", "NAME", output_parse_format, format,
            "the format, whatever the ending"),
     OPTION(JSON, "json", NULL, parse_json_flag, format, "the same as --output-format json"),
@@ -89,7 +89,7 @@ static const struct option OPTIONS[] = {
            "draw narrower frames only on zooming (1)"),
     OPTION(GRAPH, "max-size", "SIZE", parse_size, graph.max_size,
            "merge the smallest frames to fit (2MB); 0 for no limit"),
-    OPTION(GRAPH, "palette", "NAME", parse_palette, graph.palette, "default, warm or grey"),
+    OPTION(GRAPH, "palette", "default|warm|grey", parse_palette, graph.palette, "the colours"),
     OPTION(GRAPH, "icicle", NULL, parse_flag, graph.icicle, "roots at the top"),
     OPTION(GRAPH, "no-embed", NULL, parse_flag, graph.no_embed, "leave the profile out of the SVG"),
 

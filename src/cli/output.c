@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/base/suggestion.h"
+
 static const struct {
     const char *name, *ending;
 } FORMATS[OUTPUT_FORMATS] = {
@@ -27,14 +29,16 @@ static const char *const FOREIGN_ENDINGS[] = {".png", ".pdf", ".jpg", ".gz"};
 
 bool output_parse_format(void *field, const char *value, struct error *err)
 {
+    struct suggestion suggestion = {.typed = span_of(value)};
     for (enum output_format format = OUTPUT_DEFAULT + 1; format < OUTPUT_FORMATS; format++) {
         if (strcmp(value, FORMATS[format].name) == 0 ||
             (format == OUTPUT_MARKDOWN && strcmp(value, "markdown") == 0)) {
             *(enum output_format *)field = format;
             return true;
         }
+        suggestion_consider(&suggestion, FORMATS[format].name);
     }
-    return fail(err, "there is no output format '%s'", value);
+    return fail(err, "there is no output format '%s'%s", value, suggestion_phrase(&suggestion, ""));
 }
 
 static bool has_ending(const char *path, const char *ending)
@@ -152,13 +156,30 @@ static bool finish(struct output *output, bool ok, struct error *err)
     return ok;
 }
 
+/* The descriptor that a path such as /dev/fd/3 stands for, or -1. It may be a log that is open for
+ * appending, which must not be replaced. */
+static int descriptor_named(struct span path)
+{
+    uint64_t number;
+    if (span_is(path, "-") || span_is(path, "/dev/stdout"))
+        return STDOUT_FILENO;
+    if (span_is(path, "/dev/stderr"))
+        return STDERR_FILENO;
+    bool is_numbered = (span_take(&path, "/dev/fd/") || span_take(&path, "/proc/self/fd/")) &&
+                       span_to_integer(path, &number) && number <= INT32_MAX;
+    return is_numbered ? (int)number : -1;
+}
+
 bool output_open(struct output *output, const char *path, struct error *err)
 {
+    int descriptor = descriptor_named(span_of(path));
     *output = (struct output){.path = path};
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
+    if (descriptor == STDOUT_FILENO)
         output->stream = stdout;
+    else if (descriptor >= 0)
+        output->stream = (descriptor = dup(descriptor)) < 0 ? NULL : fdopen(descriptor, "w");
     else if (exists && !S_ISREG(status.st_mode)) /* A device or a pipe must not be replaced. */
         output->stream = fopen(path, "w");
     else

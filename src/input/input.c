@@ -116,31 +116,64 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+/* What `report` and `graph` write by default. Beside other profiles they are made from those, and
+ * would count the samples twice. */
+static bool is_result(struct job *job, const char *directory, const char *name)
+{
+    if (strcmp(name, "profile.pb.gz") == 0)
+        return file_type(path_in(job, directory, "report.json")) == S_IFREG;
+    return strcmp(name, "flame.svg") == 0 || strcmp(name, "index.html") == 0;
+}
+
+/* A result is read only if nothing else is a profile. */
+static bool read_entries(struct job *job, const char *path, struct dirent **entries, size_t count,
+                         struct error *err)
+{
+    size_t files_before = job->files_read;
+    const char *report = only_file_in(job, path);
+    for (size_t i = 0; i < count; i++) {
+        const char *entry = path_in(job, path, entries[i]->d_name);
+        if (is_result(job, path, entries[i]->d_name) || read_entry(job, entry, err))
+            continue;
+        if (!job->unrecognized)
+            return false;
+        if (!report)
+            profile_add_note(job->profile,
+                             (struct note){entry, "skipped: it is not a profile", NULL, false});
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *entry = path_in(job, path, entries[i]->d_name);
+        if (!is_result(job, path, entries[i]->d_name) || (report && entry != report))
+            continue;
+        if (job->files_read > files_before)
+            profile_add_note(
+                job->profile,
+                (struct note){entry, "skipped: it is taken for a result made from the other files",
+                              NULL, false});
+        else if (!read_entry(job, report ? path : entry, err) && !job->unrecognized)
+            return false;
+    }
+    return job->files_read > files_before || fail(err, "%s: the directory holds no profile", path);
+}
+
 static bool read_directory(struct job *job, const char *path, struct error *err)
 {
     struct dirent **entries;
     int count = scandir(path, &entries, is_visible, compare_names);
     if (count < 0)
         return fail(err, "%s: %s", path, strerror(errno));
-    size_t files_before = job->files_read;
-    bool ok = true;
-    for (int i = 0; i < count; i++) {
-        const char *entry = path_in(job, path, entries[i]->d_name);
-        if (ok && !read_entry(job, entry, err) && (ok = job->unrecognized))
-            profile_add_note(job->profile,
-                             (struct note){entry, "skipped: it is not a profile", NULL, false});
+    bool ok = read_entries(job, path, entries, (size_t)count, err);
+    for (int i = 0; i < count; i++)
         free(entries[i]);
-    }
     free(entries);
-    return ok && (job->files_read > files_before ||
-                  fail(err, "%s: the directory holds no profile", path));
+    return ok;
 }
 
 static bool read_path(struct job *job, const char *path, struct error *err)
 {
     if (strcmp(path, "-") == 0 || file_type(path) != S_IFDIR)
         return read_file(job, path, NULL, err);
-    if (only_file_in(job, path))
+    if (file_type(path_in(job, path, "data")) == S_IFREG)
         return read_entry(job, path, err);
     return read_directory(job, path, err);
 }

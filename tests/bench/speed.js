@@ -167,12 +167,12 @@ function growth() {
       graph(input(30)),
       "A tenth of it",
       graph(input(3)),
-      "0.09 times, in 1.2",
+      "0.09 times or more, in 1.2",
     );
   }
   const saved = make("saved.pb.gz", `${flamefold} save dwarf.data --output-format pprof -o OUT`);
   const merge = (count) => graph(Array(count).fill(saved).join(" "));
-  addRow("1,000 saved profiles", merge(1000), "100 of them", merge(100), "0.1 times, in 1");
+  addRow("1,000 saved profiles", merge(1000), "100 of them", merge(100), "About 0.1 times, in about 1");
 }
 
 enter(process.argv[2]);

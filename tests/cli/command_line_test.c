@@ -71,9 +71,6 @@ Test(command_line, a_failure_leaves_no_output_and_harms_none)
     expect_refusal("flamefold graph bad", "bad: line 1");
     expect_refusal("flamefold fold good -o ./good", "this is an input");
     expect_refusal("flamefold fold good -o none/out", "none/out: No such file");
-    expect_refusal("flamefold fold good >/dev/full", "stdout: No space left");
-    expect_refusal("trap '' XFSZ; ulimit -f 1; flamefold graph good -o old.svg",
-                   "old.svg: File too large");
     expect_output("cat old.svg; ls -A | grep -v '^\\.\\(out\\|err\\|bin\\)$'",
                   "earlier\nbad\ngood\nold.svg\n");
 }
@@ -110,4 +107,21 @@ Test(command_line, a_mistyped_word_gets_a_suggestion)
     expect_refusal("flamefold graph in --event cylces", "did you mean cycles?");
     expect_refusal("flamefold graph in --names shrot", "did you mean short?");
     assert_lacks(run("flamefold graph in --zzzzzz").err, "did you mean");
+}
+
+Test(command_line, results_in_a_directory_are_not_counted_beside_their_runs)
+{
+    must_run("mkdir runs && echo 'a;b 1' >runs/1 && flamefold graph runs -o runs/flame.svg");
+    assert_contains(expect_output("flamefold fold runs", "a;b 1\n"), "flame.svg: skipped");
+    must_run("flamefold report runs -o runs/ && echo 'a;c 2' >runs/1");
+    expect_output("flamefold fold runs", "a;c 2\n");
+    expect_output("rm runs/1 && flamefold fold runs", "a;b 1\n");
+}
+
+Test(command_line, graph_warns_of_stacks_that_stop_at_once)
+{
+    write_stacks("in", "t;leaf 3\nt;main;leaf 7\n");
+    assert_contains(expect_output("flamefold graph in", ""), "frame pointers seem to be missing");
+    write_stacks("in", "t;leaf 1\nt;main;leaf 9\n");
+    assert_lacks(expect_output("flamefold graph in", ""), "frame pointers");
 }

@@ -246,4 +246,6 @@ Test(cuts, strict_refuses_what_would_be_a_warning)
     }
     must_run("flamefold fold in --strict && flamefold fold stray");
     expect_refusal("flamefold fold stray --strict", "--strict");
+    must_run("flamefold save stray -o saved.pb.gz");
+    expect_refusal("flamefold fold saved.pb.gz --strict", "--strict");
 }

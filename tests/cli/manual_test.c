@@ -45,8 +45,8 @@ static void run_examples(bool those_that_record, size_t at_least)
             count, count, count, span_has(line, "off-cpu") ? "cp switches.xml perf.data &&" : "",
             (int)line.size, line.at));
         /* A live comparison may raise a false alarm, which is no fault of the example. */
-        cr_expect(outcome.status == 0 || (outcome.status == 1 && those_that_record), "%.*s\n%s",
-                  (int)line.size, line.at, outcome.err);
+        cr_expect(outcome.status == 0 || (outcome.status == 1 && span_has(line, "-cmd")),
+                  "%.*s\n%s", (int)line.size, line.at, outcome.err);
         count++;
     }
     cr_expect_geq(count, at_least);

@@ -1,10 +1,15 @@
 /* An output is written whole or not at all. */
+#include <stdlib.h>
+
 #include "tests/support/shell.h"
 
 SHELL_SUITE(writing);
 
 static void prepare(void)
 {
+    /* A limit on the size of files would also cut those that `make coverage` counts in. */
+    setenv("GCOV_PREFIX", getenv("HOME"), 1);
+    setenv("GCOV_ERROR_FILE", "/dev/null", 1);
     must_run("seq 100000 | sed 's/.*/main;function_& 1/' >in && mkdir out && echo old >out/file");
 }
 
@@ -60,6 +65,9 @@ Test(writing, dev_stdout_is_written_where_it_stands)
     expect_output("flamefold fold in -o /dev/stdout | cat", "a;b 1\n");
     expect_output("echo first >log; flamefold fold in -o /dev/stdout >>log; cat log",
                   "first\na;b 1\n");
+    expect_output("echo first >log; flamefold fold in -o /dev/fd/3 3>>log; flamefold fold in -o "
+                  "/dev/stderr 2>>log; cat log",
+                  "first\na;b 1\na;b 1\n");
 }
 
 Test(writing, a_closed_pipe_ends_it_quietly)

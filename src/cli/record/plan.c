@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "aggregate/inventory.h"
-
 enum {
     WARM_UP_FREQUENCY = 499,
     WANTED_SAMPLES = 5000,
@@ -103,13 +101,26 @@ void plan_learn(struct plan *plan, const struct profile *warm_up)
     choose_frequency(plan);
 }
 
+/* Not of the warm-up's second event, whose stacks are walked and not copied. */
+static uint64_t truncated_samples(const struct profile *run, const struct event *event)
+{
+    struct tally *totals = tree_totals(&run->tree);
+    uint64_t samples = 0;
+    for (node_id id = 1; id < run->tree.count; id++) {
+        struct node node = run->tree.nodes[id];
+        const struct root *root = node.parent == TREE_TOP ? run->roots.items[node.key] : NULL;
+        samples += root && root->event == event && root->truncated ? totals[id].samples : 0;
+    }
+    free(totals);
+    return samples;
+}
+
 bool plan_enlarge_stack(struct plan *plan, const struct profile *run)
 {
-    struct inventory inventory;
-    inventory_build(&inventory, run);
-    inventory_free(&inventory);
-    if (plan->stack_bytes == MOST_STACK_BYTES || inventory.truncated < FEWEST_CUT ||
-        inventory.truncated <= inventory.samples / 100)
+    const struct event *event = run->events.count ? run->events.items[0] : NULL;
+    uint64_t truncated = truncated_samples(run, event);
+    if (!event || plan->stack_bytes == MOST_STACK_BYTES || truncated < FEWEST_CUT ||
+        truncated <= event->total.samples / 100)
         return false;
     plan->stack_bytes = MOST_STACK_BYTES;
     choose_frequency(plan);

@@ -211,7 +211,6 @@ void perf_events_finish(struct perf_events *events)
                            "-c 1 records all) of");
     }
     collector->input.skipped += events->unmatched;
-    collector->input.damaged |= events->unmatched > 0;
     if (events->unmatched)
         collector_warn(collector, NO_QUOTE,
                        "skipped %" PRIu64 " samples whose id belongs to no recorded event",

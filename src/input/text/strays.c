@@ -18,7 +18,6 @@ bool strays_report(const struct strays *strays, size_t understood, const struct 
                     strays->first_number, SPAN_QUOTED(strays->first), format, strays->count - 1,
                     strays->count + understood, format);
     reading->collector->input.skipped += strays->count;
-    reading->collector->input.damaged |= strays->count > 0;
     if (strays->count)
         collector_warn(reading->collector, strays->first,
                        "skipped %zu line%s that could not be understood, starting with line %zu",
