@@ -59,7 +59,7 @@ Test(limits, no_count_in_a_header_is_believed)
     /* Each word of the file in turn becomes a count of two thousand million. */
     for (size_t at = 8; at + 4 <= whole.size; at += 4) {
         char *changed = alloc_copy(whole.at, whole.size);
-        memcpy(changed + at, "\xf0\xff\xff\x7f", 4);
+        memcpy(changed + at, &(uint32_t){0x7ffffff0}, 4);
         write_bytes("changed", (struct span){changed, whole.size});
         free(changed);
         struct outcome outcome = run(BOUNDED "fold changed");
@@ -98,7 +98,7 @@ Test(limits, a_long_run_of_inlined_calls_is_saved_so_that_it_opens)
 
 Test(limits, more_renames_than_are_examined_are_no_regression)
 {
-    must_run("seq 400 | sed 's/.*/main;caller&x;old&x 1001/' >a && sed s/old/new/ a >b");
+    must_run("seq 400 | sed 's/.*/main;caller&x;old&x 1&/' >a && sed s/old/new/ a >b");
     assert_contains(must_run("flamefold diff --base a a a --head b b b --threshold 0.1 --gate"),
                     "Inconclusive: too many functions");
 }

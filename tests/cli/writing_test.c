@@ -8,7 +8,7 @@ SHELL_SUITE(writing);
 static void prepare(void)
 {
     /* A limit on the size of files would also cut those that `make coverage` counts in. */
-    setenv("GCOV_PREFIX", getenv("HOME"), 1);
+    setenv("GCOV_PREFIX", ".coverage", 1);
     setenv("GCOV_ERROR_FILE", "/dev/null", 1);
     must_run("seq 100000 | sed 's/.*/main;function_& 1/' >in && mkdir out && echo old >out/file");
 }
