@@ -76,15 +76,16 @@ function perfScript(file, options) {
 
 function framePointers() {
   const compiler = "node_modules/typescript/lib";
-  const command = `${NODE_FOR_PERF.join(" ")} ${compiler}/tsc.js --allowJs --checkJs --noEmit ${compiler}/_tsc.js`;
+  const work = `${compiler}/tsc.js --allowJs --checkJs --noEmit ${compiler}/_tsc.js`;
+  const command = `${NODE_FOR_PERF.join(" ")} ${work}`;
   const file = make(
     "fp.data",
     `${perfRecord} -F 20000 -g -o OUT sh -c '${command}; ${command}; true' >/dev/null`,
   );
   const ours = graph(file);
-  const work = `Frame pointers, ${totalOf(file).samples.toLocaleString("en-US")} samples`;
-  if (has("samply")) addRow(work, ours, "samply", samply(file), "10 times, in 0.33");
-  addRow(work, ours, "`--jobs 1`", graph(`${file} --jobs 1`), "");
+  const title = `Frame pointers, ${totalOf(file).samples.toLocaleString("en-US")} samples`;
+  if (has("samply")) addRow(title, ours, "samply", samply(file), "10 times, in 0.33");
+  addRow(title, ours, "`--jobs 1`", graph(`${file} --jobs 1`), "");
   return ours;
 }
 
