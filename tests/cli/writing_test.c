@@ -1,15 +1,14 @@
 /* An output is written whole or not at all. */
-#include <stdlib.h>
 
 #include "tests/support/shell.h"
 
 SHELL_SUITE(writing);
 
+/* The limit would also cut the files that `make coverage` counts in. */
+#define SMALL_FILES "export GCOV_PREFIX=.coverage GCOV_ERROR_FILE=/dev/null; ulimit -f 8; "
+
 static void prepare(void)
 {
-    /* A limit on the size of files would also cut those that `make coverage` counts in. */
-    setenv("GCOV_PREFIX", ".coverage", 1);
-    setenv("GCOV_ERROR_FILE", "/dev/null", 1);
     must_run("seq 100000 | sed 's/.*/main;function_& 1/' >in && mkdir out && echo old >out/file");
 }
 
@@ -24,8 +23,9 @@ Test(writing, the_old_file_survives_a_full_disk)
     prepare();
     /* A limit on a file's size fails a write in the middle, as a full disk does. */
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        expect_refusal(text("trap '' XFSZ; ulimit -f 8; flamefold %s in -o out/file", commands[i]),
-                       "out/file: File too large");
+        expect_refusal(
+            text("trap '' XFSZ; " SMALL_FILES "flamefold %s in -o out/file", commands[i]),
+            "out/file: File too large");
         expect_old_file();
     }
     expect_refusal("flamefold fold in >/dev/full", "stdout: No space left on device");
@@ -35,7 +35,7 @@ Test(writing, the_old_file_survives_a_full_disk)
 Test(writing, the_old_file_survives_a_signal_in_the_middle_of_a_write)
 {
     prepare();
-    expect_output("(ulimit -f 8; ulimit -c 0; flamefold fold in -o out/file); kill -l $?",
+    expect_output("(" SMALL_FILES "ulimit -c 0; flamefold fold in -o out/file); kill -l $?",
                   "XFSZ\n");
     expect_old_file();
 }
