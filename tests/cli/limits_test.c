@@ -2,7 +2,7 @@
  * quadratic work would. */
 #include "tests/support/recorder.h"
 
-TestSuite(limits, .init = enter_scratch, .fini = leave_scratch, .timeout = 600);
+SHELL_SUITE(limits);
 
 /* ASan reserves terabytes of addresses. */
 #ifdef __SANITIZE_ADDRESS__
