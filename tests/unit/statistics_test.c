@@ -87,6 +87,7 @@ static void simulate_run(struct pool *pool, enum side side, const double *percen
     struct view view;
     cr_assert(collector_finish(&collector, &err) && view_build(&view, &profile, &plain, &err) &&
               pool_add(pool, side, &view, &err));
+    collector_free(&collector);
     view_free(&view);
     profile_free(&profile);
 }
