@@ -9,6 +9,7 @@ struct thread_state {
     const char *label;     /* With the next two, the key. */
     int32_t tid, idle_cpu; /* Each CPU has an idle task of its own, though all have tid 0. */
     struct task task;
+    int32_t inner_tid; /* If not 0, what it is called in the recorder's PID namespace. */
     enum state state;
     uint64_t since;
     int32_t cpu;
@@ -25,6 +26,7 @@ struct cpu_state {
     int32_t cpu; /* The key. */
     bool seen;
     struct thread_state *current;
+    uint64_t since; /* Its last switch. */
 };
 
 static bool is_known(const struct task *task)
@@ -41,6 +43,7 @@ static struct thread_state *state_of(struct scheduler *scheduler, const struct t
         registry_intern(&scheduler->threads, &key, offsetof(struct thread_state, task), sizeof key);
     struct task known = thread->state == UNSEEN && !thread->stack.count ? NO_TASK : thread->task;
     thread->task = *task;
+    thread->task.tid = thread->inner_tid ? thread->inner_tid : task->tid;
     thread->task.pid = task->pid >= 0 ? task->pid : known.pid;
     thread->task.name = task->name ? task->name : known.name;
     thread->task.process = task->process ? task->process : known.process;
@@ -71,6 +74,14 @@ static void end_run(struct scheduler *scheduler, const struct thread_state *thre
                           (struct interval){thread->since, time, thread->cpu});
 }
 
+static void end_wait(struct scheduler *scheduler, const struct thread_state *thread, uint64_t time)
+{
+    intervals_add_wait(&scheduler->intervals, &thread->task,
+                       (struct interval){thread->since, time, thread->cpu}, thread->wait,
+                       (struct frame_span){thread->stack.items, thread->stack.count},
+                       thread->truncated);
+}
+
 /* Where switches contradict each other some were lost, and the time between goes to no one. */
 static void leave(struct scheduler *scheduler, struct thread_state *thread, uint64_t time,
                   int32_t cpu_id, enum wait wait)
@@ -84,11 +95,14 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
         thread->first_task = thread->task;
     } else {
         scheduler->contradictions += !cpu || cpu->seen; /* perf starts one CPU after another. */
+        /* Its return was lost, but cannot have come before this CPU's last switch. */
+        if (cpu && cpu->current && thread->state == WAITING)
+            end_wait(scheduler, thread, cpu->since);
     }
     if (cpu && cpu->current && cpu->current->state == RUNNING && cpu->current->cpu == cpu_id)
         cpu->current->state = UNKNOWN;
     if (cpu)
-        *cpu = (struct cpu_state){cpu_id, true, NULL};
+        *cpu = (struct cpu_state){cpu_id, true, NULL, time};
     if (thread->tid != 0)
         intervals_count_switch(&scheduler->intervals, &thread->task, time, cpu_id);
     thread->state = wait == WAIT_EXITED || thread->tid == 0 ? UNKNOWN : WAITING;
@@ -102,13 +116,10 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
 {
     struct cpu_state *cpu = cpu_of(scheduler, cpu_id);
     if (thread->state == WAITING && time >= thread->since)
-        intervals_add_wait(&scheduler->intervals, &thread->task,
-                           (struct interval){thread->since, time, thread->cpu}, thread->wait,
-                           (struct frame_span){thread->stack.items, thread->stack.count},
-                           thread->truncated);
+        end_wait(scheduler, thread, time);
     else if (cpu && thread->state == RUNNING && thread->cpu != NO_ID)
-        cpu_of(scheduler, thread->cpu)->current =
-            NULL; /* It counts if that CPU is heard from again. */
+        /* It counts if that CPU is heard from again. */
+        cpu_of(scheduler, thread->cpu)->current = NULL;
     else
         scheduler->contradictions += thread->state == WAITING || thread->state == RUNNING;
     keep_stack(thread, (struct frame_span){0}, false);
@@ -117,7 +128,30 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
     thread->cpu = cpu_id;
     thread->by_sample = false;
     if (cpu)
-        *cpu = (struct cpu_state){cpu_id, true, thread};
+        *cpu = (struct cpu_state){cpu_id, true, thread, time};
+}
+
+/* A tracepoint's fields hold the kernel's thread ids. Samples and records hold those of the
+ * recorder's PID namespace, which differ in a container and are 0 for what runs outside it. */
+static struct thread_state *switched_out(struct scheduler *scheduler, struct task previous,
+                                         const struct task *sampled, int32_t cpu)
+{
+    bool differs =
+        sampled->pid >= 0 && sampled->tid >= 0 && previous.tid > 0 && sampled->tid != previous.tid;
+    scheduler->in_container |= differs;
+    if (!differs || sampled->tid != 0) {
+        previous.pid = sampled->pid;
+        previous.process = sampled->process;
+        previous.name = previous.name ? previous.name : sampled->name;
+    }
+    if (differs && sampled->tid != 0 && scheduler->some_threads)
+        previous.tid = sampled->tid;
+    struct thread_state *thread = state_of(scheduler, &previous, cpu);
+    if (differs) {
+        thread->inner_tid = sampled->tid;
+        thread->task.tid = sampled->tid ? sampled->tid : previous.tid;
+    }
+    return thread;
 }
 
 static void switch_by_sample(struct scheduler *scheduler, const struct task *sampled,
@@ -126,13 +160,10 @@ static void switch_by_sample(struct scheduler *scheduler, const struct task *sam
 {
     struct task previous =
         fields->decoded && is_known(&fields->previous) ? fields->previous : *sampled;
-    previous.pid = sampled->pid;
-    previous.process = sampled->process;
-    previous.name = previous.name ? previous.name : sampled->name;
     scheduler->some_threads |= !fields->decoded;
     if (!is_known(&previous))
         return;
-    struct thread_state *thread = state_of(scheduler, &previous, origin->cpu);
+    struct thread_state *thread = switched_out(scheduler, previous, sampled, origin->cpu);
     leave(scheduler, thread, origin->time, origin->cpu,
           fields->decoded ? fields->wait : WAIT_UNKNOWN);
     keep_stack(thread, stack, origin->truncated);
@@ -192,7 +223,8 @@ void scheduler_record(struct scheduler *scheduler, const struct task *task, uint
         return;
     collector_note_end(scheduler->intervals.collector, time);
     if (record->machine_wide) {
-        switch_machine_wide(scheduler, task, time, record);
+        if (!scheduler->in_container)
+            switch_machine_wide(scheduler, task, time, record);
         return;
     }
     if (!is_known(task))

@@ -22,6 +22,7 @@ struct scheduler {
 
     struct registry threads, cpus;
     bool has_records;
+    bool in_container; /* Records and sched_switch number the threads differently. */
     uint64_t switches, contradictions, untimed;
 };
 

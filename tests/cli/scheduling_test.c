@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdlib.h>
 
 #include "tests/support/recorder.h"
@@ -105,6 +106,16 @@ Test(scheduling, time_after_lost_switches_goes_to_no_one)
                     "1 of 5 switches contradict");
 }
 
+Test(scheduling, a_wait_outlives_the_loss_of_the_switch_that_ends_it)
+{
+    add_switch(0, 0, "a/1", "1", "b/2");
+    add_switch(100, 0, "b/2", "1", "c/3");
+    add_switch(104, 0, "a/1", "1", "b/2");
+    save_trace();
+    expect_output("flamefold fold trace.xml", "b 100\n");
+    expect_output("flamefold fold trace.xml --event off-cpu", "a;[sleeping] 100\nb;[sleeping] 4\n");
+}
+
 Test(scheduling, pages_are_followed_to_their_free)
 {
     add_page(1, "alloc", "a", "2", 64);
@@ -187,40 +198,81 @@ Test(scheduling, simpleperf_waits_end_at_a_switch_or_a_sample)
     expect_output("flamefold fold samples.txt --event off-cpu", "ui;poll 7\nui;read 30\n");
 }
 
+/* `launcher` goes before perf. A wait includes the time on the run queue, so the program is put
+ * ahead of the tests that run beside it. */
+static void record_waiter_with(const char *launcher, const char *options)
+{
+    need_success(text("%s perf record -q -N %s -o probe.data true", launcher, options),
+                 "perf may not record tracepoints here");
+    must_run(text("gcc -O0 \"$ROOT/tests/programs/waiter.c\" -o waiter && nice -n -20 %s perf "
+                  "record -q -N -m 8M %s -o perf.data ./waiter",
+                  launcher, options));
+}
+
 static void record_waiter(const char *options)
 {
-    need_success(text("perf record -q -N %s -o probe.data true", options),
-                 "perf may not record tracepoints here");
-    must_run(text("gcc -O0 \"$ROOT/tests/programs/waiter.c\" -o waiter && perf record -q -N -m 8M "
-                  "%s -o perf.data ./waiter",
-                  options));
+    record_waiter_with("", options);
 }
 
 static double weight_of(const char *options)
 {
-    return atof(must_run(text("flamefold fold perf.data --comm waiter %s | awk '{ sum += $NF } END "
-                              "{ printf \"%%.0f\", sum }'",
+    return atof(must_run(text("flamefold fold perf.data --tid $(cat waiter.pid) %s | awk '{ sum += "
+                              "$NF } END { printf \"%%.0f\", sum }'",
                               options)));
+}
+
+static void expect_300_ms_of_sleep(void)
+{
+    double ms = weight_of("--event off-cpu --focus '^sleeper$' --ignore preempted") / 1e6;
+    cr_assert(ms >= 270 && ms <= 330, "the sleeper has %.3f ms", ms);
+}
+
+/* Some kernels drop a switch now and then. `perf sched timehist` gives the time since the one
+ * before to the thread that leaves next, and we to no one. This is that time for the waiter. */
+static double ms_after_lost_switches(void)
+{
+    return atof(must_run(
+        "perf script -i perf.data -G --ns -F tid,cpu,time,trace | awk -v tid=$(cat waiter.pid) '"
+        "function field(name) { match($0, name \"=[0-9]+\"); return substr($0, RSTART + 9, RLENGTH "
+        "- 9) }"
+        "$1 == tid && ($2 in running) && running[$2] != field(\"prev_pid\") { sum += $3 - "
+        "since[$2] }"
+        "{ running[$2] = field(\"next_pid\"); since[$2] = $3 + 0 }"
+        "END { printf \"%.6f\", sum * 1000 }'"));
+}
+
+static void expect_the_run_time_of_timehist(void)
+{
+    double timehist =
+        atof(must_run("perf sched timehist -s -i perf.data 2>/dev/null | awk -v "
+                      "task=\"waiter[$(cat waiter.pid)]\" '$1 == task { print $4 }'"));
+    double lost = ms_after_lost_switches(), ours = weight_of("") / 1e6;
+    cr_assert(ours > 0 && fabs(timehist - lost - ours) <= ours * 0.02,
+              "%.3f ms, against timehist's %.3f of which %.3f follow lost switches", ours, timehist,
+              lost);
 }
 
 Test(scheduling, a_live_sleep_is_charged_to_its_function)
 {
     record_waiter("-e sched:sched_switch -a -g");
-    const char *ours = "--tid $(cat waiter.pid)";
-    cr_assert_float_eq(
-        weight_of(text("%s --event off-cpu --focus '^sleeper$' --ignore preempted", ours)), 300e6,
-        30e6);
-    double reference =
-        atof(must_run("perf sched timehist -s -i perf.data 2>/dev/null | awk -v "
-                      "task=\"waiter[$(cat waiter.pid)]\" '$1 == task { print $4 }'"));
-    cr_assert_float_eq(weight_of(ours) / 1e6, reference, reference * 0.02);
+    expect_300_ms_of_sleep();
+    expect_the_run_time_of_timehist();
+}
+
+Test(scheduling, threads_in_a_container_keep_their_ids_and_stacks)
+{
+    const char *ways[] = {"--switch-events", "-a --switch-events", "-a"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        record_waiter_with("unshare --pid --fork --mount-proc",
+                           text("-e sched:sched_switch -g %s", ways[i]));
+        expect_300_ms_of_sleep();
+    }
 }
 
 Test(scheduling, one_process_needs_switch_records)
 {
     record_waiter("-e sched:sched_switch --switch-events -g");
-    cr_assert_float_eq(weight_of("--event off-cpu --focus '^sleeper$' --ignore preempted"), 300e6,
-                       30e6);
+    expect_300_ms_of_sleep();
     record_waiter("-e sched:sched_switch -g");
     assert_contains(expect_output("flamefold fold perf.data --event off-cpu", ""),
                     "record with -a or --switch-events");
