@@ -1,5 +1,7 @@
 #include "aggregate/base/span.h"
 
+#include <endian.h>
+
 bool span_equal(struct span a, struct span b)
 {
     return a.size == b.size && (!a.size || memcmp(a.at, b.at, a.size) == 0);
@@ -49,10 +51,35 @@ struct span span_basename(struct span path)
     return span_split_last(path, "/", &directory, &name) ? name : path;
 }
 
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* Appends to `*number` the decimal digits that eight bytes start with, and returns how many. */
+static size_t append_digits_of_word(const char *bytes, uint64_t *number)
+{
+    static const uint64_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    word = le64toh(word) ^ EACH_BYTE('0');
+    uint64_t others = (word | (word + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80);
+    size_t count = others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+    if (!count)
+        return 0;
+    /* Neighbours are joined into numbers of two digits, then four, then eight. */
+    word <<= 64 - 8 * count;
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *number = *number * tens[count] + (uint32_t)(word * 10000 + (word >> 32));
+    return count;
+}
+
 bool span_take_number(struct span *span, unsigned base, uint64_t *value)
 {
     uint64_t number = 0;
     size_t used = 0;
+    /* Traces hold millions of decimal addresses. Sixteen digits cannot overflow. */
+    for (size_t word = 0; base == 10 && word < 2 && used == 8 * word && span->size >= used + 8;
+         word++)
+        used += append_digits_of_word(span->at + used, &number);
     for (unsigned digit; used < span->size && (digit = digit_value(span->at[used])) < base; used++)
         if (__builtin_mul_overflow(number, base, &number) ||
             __builtin_add_overflow(number, digit, &number))
@@ -85,11 +112,21 @@ bool span_split_last(struct span span, const char *separator, struct span *befor
     return false;
 }
 
+/* Whether any of eight bytes is a space or a control character. */
+static bool may_hold_space(const char *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return (word - EACH_BYTE(' ' + 1)) & ~word & EACH_BYTE(0x80);
+}
+
 struct span span_word(struct span *span)
 {
     while (span->size && is_space(span->at[0]))
         *span = span_from(*span, 1);
     size_t size = 0;
+    while (span->size - size >= sizeof(uint64_t) && !may_hold_space(span->at + size))
+        size += sizeof(uint64_t);
     while (size < span->size && !is_space(span->at[size]))
         size++;
     struct span word = span_head(*span, size);
@@ -105,18 +142,32 @@ static bool take_hex_prefix(struct span *span)
     return true;
 }
 
-bool span_to_integer(struct span span, uint64_t *value)
+bool span_take_integer(struct span *span, uint64_t *value)
 {
-    bool negative = span.size && span.at[0] == '-';
-    span = span_from(span, negative);
-    unsigned base = take_hex_prefix(&span) ? 16 : 10;
+    bool negative = span->size && span->at[0] == '-';
+    struct span rest = span_from(*span, negative);
+    unsigned base = take_hex_prefix(&rest) ? 16 : 10;
     uint64_t magnitude;
-    if (!span_take_number(&span, base, &magnitude) || span.size)
+    if (!span_take_number(&rest, base, &magnitude) ||
+        (negative && magnitude > (uint64_t)INT64_MAX + 1))
         return false;
-    if (negative && magnitude > (uint64_t)INT64_MAX + 1)
-        return false;
+    *span = rest;
     *value = negative ? 0 - magnitude : magnitude;
     return true;
+}
+
+bool span_to_integer(struct span span, uint64_t *value)
+{
+    uint64_t number;
+    if (!span_take_integer(&span, &number) || span.size)
+        return false;
+    *value = number;
+    return true;
+}
+
+bool span_to_decimal(struct span span, uint64_t *value)
+{
+    return span_take_number(&span, 10, value) && !span.size;
 }
 
 bool span_to_hex(struct span span, uint64_t *value)

@@ -104,6 +104,7 @@ static inline bool span_take_suffix(struct span *span, const char *suffix)
     return true;
 }
 bool span_take_number(struct span *span, unsigned base, uint64_t *value); /* False on overflow. */
+bool span_take_integer(struct span *span, uint64_t *value); /* As span_to_integer() reads one. */
 
 /* Removes and returns what precedes the first `separator`, which goes too; all if there is none. */
 struct span span_split(struct span *span, char separator);
@@ -119,7 +120,8 @@ struct span span_word(struct span *span);
  * complement, since Java and Python print large addresses that way. */
 bool span_to_integer(struct span span, uint64_t *value);
 
-/* The whole span as hex, with or without 0x. */
+/* The whole span as decimal digits; or as hex, with or without 0x. */
+bool span_to_decimal(struct span span, uint64_t *value);
 bool span_to_hex(struct span span, uint64_t *value);
 
 #endif

@@ -16,11 +16,6 @@ struct words {
     size_t count;
 };
 
-static bool is_number(struct span text, uint64_t *number)
-{
-    return span_take_number(&text, 10, number) && !text.size;
-}
-
 static bool take_id(struct span *text, int32_t *id)
 {
     uint64_t number;
@@ -53,7 +48,7 @@ static bool parse_time(struct span text, uint64_t *ns)
     const uint64_t second = 1000000000;
     uint64_t seconds, fraction;
     if (!span_take_suffix(&text, ":") || !span_take_number(&text, 10, &seconds) ||
-        !span_take(&text, ".") || text.size > 9 || !is_number(text, &fraction) ||
+        !span_take(&text, ".") || text.size > 9 || !span_to_decimal(text, &fraction) ||
         seconds >= UINT64_MAX / second)
         return false;
     for (size_t digits = text.size; digits < 9; digits++)
@@ -97,7 +92,7 @@ static void parse_after_time(struct span text, struct heading *heading)
 {
     struct span rest = text;
     struct word word = take_word(&rest);
-    if ((heading->has_period = !is_address(word) && is_number(word.text, &heading->period))) {
+    if ((heading->has_period = !is_address(word) && span_to_decimal(word.text, &heading->period))) {
         text = rest;
         word = take_word(&rest);
     }
@@ -111,14 +106,14 @@ static bool ends_in_period(const struct words *words, struct heading *heading)
     const struct word *last = &words->items[words->count - 1];
     int32_t cpu;
     uint64_t tid;
-    if (!is_number(last->text, &heading->period))
+    if (!span_to_decimal(last->text, &heading->period))
         return false;
     if (words->count == 1)
         return last->columns >= PERIOD_COLUMNS - 1;
     struct span before = last[-1].text;
     return last->columns >= PERIOD_COLUMNS || parse_cpu(before, &cpu) ||
            (span_has(before, "/") && span_only(before, DIGITS "/") && words->count > 2) ||
-           (is_number(before, &tid) && before.size >= 3 && words->count > 2);
+           (span_to_decimal(before, &tid) && before.size >= 3 && words->count > 2);
 }
 
 static bool is_field(struct span text)

@@ -31,11 +31,6 @@ static bool is_border(struct span line)
     return line.at[0] == '|' && span_only(line, "|-: \t");
 }
 
-static bool is_number(struct span line, uint64_t *number)
-{
-    return span_take_number(&line, 10, number) && !line.size;
-}
-
 /* Any long text has some line that a loose format would claim. */
 static bool outweighs_titles(struct span content, size_t titles)
 {
@@ -58,7 +53,7 @@ static void find_content(struct pasted_text *text, struct span bytes, enum forma
         uint64_t number;
         /* A number with something indented below it heads that, as a tid does its frames. */
         bool is_heading = kind == FORMAT_LOOSE_TEXT && span_starts(lines.rest, "\t");
-        if (!is_heading && is_number(line, &number)) {
+        if (!is_heading && span_to_decimal(line, &number)) {
             debris->next_number = number + 1;
         } else if (!is_border(line)) {
             size_t start = (size_t)(line.at - bytes.at);
@@ -97,7 +92,7 @@ static void sift_content(const struct mapped_file *file, struct span content, st
         struct span raw = span_split(&content, '\n'), line = span_trim(raw);
         uint64_t number;
         bool is_line_number =
-            debris->next_number && is_number(line, &number) && number == debris->next_number;
+            debris->next_number && span_to_decimal(line, &number) && number == debris->next_number;
         debris->next_number += is_line_number;
         ended |= debris->fenced && is_fence(line);
         if (line.size && (ended || is_line_number || is_border(line) || is_fence(line)))

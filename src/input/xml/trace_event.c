@@ -70,17 +70,29 @@ bool trace_event_begin(struct trace_event *event, struct span name, struct span 
                 SPAN_QUOTED(timestamp));
 }
 
+/* Removes an item and its comma. One with no spaces around it is read without a search. */
+static bool take_address(struct span *list, uint64_t *address, struct error *err)
+{
+    struct span rest = *list;
+    if (span_take_integer(&rest, address) && (span_take(&rest, ",") || !rest.size)) {
+        *list = rest;
+        return true;
+    }
+    struct span item = span_trim(span_split(list, ','));
+    return span_to_integer(item, address) ||
+           fail(err, "the call chain holds '%.*s', which is not a 64-bit number",
+                SPAN_QUOTED(item));
+}
+
 static bool parse_chain(struct trace_event *event, struct span list, struct error *err)
 {
     if (span_take(&list, "["))
         span_take_suffix(&list, "]");
     list = span_trim(list);
     for (bool first = true; list.size; first = false) {
-        struct span item = span_trim(span_split(&list, ','));
         uint64_t address;
-        if (!span_to_integer(item, &address))
-            return fail(err, "the call chain holds '%.*s', which is not a 64-bit number",
-                        SPAN_QUOTED(item));
+        if (!take_address(&list, &address, err))
+            return false;
         if (address || !first) /* A leading 0 stands for perf's context marker. */
             ARRAY_PUSH(event->chain, address);
     }
