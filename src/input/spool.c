@@ -23,16 +23,28 @@ static FILE *open_unlinked(void)
     return fd < 0 ? NULL : fdopen(fd, "w+");
 }
 
-static void write_pending(struct spool *spool)
+static void *write_leaving(void *context)
 {
+    struct spool *spool = context;
     if (!spool->overflow && !spool->problem)
         spool->overflow = open_unlinked();
-    struct span pending = buffer_span(&spool->pending);
+    struct span bytes = buffer_span(&spool->leaving);
     if (!spool->problem &&
-        (!spool->overflow || fwrite(pending.at, 1, pending.size, spool->overflow) != pending.size ||
+        (!spool->overflow || fwrite(bytes.at, 1, bytes.size, spool->overflow) != bytes.size ||
          fflush(spool->overflow) != 0))
         spool->problem = errno;
-    spool->pending.size = 0;
+    spool->leaving.size = 0;
+    return NULL;
+}
+
+static void write_pending(struct spool *spool)
+{
+    task_wait(&spool->writer);
+    struct buffer full = spool->pending;
+    spool->pending = spool->leaving;
+    spool->leaving = full;
+    spool->has_overflowed = true;
+    task_start(&spool->writer, spool->may_use_thread, write_leaving, spool);
 }
 
 void spool_add(struct spool *spool, const void *bytes, size_t size)
@@ -44,12 +56,13 @@ void spool_add(struct spool *spool, const void *bytes, size_t size)
 
 bool spool_finish(struct spool *spool, struct mapped_file *contents, struct error *err)
 {
-    if (!spool->overflow && !spool->problem) {
+    if (!spool->has_overflowed) {
         *contents = (struct mapped_file){.bytes = buffer_span(&spool->pending), .on_heap = true};
         *spool = (struct spool){0};
         return true;
     }
     write_pending(spool);
+    task_wait(&spool->writer);
     *contents = (struct mapped_file){0};
     bool ok = spool->problem
                   ? fail(err, "cannot write a temporary file in %s (TMPDIR sets another place): %s",
@@ -61,7 +74,9 @@ bool spool_finish(struct spool *spool, struct mapped_file *contents, struct erro
 
 void spool_discard(struct spool *spool)
 {
+    task_wait(&spool->writer);
     buffer_free(&spool->pending);
+    buffer_free(&spool->leaving);
     if (spool->overflow)
         fclose(spool->overflow);
     *spool = (struct spool){0};

@@ -6,10 +6,15 @@
 #include <stdio.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/task.h"
 #include "src/symbolize/mapped_file.h"
 
 struct spool {
+    bool may_use_thread; /* The spool must then not move. */
     struct buffer pending;
+    bool has_overflowed;
+    struct task_thread writer; /* While it runs, the rest is its own. */
+    struct buffer leaving;
     FILE *overflow;
     int problem; /* The errno of the first write that failed; spool_finish() reports it. */
 };

@@ -81,7 +81,7 @@ static bool check_end(struct xml_stream *stream)
 
 bool trace_xml_read(struct reading *reading, struct error *err)
 {
-    struct record_log log = {0};
+    struct record_log log = {.spool.may_use_thread = reading->collector->options->jobs > 1};
     struct trace_reader reader = {.event = {.profile = reading->profile, .log = &log}};
     struct xml_stream stream = {.reading = reading,
                                 .err = err,
