@@ -48,7 +48,7 @@ static bool visit(struct input_file *input, const struct input_options *options,
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.profile = &profile};
+    struct images images = {.profile = &profile, .skip_lines = !options->collect.keep_lines};
     bool ok = collect(input, options, &images, err);
     images_free(&images);
     ok = ok && apply_proguard(&profile, options->symbols.proguard, err) &&
@@ -181,7 +181,9 @@ static bool read_path(struct job *job, const char *path, struct error *err)
 bool input_read_all(struct profile *profile, const char *const *paths, size_t count,
                     const struct input_options *options, struct error *err)
 {
-    struct job job = {.profile = profile, .options = options, .images.profile = profile};
+    struct job job = {.profile = profile,
+                      .options = options,
+                      .images = {.profile = profile, .skip_lines = !options->collect.keep_lines}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_path(&job, paths[i], err);

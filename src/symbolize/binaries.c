@@ -5,12 +5,6 @@
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/elf/places.h"
 
-struct listed_build_id {
-    const char *path; /* The key. */
-    struct build_id id;
-    bool several;
-};
-
 struct last_file {
     uint64_t path, device; /* The key; the first is the index of an interned text. */
     struct file_identity identity;

@@ -6,6 +6,13 @@
 #include "src/symbolize/context.h"
 #include "src/symbolize/maps.h"
 
+/* An item of `build_ids`. */
+struct listed_build_id {
+    const char *path; /* The key. */
+    struct build_id id;
+    bool several;
+};
+
 /* All zeros but `context` is a start. */
 struct binaries {
     const struct symbol_context *context;

@@ -1,5 +1,6 @@
 /* A small file in each format, cut at every offset. Each has three stacks of two frames, which
  * weigh 100, 20 and 3 in that order. */
+#include <stdio.h>
 #include <unistd.h>
 
 #include "src/input/input.h"

@@ -26,6 +26,29 @@ Test(jobs, output_is_the_same_for_any_number)
                       commands[i]));
 }
 
+Test(jobs, symbols_that_are_loaded_ahead_change_nothing)
+{
+    need_perf();
+    must_run("perf record -q -N -e cpu-clock -F 5000 --call-graph dwarf -- dd if=/dev/zero "
+             "of=/dev/null bs=4k count=300000");
+    const char *commands[] = {"graph -o -", "info", "save -o -", "fold --time 9s.."};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        must_run(text("for n in 1 2; do flamefold %s perf.data --jobs $n >$n 2>&1 || exit; done; "
+                      "test -s 1 && cmp 1 2",
+                      commands[i]));
+}
+
+Test(jobs, records_that_wait_in_a_temporary_file_all_come_back)
+{
+    must_run("awk 'BEGIN { print \"<trace>\"; for (i = 60000; i > 0; i--) printf \"<event "
+             "name=\\\"e\\\" timestamp=\\\"%d\\\">"
+             "<field name=\\\"perf_callchain\\\" value=\\\"%d,3\\\"/></event>\\n\", i, 1 + i % 2; "
+             "print \"</trace>\" }' >in");
+    expect_output("flamefold fold in --group none --jobs 2", "0x3;0x1 30000\n0x3;0x2 30000\n");
+    expect_refusal("TMPDIR=missing flamefold fold in --jobs 2",
+                   "cannot write a temporary file in missing");
+}
+
 Test(jobs, no_sample_is_lost_between_threads)
 {
     write_many_stacks();

@@ -121,6 +121,37 @@ Test(symbols, with_no_build_id_a_debug_link_is_checked_by_its_checksum)
     assert_contains(must_run("flamefold info in --symfs ."), "t.dbg: its checksum is not");
 }
 
+Test(symbols, two_copies_of_a_binary_share_one_debug_file)
+{
+    must_run("gcc -g -gz=zlib -O1 -Wl,--build-id=none " TINY " -o tiny");
+    const char *paths[] = {"/tiny", "/copy"};
+    for (int i = 0; i < 2; i++) {
+        struct recorder r = sample_tiny(paths[i]);
+        save_recording(&r, text("in%d", i));
+    }
+    must_run("objcopy --only-keep-debug tiny t.dbg; objcopy -S --add-gnu-debuglink t.dbg tiny; cp "
+             "tiny copy");
+    expect_output("flamefold fold in0 in1 --group none --symfs .",
+                  "exported 2\nhidden;inlined 4\n");
+}
+
+Test(symbols, a_function_nested_in_c_has_its_inlined_calls)
+{
+    build_and_record("gcc -g -DNESTED", here());
+    expect_names("--names short", "exported 1\nnested.0;inlined 2\n");
+}
+
+Test(symbols, source_files_are_known_without_their_lines)
+{
+    const char *builds[] = {"-gdwarf-3", "-gdwarf-5", "-g -gz=zlib", "-g -gdwarf64"};
+    for (size_t i = 0; i < COUNT_OF(builds); i++) {
+        build_and_record(text("gcc %s", builds[i]), here());
+        expect_output(
+            "flamefold top in --json --own 'programs/tiny[.]c$' | jq -c '[.functions[].own]'",
+            "[true,true,true]\n");
+    }
+}
+
 Test(symbols, mini_debug_info)
 {
     build_and_record("gcc", here());

@@ -20,7 +20,15 @@ static inline __attribute__((always_inline)) void inlined(void)
 
 __attribute__((noinline)) static int hidden(const char *text)
 {
+#ifdef NESTED /* A GNU extension. */
+    __attribute__((noinline)) void nested(void)
+    {
+        inlined();
+    }
+    nested();
+#else
     inlined();
+#endif
     return puts(text) + (int)strlen(text);
 }
 

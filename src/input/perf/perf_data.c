@@ -8,6 +8,7 @@
 #include "src/input/perf/features.h"
 #include "src/input/perf/ordering.h"
 #include "src/input/spool.h"
+#include "src/symbolize/preload.h"
 
 /* simpleperf writes no rounds, and all but a few neighbours in order. */
 enum { SIMPLEPERF_ROUND = 4096 };
@@ -229,6 +230,8 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
     perf_features_read(&reader->events, header);
     if (!open_parts(reader, err))
         return false;
+    if (!reader->events.simpleperf) /* Which stores the symbols that it needs. */
+        preload_symbols(&reader->reading->symbolizer->resolver);
 
     bool has_initial_maps =
         !header->unfinished && !header->cut && perf_header_has_feature(header, FEATURE_INIT_MAP);

@@ -4,14 +4,19 @@
 #include <stdlib.h>
 
 #include "src/symbolize/elf/die_names.h"
+#include "src/symbolize/elf/line_tables.h"
 #include "src/symbolize/elf/linked_files.h"
 
 enum { MOST_NESTING = 512 };
 
+struct function_index {
+    bool made;
+    struct ranges functions;
+};
+
 struct dwarf_unit {
     Dwarf_Die die;
-    bool indexed;
-    struct ranges functions;
+    struct function_index outer, all;
 };
 
 struct dwarf_function {
@@ -39,10 +44,9 @@ static uint64_t add_ranges(struct ranges *ranges, Dwarf_Die *die, void *value)
     return first;
 }
 
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, const struct symbol_table *symbols,
-                     struct profile *profile)
+void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct profile *profile)
 {
-    *info = (struct debug_info){.dwarf = dwarf, .profile = profile, .symbols = symbols};
+    *info = (struct debug_info){.dwarf = dwarf, .profile = profile};
     /* Not .debug_aranges, which clang leaves out. */
     Dwarf_Die die;
     for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL) == 0;) {
@@ -124,22 +128,36 @@ static void finish_index(struct debug_info *info, struct ranges *index, struct d
     free(walk);
 }
 
-static void index_unit(struct debug_info *info, struct dwarf_unit *unit)
+static void index_unit(struct debug_info *info, Dwarf_Die unit, struct function_index *index,
+                       bool descend)
 {
-    struct die_walk *walk = begin_walk(linked_files_whole_unit(unit->die), NULL);
+    line_tables_drop_program(info->unwanted_lines, &unit);
+    struct die_walk *walk = begin_walk(linked_files_whole_unit(unit), NULL);
     for (Dwarf_Die *die = next_die(walk, true); die;) {
         int tag = dwarf_tag(die);
         if (tag == DW_TAG_subprogram && has_code(die)) {
             struct dwarf_function *function = arena_zeroed(&info->arena, sizeof *function);
             function->scope.die = *die;
-            uint64_t address = add_ranges(&unit->functions, die, function);
+            uint64_t address = add_ranges(&index->functions, die, function);
             if (dwarf_hasattr(die, DW_AT_abstract_origin))
                 declared_by(info, die)->own_address = address;
         }
-        die = next_die(walk, may_hold_functions(die, tag));
+        die = next_die(walk, descend && may_hold_functions(die, tag));
     }
-    unit->indexed = true;
-    finish_index(info, &unit->functions, walk);
+    index->made = true;
+    finish_index(info, &index->functions, walk);
+}
+
+/* In C nearly every function is at the top level, and most of a unit's entries lie below it. */
+static struct dwarf_function *function_at(struct debug_info *info, struct dwarf_unit *unit,
+                                          uint64_t address)
+{
+    if (!unit->outer.made && die_has_plain_names(&unit->die))
+        index_unit(info, unit->die, &unit->outer, false);
+    struct dwarf_function *function = ranges_find(&unit->outer.functions, address);
+    if (!function && !unit->all.made)
+        index_unit(info, unit->die, &unit->all, true);
+    return function ? function : ranges_find(&unit->all.functions, address);
 }
 
 static void index_function(struct debug_info *info, struct dwarf_function *function)
@@ -197,9 +215,7 @@ static void describe(struct debug_info *info, struct scope *scope)
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
 {
     struct dwarf_unit *unit = ranges_find(&info->units, address);
-    if (unit && !unit->indexed)
-        index_unit(info, unit);
-    struct dwarf_function *function = unit ? ranges_find(&unit->functions, address) : NULL;
+    struct dwarf_function *function = unit ? function_at(info, unit, address) : NULL;
     if (!function)
         return NULL;
     if (!function->indexed)

@@ -5,6 +5,7 @@
 
 #include <elfutils/libdw.h>
 
+#include "aggregate/base/cursor.h"
 #include "aggregate/profile.h"
 #include "src/symbolize/elf/ranges.h"
 #include "src/symbolize/symbol_table.h"
@@ -20,7 +21,8 @@ struct scope {
 struct debug_info {
     Dwarf *dwarf;
     struct profile *profile;
-    const struct symbol_table *symbols;
+    const struct symbol_table *symbols; /* Set it before asking for a scope. */
+    struct cursor unwanted_lines; /* Set it to the line tables if no line will be asked for. */
     struct ranges units;
     ARRAY(struct ranges *) indexes; /* All the others, to free them. */
     struct registry names;
@@ -28,8 +30,7 @@ struct debug_info {
 };
 
 /* `dwarf` and `symbols` stay the caller's, and must outlive the result. */
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, const struct symbol_table *symbols,
-                     struct profile *profile);
+void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct profile *profile);
 void debug_info_free(struct debug_info *info);
 
 /* The innermost scope at a link-time address, or NULL. */

@@ -28,7 +28,7 @@ const char *die_text(Dwarf_Die *die, unsigned name)
 }
 
 /* C has linkage names only for renamed functions, and Go's plain names are whole. */
-static bool has_plain_names(Dwarf_Die *function)
+bool die_has_plain_names(Dwarf_Die *function)
 {
     Dwarf_Die declaration = die_declaration(*function), unit;
     int language = dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
@@ -46,7 +46,8 @@ const char *die_symbol_name(struct profile *profile, Dwarf_Die *function)
         name = die_text(function, DW_AT_MIPS_linkage_name);
     bool is_extern_c = !name && dwarf_hasattr_integrate(function, DW_AT_external) &&
                        !dwarf_hasattr_integrate(function, DW_AT_object_pointer);
-    if ((!name || !span_starts(span_of(name), "_Z")) && (is_extern_c || has_plain_names(function)))
+    if ((!name || !span_starts(span_of(name), "_Z")) &&
+        (is_extern_c || die_has_plain_names(function)))
         name = die_text(function, DW_AT_name);
     return name ? profile_text(profile, span_of(name)) : NULL;
 }

@@ -25,4 +25,7 @@ const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const cha
 /* The text of an attribute, which may be inherited; or NULL. */
 const char *die_text(Dwarf_Die *die, unsigned name);
 
+/* Whether the entry is in a language, such as C, whose functions have no scopes in their names. */
+bool die_has_plain_names(Dwarf_Die *die);
+
 #endif

@@ -1,11 +1,13 @@
 #include "src/symbolize/elf/image.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
 #include "src/symbolize/android/apk.h"
+#include "src/symbolize/elf/line_tables.h"
 #include "src/symbolize/elf/plt.h"
 #include "src/symbolize/elf/symbols.h"
 #include "src/symbolize/elf/unpack.h"
@@ -50,6 +52,7 @@ struct image *images_open(struct images *images, const char *path)
     struct error err;
     if (!image->profile) {
         image->profile = images->profile;
+        image->skip_lines = images->skip_lines;
         if (!open_image(image, &err))
             image->problem = profile_text(images->profile, span_of(err.text));
     }
@@ -70,6 +73,14 @@ void images_free(struct images *images)
         arena_free(&image->arena);
     }
     registry_free(&images->by_path);
+}
+
+uint32_t image_checksum(struct image *image)
+{
+    if (!image->has_checksum)
+        image->checksum = libdeflate_crc32(0, image->file.bytes.at, image->file.bytes.size);
+    image->has_checksum = true;
+    return image->checksum;
 }
 
 static bool has_section(const struct image *image, const char *name)
@@ -113,15 +124,26 @@ static Dwarf *open_dwarf(struct image *image)
     return image->dwarf;
 }
 
-struct debug_info *image_debug_info(struct image *image)
+bool image_read_units(struct image *image)
 {
     if (image->debug_info.dwarf)
-        return &image->debug_info;
+        return true;
+    if (!open_dwarf(image) || image->shared.is_missing)
+        return false;
+    debug_info_init(&image->debug_info, image->dwarf, image->profile);
+    if (image->skip_lines)
+        image->debug_info.unwanted_lines = line_tables_of(&image->file);
+    return true;
+}
+
+struct debug_info *image_debug_info(struct image *image)
+{
     struct image *source = image->debug ? image->debug : image;
-    if (!open_dwarf(source) || source->shared.is_missing)
+    if (!image_read_units(source))
         return NULL;
-    debug_info_init(&image->debug_info, source->dwarf, image_symbols(image), image->profile);
-    return &image->debug_info;
+    if (!source->debug_info.symbols)
+        source->debug_info.symbols = image_symbols(image);
+    return &source->debug_info;
 }
 
 static Dwarf_Frame *frame_in(Dwarf_CFI *cfi, uint64_t address)

@@ -18,6 +18,8 @@ struct image {
     bool debug_searched;
 
     struct profile *profile;
+    bool skip_lines, has_checksum;
+    uint32_t checksum;
     struct arena arena;
     bool symbols_read, dwarf_opened, eh_frame_opened;
     struct symbol_table symbols;
@@ -30,6 +32,7 @@ struct image {
 
 struct images {
     struct profile *profile;
+    bool skip_lines; /* Source files may be asked for, but no line in them. */
     struct registry by_path;
 };
 
@@ -37,11 +40,19 @@ struct images {
 struct image *images_open(struct images *images, const char *path);
 void images_free(struct images *images);
 
+/* The CRC by which .gnu_debuglink knows a file. The first call must come before the file's debug
+ * information is read, which changes it in memory. */
+uint32_t image_checksum(struct image *image);
+
 bool image_has_dwarf(const struct image *image);
 bool image_has_symtab(const struct image *image);
 
 /* From every source: its own tables, its debug file's, its MiniDebugInfo and its PLT. */
 const struct symbol_table *image_symbols(struct image *image);
+
+/* Unpacks the file's own debug information and lists its units, unless that is done. False if it
+ * has none that can be used. */
+bool image_read_units(struct image *image);
 
 /* NULL if neither it nor its debug file has any. */
 struct debug_info *image_debug_info(struct image *image);

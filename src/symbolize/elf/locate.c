@@ -1,7 +1,6 @@
 #include "src/symbolize/elf/locate.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "aggregate/base/cursor.h"
 
@@ -100,16 +99,13 @@ static struct span read_debug_link(const struct image *image, uint32_t *crc)
 }
 
 static const char *doubt_debug_file(struct profile *profile, const struct image *image,
-                                    const struct image *debug, uint32_t crc)
+                                    struct image *debug, uint32_t crc)
 {
     if (debug->problem)
         return debug->problem;
     if (image->file.build_id.size)
         return doubt_build(profile, debug, &image->file.build_id);
-    struct span bytes = debug->file.bytes;
-    return crc32_z(0, (const Bytef *)bytes.at, bytes.size) == crc
-               ? NULL
-               : "its checksum is not the one in .gnu_debuglink";
+    return image_checksum(debug) == crc ? NULL : "its checksum is not the one in .gnu_debuglink";
 }
 
 /* `copies` are the places of the binary itself, of which another may hold it unstripped. */

@@ -1,5 +1,6 @@
 #include "src/symbolize/elf/unpack.h"
 
+#include <libdeflate.h>
 #include <lzma.h>
 #include <zstd.h>
 
@@ -10,23 +11,47 @@ enum { COMPRESSED_WITH_ZSTD = 2, STEP = 1 << 16 };
 /* Far beyond what real debug information reaches, so only a damaged file is refused. */
 enum { HIGHEST_RATIO = 1000 };
 
+/* Over twice as fast as the zlib that libelf would use. */
+static bool undo_zlib(struct span packed, void *plain, size_t size)
+{
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        alloc_failed();
+    enum libdeflate_result result =
+        libdeflate_zlib_decompress(inflater, packed.at, packed.size, plain, size, NULL);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS;
+}
+
+static bool undo(GElf_Word method, struct span packed, void *plain, size_t size)
+{
+    if (method == ELFCOMPRESS_ZLIB)
+        return undo_zlib(packed, plain, size);
+    return method == COMPRESSED_WITH_ZSTD &&
+           ZSTD_decompress(plain, size, packed.at, packed.size) == size;
+}
+
+/* One that fails is left to libdw, which skips what it cannot unpack either. */
 static void unpack_section(const struct elf_file *file, struct elf_section *section,
                            struct arena *arena)
 {
     GElf_Chdr packing;
     struct span packed = elf_file_section_bytes(file, section);
     size_t header_size = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-    if (!gelf_getchdr(section->handle, &packing) || packing.ch_type != COMPRESSED_WITH_ZSTD ||
-        packed.size < header_size || packing.ch_size / HIGHEST_RATIO > packed.size)
+    if (!gelf_getchdr(section->handle, &packing) || packed.size < header_size ||
+        packing.ch_size / HIGHEST_RATIO > packed.size)
         return;
-    packed = span_from(packed, header_size);
     void *plain = arena_alloc(arena, packing.ch_size);
-    Elf_Data *data = elf_getdata(section->handle, NULL);
-    if (!data || ZSTD_decompress(plain, packing.ch_size, packed.at, packed.size) != packing.ch_size)
+    /* Which of these libdw reads depends on its version. */
+    Elf_Data *views[] = {elf_getdata(section->handle, NULL), elf_rawdata(section->handle, NULL)};
+    if (!views[0] || !views[1] ||
+        !undo(packing.ch_type, span_from(packed, header_size), plain, packing.ch_size))
         return;
-    data->d_buf = plain;
-    data->d_size = packing.ch_size;
-    data->d_type = ELF_T_BYTE;
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        views[i]->d_buf = plain;
+        views[i]->d_size = packing.ch_size;
+        views[i]->d_type = ELF_T_BYTE;
+    }
     section->header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
     section->header.sh_size = packing.ch_size;
     gelf_update_shdr(section->handle, &section->header);
@@ -53,8 +78,7 @@ void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena
             continue;
         if (span_is_any(name, unused))
             elf_hide_section(&section);
-        /* A libelf that knows zstd does the work itself, and may not look where we would put it. */
-        else if (elf_compress(section.handle, 0, 0) < 0)
+        else
             unpack_section(file, &section, arena);
     }
 }

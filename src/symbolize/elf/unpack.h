@@ -1,4 +1,4 @@
-/* The compressed parts of an ELF file that libelf cannot undo for us. */
+/* The compressed parts of an ELF file, which libelf undoes slowly or not at all. */
 #ifndef FLAMEFOLD_SYMBOLIZE_ELF_UNPACK_H
 #define FLAMEFOLD_SYMBOLIZE_ELF_UNPACK_H
 
@@ -7,7 +7,7 @@
 /* Has libdw take the section for one with no contents. */
 void elf_hide_section(struct elf_section *section);
 
-/* Decompresses the debug sections that name functions, into `arena` if libelf cannot, and hides the
+/* Decompresses the debug sections that name functions, into `arena`, and hides the
  * other compressed ones, on which libdw would spend time. */
 void elf_prepare_debug_sections(const struct elf_file *file, struct arena *arena);
 

@@ -1,7 +1,5 @@
 #include "src/symbolize/kernel/kallsyms.h"
 
-#include <stdlib.h>
-
 enum { MODULE_NAME_BYTES = 64, SMALLEST_PAGE = 4096 };
 
 /* No function is this long; a wider gap between two symbols is not code. */
@@ -45,7 +43,7 @@ static struct symbol_table *table_of(struct kallsyms *kallsyms, struct span modu
     return &module->symbols;
 }
 
-static void parse_line(struct kallsyms *kallsyms, struct span line)
+void kallsyms_add_line(struct kallsyms *kallsyms, struct span line)
 {
     struct symbol symbol = {.open_ended = true};
     if (!span_to_hex(span_word(&line), &symbol.start) || !symbol.start)
@@ -82,29 +80,18 @@ static void finish_table(struct symbol_table *table)
     }
 }
 
-static bool finish(struct kallsyms *kallsyms)
+void kallsyms_finish(struct kallsyms *kallsyms)
 {
     finish_table(&kallsyms->core);
     for (size_t i = 0; i < kallsyms->modules.count; i++)
         finish_table(&((struct module_symbols *)kallsyms->modules.items[i])->symbols);
-    return kallsyms->core.count > 0;
 }
 
-bool kallsyms_parse(struct kallsyms *kallsyms, struct span text)
+void kallsyms_parse(struct kallsyms *kallsyms, struct span text)
 {
     while (text.size)
-        parse_line(kallsyms, span_split(&text, '\n'));
-    return finish(kallsyms);
-}
-
-bool kallsyms_read(struct kallsyms *kallsyms, FILE *stream)
-{
-    char *line = NULL;
-    size_t capacity = 0;
-    for (ssize_t size; (size = getline(&line, &capacity, stream)) > 0;)
-        parse_line(kallsyms, (struct span){line, (size_t)size});
-    free(line);
-    return finish(kallsyms);
+        kallsyms_add_line(kallsyms, span_split(&text, '\n'));
+    kallsyms_finish(kallsyms);
 }
 
 void kallsyms_free(struct kallsyms *kallsyms)

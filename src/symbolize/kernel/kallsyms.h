@@ -2,8 +2,6 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 
-#include <stdio.h>
-
 #include "aggregate/base/registry.h"
 #include "src/symbolize/symbol_table.h"
 
@@ -14,10 +12,16 @@ struct kallsyms {
     struct arena names;
 };
 
-/* False if the text names no code, as when its addresses are hidden and all zero. */
-bool kallsyms_parse(struct kallsyms *kallsyms, struct span text);
-/* The same for the running kernel's, which is megabytes of text that cannot be mapped. */
-bool kallsyms_read(struct kallsyms *kallsyms, FILE *stream);
+/* From a whole text, or from lines and then their end. */
+void kallsyms_parse(struct kallsyms *kallsyms, struct span text);
+void kallsyms_add_line(struct kallsyms *kallsyms, struct span line);
+void kallsyms_finish(struct kallsyms *kallsyms);
+
+/* False if it names no code, as when its addresses are hidden and all zero. */
+static inline bool kallsyms_is_usable(const struct kallsyms *kallsyms)
+{
+    return kallsyms->core.count > 0;
+}
 
 void kallsyms_free(struct kallsyms *kallsyms);
 

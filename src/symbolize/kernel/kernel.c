@@ -7,7 +7,6 @@
 #include "src/symbolize/elf/symbols.h"
 #include "src/symbolize/paths.h"
 
-static const char LIVE_KALLSYMS[] = "/proc/kallsyms";
 static const char PLACE_UNKNOWN[] =
     "the recording does not say where the kernel was loaded; perf can tell "
     "only as root or with kernel.kptr_restrict=0";
@@ -36,32 +35,35 @@ void kernel_embed(struct kernel *kernel, const struct symbol_context *context, s
 {
     if (kernel->source || context->options->kallsyms)
         return;
-    if (kallsyms_parse(&kernel->kallsyms, text))
+    kallsyms_parse(&kernel->kallsyms, text);
+    if (kallsyms_is_usable(&kernel->kallsyms))
         kernel->source = "the recording";
     else
         forget_kallsyms(kernel);
+}
+
+static bool read_kallsyms(struct kernel *kernel, const char *path, struct error *err)
+{
+    struct mapped_file file;
+    if (strcmp(path, RUNNING_KALLSYMS) == 0)
+        return running_kernel_take(&kernel->running, &kernel->kallsyms, err);
+    if (!mapped_file_open(&file, path, err))
+        return false;
+    kallsyms_parse(&kernel->kallsyms, file.bytes);
+    mapped_file_close(&file);
+    return true;
 }
 
 static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *context,
                           const char *path)
 {
     struct module *module = kernel->image.binary->module;
-    struct mapped_file file = {0};
     struct error err;
-    FILE *live = path == LIVE_KALLSYMS ? fopen(path, "re") : NULL;
-    if (!live && !mapped_file_open(&file, path, &err)) {
+    if (!read_kallsyms(kernel, path, &err)) {
         context_refuse(context, module, path, err.text);
         return false;
     }
-    char block[1 << 16];
-    if (live)
-        setvbuf(live, block, _IOFBF, sizeof block);
-    bool usable = live ? kallsyms_read(&kernel->kallsyms, live)
-                       : kallsyms_parse(&kernel->kallsyms, file.bytes);
-    if (live)
-        fclose(live);
-    mapped_file_close(&file);
-    if (!usable) {
+    if (!kallsyms_is_usable(&kernel->kallsyms)) {
         static const char hidden[] = "it lists no addresses; they are hidden unless it is read as "
                                      "root or with kernel.kptr_restrict=0";
         forget_kallsyms(kernel);
@@ -75,23 +77,12 @@ static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *co
     return true;
 }
 
-static struct build_id running_build_id(void)
-{
-    struct mapped_file notes;
-    struct error ignored;
-    if (!mapped_file_open(&notes, "/sys/kernel/notes", &ignored))
-        return (struct build_id){0};
-    struct build_id id = build_id_from_notes(notes.bytes, false);
-    mapped_file_close(&notes);
-    return id;
-}
-
 /* Why the running kernel is not the recorded one, as far as its symbols are not needed to tell. */
 static const char *doubt_running_kernel(const struct kernel *kernel,
                                         const struct symbol_context *context)
 {
     const struct build_id *recorded = &kernel->image.binary->build_id;
-    struct build_id running = running_build_id();
+    struct build_id running = running_kernel_build_id();
     if (recorded->size && !build_id_equal(recorded, &running))
         return "the running kernel's build id is not the recorded one";
     if (!recorded->size && context_origin(context) == ORIGIN_ELSEWHERE)
@@ -134,11 +125,11 @@ static const char *doubt_layout(const struct kernel *kernel, const struct symbol
 static void try_running_kernel(struct kernel *kernel, const struct symbol_context *context)
 {
     const char *doubt = doubt_running_kernel(kernel, context);
-    if (!doubt && load_kallsyms(kernel, context, LIVE_KALLSYMS))
+    if (!doubt && load_kallsyms(kernel, context, RUNNING_KALLSYMS))
         doubt = doubt_layout(kernel, context);
     if (doubt) {
         forget_kallsyms(kernel);
-        context_refuse(context, kernel->image.binary->module, LIVE_KALLSYMS, doubt);
+        context_refuse(context, kernel->image.binary->module, RUNNING_KALLSYMS, doubt);
     }
 }
 
@@ -217,7 +208,7 @@ static void try_given_kallsyms(struct kernel *kernel, const struct symbol_contex
 {
     const char *path = profile_text(context->profile, span_of(context->options->kallsyms));
     const struct mapping *image = &kernel->image;
-    const char *doubt = strcmp(path, LIVE_KALLSYMS) == 0 && image->binary->build_id.size
+    const char *doubt = strcmp(path, RUNNING_KALLSYMS) == 0 && image->binary->build_id.size
                             ? doubt_running_kernel(kernel, context)
                             : NULL;
     if (doubt) {
@@ -295,5 +286,6 @@ struct image *kernel_vmlinux(struct kernel *kernel, const struct symbol_context 
 
 void kernel_free(struct kernel *kernel)
 {
+    running_kernel_free(&kernel->running);
     kallsyms_free(&kernel->kallsyms);
 }

@@ -4,7 +4,7 @@
 
 #include "src/symbolize/binary.h"
 #include "src/symbolize/context.h"
-#include "src/symbolize/kernel/kallsyms.h"
+#include "src/symbolize/kernel/running.h"
 #include "src/symbolize/maps.h"
 
 struct kernel {
@@ -15,6 +15,7 @@ struct kernel {
     uint64_t reference;    /* Where `kallsyms` has the symbol that the mapping is named after. */
     struct image *vmlinux; /* Or NULL. */
     uint64_t vmlinux_reference;
+    struct running_kernel running;
 };
 
 void kernel_set_image(struct kernel *kernel, struct binary *binary, const struct mmap_record *mmap);
