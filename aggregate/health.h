@@ -7,10 +7,6 @@
 
 struct health {
     struct tally total;
-    bool has_callers; /* Some stack has more than one frame. */
-    /* Stacks that stop at once in user space, or go straight into unmapped memory, as happens when
-     * a frame-pointer walk meets code that keeps none. */
-    struct tally broken;
     /* Stacks whose nearest own frame is native code with no source file, and the heaviest module.
      */
     struct tally without_source;
@@ -18,13 +14,5 @@ struct health {
 };
 
 struct health health_of(struct view *view);
-
-static inline bool health_lacks_frame_pointers(const struct health *health)
-{
-    return health->has_callers && health->broken.weight > health->total.weight / 5;
-}
-
-/* Warns of that, for a result that has no section on health. */
-void health_note_frame_pointers(struct view *view);
 
 #endif

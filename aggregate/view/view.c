@@ -125,6 +125,9 @@ static void fill_tree(struct view *view)
 {
     const struct view_options *options = view->options;
     bool *selected = select_roots(view, false);
+    view->stacks = broken_stacks_find(view->profile, selected);
+    view->stacks.broken = view_weighed(view, view->stacks.broken);
+    view->stacks.total = view_weighed(view, view->stacks.total);
     struct tree filtered = {0}, *source = &view->profile->tree;
     if (filter_is_needed(options) || options->fold_recursion) {
         view_select_stacks(view, false, &filtered);
@@ -229,6 +232,17 @@ void view_note_missing_symbols(const struct view *view)
                               .text = "no symbols were found; 'flamefold info' shows where they "
                                       "were looked for"});
     free(weights);
+}
+
+void view_note_frame_pointers(const struct view *view)
+{
+    if (broken_stacks_are_many(&view->stacks))
+        profile_add_note(
+            view->profile,
+            (struct note){
+                .text = "frame pointers seem to be missing, as many stacks stop at once; build "
+                        "with -fno-omit-frame-pointer, or record with --call-graph dwarf",
+                .is_warning = true});
 }
 
 const char *view_why_empty(const struct view *view)

@@ -4,6 +4,7 @@
 #define FLAMEFOLD_AGGREGATE_VIEW_VIEW_H
 
 #include "aggregate/event_choice.h"
+#include "aggregate/view/broken_stacks.h"
 #include "aggregate/view/groups.h"
 #include "aggregate/view/labels.h"
 
@@ -25,6 +26,7 @@ struct view {
     struct tally total;
     struct tally *by_root; /* By index in the profile's roots. */
     struct tally *by_leaf; /* By frame: the stacks that end in it. */
+    struct broken_stacks stacks;
 };
 
 /* Adds names and notes to the profile. Both arguments must outlive the view. Fails if the options
@@ -52,6 +54,9 @@ static inline const struct function *view_function(const struct view *view, node
 
 /* Adds a note if a tenth of the weight or more ends in one module that has no symbols at all. */
 void view_note_missing_symbols(const struct view *view);
+
+/* Warns of many broken stacks, for a result that has no section on health. */
+void view_note_frame_pointers(const struct view *view);
 
 /* Why a view is empty, as a phrase of our own. */
 const char *view_why_empty(const struct view *view);

@@ -141,15 +141,16 @@ static void write_problems(const struct rendition *r, struct buffer *out)
                       "- **The recorder lost %s**, so busy moments count for too little. Lower the "
                       "rate (`-F`), or enlarge the buffer (`-m`).\n",
                       figure_of(lost, "record").text);
-    if (!health->has_callers && strcmp(event, ON_CPU) != 0)
+    const struct broken_stacks *stacks = &r->report->view->stacks;
+    if (!stacks->has_callers && strcmp(event, ON_CPU) != 0)
         buffer_add_text(out,
                         "- **No stack has a caller.** Record with `-g` or `--call-graph dwarf`.\n");
-    else if (health_lacks_frame_pointers(health))
+    else if (broken_stacks_are_many(stacks))
         buffer_printf(out,
                       "- **Frame pointers seem to be missing**: %s is in stacks that stop at once. "
                       "Build with `-fno-omit-frame-pointer`, "
                       "or record with `--call-graph dwarf`.\n",
-                      figure_percent(health->broken.weight, health->total.weight).text);
+                      figure_percent(stacks->broken.weight, stacks->total.weight).text);
     if (is_notable(health->without_source, health->total)) {
         buffer_add_text(out, "- **No debug info** for ");
         rendition_name(r, health->module_without_source->name, false, out);

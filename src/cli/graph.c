@@ -1,9 +1,9 @@
-#include "aggregate/health.h"
 #include "src/cli/output.h"
 
 static void prepare(struct settings *settings)
 {
     settings->input.collect.names_suffice = true;
+    settings->view.consumes_tree = true;
     settings->view.mark_truncated = true;
 }
 
@@ -17,16 +17,10 @@ static bool fail_empty(const struct view *view, struct error *err)
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
-    /* Stacks that stop at once make no tree this large, so it need not be kept to check for them.
-     */
-    const size_t large = 1000000;
-    struct view_options options = settings->view;
-    options.consumes_tree = job->profile.tree.count > large;
     struct view view;
-    if (!view_build(&view, &job->profile, &options, err))
+    if (!view_build(&view, &job->profile, &settings->view, err))
         return false;
-    if (!options.consumes_tree)
-        health_note_frame_pointers(&view);
+    view_note_frame_pointers(&view);
     view_note_missing_symbols(&view);
     struct buffer svg = {0};
     bool ok = (view.total.weight || fail_empty(&view, err)) &&

@@ -1,0 +1,52 @@
+#include "aggregate/view/broken_stacks.h"
+
+#include <stdlib.h>
+
+/* Deeper than this, a stack is known not to be broken. */
+enum { ENOUGH_FRAMES = 3 };
+
+struct path {
+    bool selected : 1, truncated : 1, starts_unmapped : 1;
+    uint8_t frames, user_frames; /* Neither counts inlined ones; the second only mapped ones. */
+};
+
+static struct path extend(struct path path, const struct frame *frame)
+{
+    if (!path.frames)
+        path.starts_unmapped = !frame->module && !frame->name && frame->kind != FRAME_ADDRESS;
+    if (!frame->inlined && path.frames < ENOUGH_FRAMES)
+        path.frames++;
+    if (!frame->inlined && frame->module && frame->kind != FRAME_KERNEL)
+        path.user_frames++;
+    return path;
+}
+
+static void judge(struct broken_stacks *stacks, struct path path, struct tally self)
+{
+    tally_add(&stacks->total, self);
+    stacks->has_callers |= path.frames > 1;
+    if (!path.truncated && path.user_frames && path.user_frames <= 1 + path.starts_unmapped)
+        tally_add(&stacks->broken, self);
+}
+
+struct broken_stacks broken_stacks_find(const struct profile *profile, const bool *selected)
+{
+    const struct tree *tree = &profile->tree;
+    struct broken_stacks stacks = {0};
+    struct path *paths = alloc_zeroed(tree->count, sizeof *paths);
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        struct path path = paths[node.parent];
+        if (node.parent == TREE_TOP)
+            path = (struct path){
+                .selected = selected[node.key],
+                .truncated = ((const struct root *)profile->roots.items[node.key])->truncated};
+        else if (path.selected && path.user_frames < ENOUGH_FRAMES)
+            path = extend(path, profile_frame_at(profile, node.key));
+        paths[id] = path;
+        if (path.selected && !tally_is_empty(tree->self[id]))
+            judge(&stacks, path, tree->self[id]);
+    }
+    free(paths);
+    return stacks;
+}
