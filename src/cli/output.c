@@ -80,17 +80,31 @@ static bool settle_format(const struct command *command, struct settings *settin
     return fail_format(command, FORMATS[settings->format].name, err);
 }
 
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat status;
+    return path &&
+           (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0 &&
+           status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+static bool is_named_input(const struct settings *settings, const struct stat *file)
+{
+    const struct symbol_options *symbols = &settings->input.symbols;
+    bool found = is_file(symbols->kallsyms, file) || is_file(symbols->vmlinux, file) ||
+                 is_file(symbols->proguard, file);
+    for (size_t i = 0; i < settings->inputs.count; i++)
+        found |= is_file(settings->inputs.items[i], file);
+    for (size_t i = 0; i < settings->templates.count; i++)
+        found |= is_file(settings->templates.items[i].path, file);
+    return found;
+}
+
 bool output_spares_inputs(const struct settings *settings, const char *path, struct error *err)
 {
-    struct stat output, input;
+    struct stat output;
     bool exists = strcmp(path, "-") != 0 && stat(path, &output) == 0 && S_ISREG(output.st_mode);
-    bool is_input = false;
-    for (size_t i = 0; exists && i < settings->inputs.count; i++) {
-        const char *name = settings->inputs.items[i];
-        is_input |=
-            (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-            input.st_dev == output.st_dev && input.st_ino == output.st_ino;
-    }
+    bool is_input = exists && is_named_input(settings, &output);
     const struct file_ids *read = settings->input.files_read;
     for (size_t i = 0; exists && i < read->count; i++)
         is_input |= read->items[i].device == output.st_dev && read->items[i].inode == output.st_ino;

@@ -118,6 +118,17 @@ Test(command_line, results_in_a_directory_are_not_counted_beside_their_runs)
     expect_output("rm runs/1 && flamefold fold runs", "a;b 1\n");
 }
 
+Test(command_line, files_that_options_name_are_not_overwritten)
+{
+    must_run(
+        "echo 'a;b 1' >in; echo 'a.B -> c:' >names; mkdir own; echo '{{title}}' >own/report.md");
+    const char *options[] = {"--kallsyms", "--vmlinux", "--proguard"};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        expect_refusal(text("flamefold fold in %s names -o names", options[i]), "this is an input");
+    expect_refusal("flamefold report in --templates own -o own/", "this is an input");
+    expect_output("cat names own/report.md", "a.B -> c:\n{{title}}\n");
+}
+
 Test(command_line, graph_warns_of_stacks_that_stop_at_once)
 {
     write_stacks("in", "t;leaf 3\nt;main;leaf 7\n");
