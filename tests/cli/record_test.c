@@ -82,6 +82,7 @@ Test(record, a_failing_command_exits_3_and_spares_earlier_runs)
     expect_output("ls -A runs; cat runs/*", "run-1.pb.gz\nearlier\n");
     expect_refusal("flamefold record -o runs --event no-such-event -- true",
                    "perf cannot record no-such-event");
+    expect_refusal("flamefold record -o runs --event offcpu -- true", "(did you mean off-cpu?)");
     expect_refusal("flamefold record -o runs --call-graph bogus -- true", "bogus");
 }
 

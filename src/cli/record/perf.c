@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/suggestion.h"
+#include "aggregate/event_choice.h"
 
 /* Returns the wait status, or -1 with errno set. With `messages`, all that it prints goes there. */
 static int launch(const struct perf *perf, const char *const *options, const char *const *command,
@@ -48,6 +50,11 @@ static int launch(const struct perf *perf, const char *const *options, const cha
     return problem ? -1 : status;
 }
 
+static const char *const USUAL_EVENTS[] = {
+    "cpu-clock",     "task-clock",  "cycles",           "instructions", "cache-misses",
+    "branch-misses", "page-faults", "context-switches", ON_CPU,         OFF_CPU,
+    PAGE_ALLOC,      PAGE_FREE,     PAGE_LIVE};
+
 static bool explain_refusal(FILE *messages, const char *event, struct error *err)
 {
     char text[4096];
@@ -62,7 +69,12 @@ static bool explain_refusal(FILE *messages, const char *event, struct error *err
     span_take(&said, "Error:");
     said = span_trim(said);
     said = span_split(&said, '\n');
-    return fail(err, "perf cannot record %s: %.*s", event, (int)said.size, said.at);
+    struct suggestion suggestion = {.typed = event_base_name(span_of(event))};
+    for (size_t i = 0; i < COUNT_OF(USUAL_EVENTS); i++)
+        suggestion_consider(&suggestion, USUAL_EVENTS[i]);
+    return fail(err, "perf cannot record %s%s: %.*s", event,
+                suggestion.distance ? suggestion_phrase(&suggestion, "") : "", (int)said.size,
+                said.at);
 }
 
 /* Copied stacks come faster than the default buffer takes them, but a user's may not be large. */
