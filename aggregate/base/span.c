@@ -112,6 +112,18 @@ bool span_split_last(struct span span, const char *separator, struct span *befor
     return false;
 }
 
+struct span span_last_parentheses(struct span span)
+{
+    size_t depth = 0;
+    for (size_t at = span_ends(span, ")") ? span.size : 0; at-- > 0;) {
+        depth += span.at[at] == ')';
+        depth -= span.at[at] == '(';
+        if (!depth)
+            return span_from(span, at);
+    }
+    return (struct span){0};
+}
+
 /* Whether any of eight bytes is a space or a control character. */
 static bool may_hold_space(const char *bytes)
 {

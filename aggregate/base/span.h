@@ -113,6 +113,9 @@ struct span span_split(struct span *span, char separator);
 bool span_split_last(struct span span, const char *separator, struct span *before,
                      struct span *after);
 
+/* Of a span that ends in ')', the end of it from the matching '('. Empty if there is none. */
+struct span span_last_parentheses(struct span span);
+
 /* Removes and returns the next run of bytes that are not white space. */
 struct span span_word(struct span *span);
 

@@ -1,14 +1,5 @@
 #include "aggregate/kernel/intervals.h"
 
-static struct event *event_named(const struct intervals *intervals, struct event **event,
-                                 const char *name)
-{
-    struct profile *profile = intervals->collector->profile;
-    if (!*event)
-        *event = profile_event(profile, profile_text(profile, span_of(name)), UNIT_NANOSECONDS);
-    return *event;
-}
-
 static struct sample_origin origin_of(struct event *event, const struct task *task,
                                       struct interval interval)
 {
@@ -54,7 +45,8 @@ void intervals_add_run(struct intervals *intervals, const struct task *task,
         return;
     }
     struct sample_origin origin =
-        origin_of(event_named(intervals, &intervals->on_cpu, ON_CPU), task, interval);
+        origin_of(derived_event(intervals->collector, &intervals->on_cpu, ON_CPU, UNIT_NANOSECONDS),
+                  task, interval);
     collector_add(collector, &origin, NULL, 0);
     if (!cpu)
         return;
@@ -87,8 +79,9 @@ void intervals_add_wait(struct intervals *intervals, const struct task *task,
     struct collector *collector = intervals->collector;
     if (!clip(collector, &interval))
         return;
-    struct sample_origin origin =
-        origin_of(event_named(intervals, &intervals->off_cpu, OFF_CPU), task, interval);
+    struct sample_origin origin = origin_of(
+        derived_event(intervals->collector, &intervals->off_cpu, OFF_CPU, UNIT_NANOSECONDS), task,
+        interval);
     origin.truncated = truncated;
     node_id root = collector_root(collector, &origin);
     collector_add_at(collector, &origin,
@@ -103,8 +96,9 @@ void intervals_count_switch(struct intervals *intervals, const struct task *task
                             int32_t cpu)
 {
     struct interval moment = {time, time + 1, cpu};
-    struct event *event = event_named(intervals, &intervals->on_cpu, ON_CPU);
-    event_named(intervals, &intervals->off_cpu, OFF_CPU);
+    struct event *event =
+        derived_event(intervals->collector, &intervals->on_cpu, ON_CPU, UNIT_NANOSECONDS);
+    derived_event(intervals->collector, &intervals->off_cpu, OFF_CPU, UNIT_NANOSECONDS);
     struct sample_origin origin = origin_of(event, task, moment);
     if (clip(intervals->collector, &moment))
         activity_at(intervals, collector_root(intervals->collector, &origin))->switches++;

@@ -13,14 +13,6 @@ struct page_block {
     node_id holders[BLOCK_PAGES]; /* The page-live stack of each page, or TREE_TOP. */
 };
 
-static struct event *event_named(const struct pages *pages, struct event **event, const char *name)
-{
-    struct profile *profile = pages->collector->profile;
-    if (!*event)
-        *event = profile_event(profile, profile_text(profile, span_of(name)), UNIT_BYTES);
-    return *event;
-}
-
 static struct page_block *block_of(struct pages *pages, uint64_t pfn, bool adding)
 {
     uint32_t number = flat_table_get(&pages->block_numbers, pfn / BLOCK_PAGES);
@@ -84,8 +76,9 @@ void pages_sample(struct pages *pages, const struct sample_origin *origin,
     pages->page_size = fields->page_size;
     struct sample_origin sized = *origin;
     sized.tally = (struct tally){1, fields->page_size << fields->order};
-    sized.event = allocates ? event_named(pages, &pages->allocated, PAGE_ALLOC)
-                            : event_named(pages, &pages->freed, PAGE_FREE);
+    sized.event = allocates
+                      ? derived_event(pages->collector, &pages->allocated, PAGE_ALLOC, UNIT_BYTES)
+                      : derived_event(pages->collector, &pages->freed, PAGE_FREE, UNIT_BYTES);
     if (selected) {
         collector_add(collector, &sized, stack.frames, stack.depth);
         count_net(pages, origin->time,
@@ -93,7 +86,7 @@ void pages_sample(struct pages *pages, const struct sample_origin *origin,
     }
     node_id holder = TREE_TOP;
     if (selected && allocates && fields->has_pfn) {
-        sized.event = event_named(pages, &pages->live, PAGE_LIVE);
+        sized.event = derived_event(pages->collector, &pages->live, PAGE_LIVE, UNIT_BYTES);
         holder = collector_descend(collector, collector_root(collector, &sized), stack.frames,
                                    stack.depth);
     }

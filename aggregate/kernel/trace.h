@@ -38,6 +38,16 @@ enum trace_kind {
 /* By the name of an event. */
 enum trace_kind trace_kind_of(struct span name);
 
+/* The event that `*event` keeps, which is made at the first call. */
+static inline struct event *derived_event(const struct collector *collector, struct event **event,
+                                          const char *name, enum unit unit)
+{
+    if (!*event)
+        *event = profile_event(collector->profile, profile_text(collector->profile, span_of(name)),
+                               unit);
+    return *event;
+}
+
 enum { USUAL_PAGE_SIZE = 4096 };
 
 /* All zeros for an ordinary sample. */

@@ -29,15 +29,11 @@ static bool take_module(struct span *line, struct span *module)
     struct span before, inside;
     if (!span_ends(*line, ")"))
         return false;
-    size_t open = line->size - 1, depth = 1;
-    while (depth && open > 0) {
-        open--;
-        depth += line->at[open] == ')';
-        depth -= line->at[open] == '(';
-    }
-    inside = (struct span){line->at + open + 1, line->size - open - 2};
-    bool is_apart = !depth && open && is_space(line->at[open - 1]);
-    if (is_apart && inside.size &&
+    size_t open = line->size - span_last_parentheses(*line).size;
+    bool is_apart = open && open < line->size && is_space(line->at[open - 1]);
+    inside =
+        is_apart ? (struct span){line->at + open + 1, line->size - open - 2} : (struct span){0};
+    if (inside.size &&
         (strchr("/[", inside.at[0]) || !span_has(inside, " ") || span_ends(inside, " (deleted)")))
         before = span_head(*line, open);
     else if (span_split_last(span_head(*line, line->size - 1), " (/", &before, &inside))

@@ -33,16 +33,11 @@ bool dump_record_begin(struct dump_record *record, struct span header, struct er
 /* "SYMBOL (PATH[+H])". Both may hold parentheses, so the pair that closes the line is matched. */
 static void add_name(struct dump_record *record, struct span line)
 {
-    size_t open = line.size - 1;
-    for (size_t depth = 1; depth && open > 0;) {
-        open--;
-        depth += line.at[open] == ')';
-        depth -= line.at[open] == '(';
-    }
-    struct span place = span_from(span_head(line, line.size - strlen("])")), open), path, offset;
+    struct span place = span_last_parentheses(line), path, offset;
+    size_t open = line.size - place.size;
     uint64_t address;
-    if (span_take(&place, "(") && span_split_last(place, "[+", &path, &offset) &&
-        span_to_hex(offset, &address))
+    if (span_take(&place, "(") && span_take_suffix(&place, "])") &&
+        span_split_last(place, "[+", &path, &offset) && span_to_hex(offset, &address))
         ARRAY_PUSH(record->names, simpleperf_frame(record->events->symbolizer->collector, path,
                                                    span_trim(span_head(line, open)), address));
 }
