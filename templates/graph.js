@@ -323,6 +323,11 @@
     const bar = make(make(header, "foreignObject", { width: "100%", height: 38 }), "div", {
       class: "toolbar",
     });
+    // The title joins the toolbar, which cuts it short rather than cover it.
+    const drawn = header.querySelector("text");
+    const heading = make(bar, "span", { id: "heading", title: drawn.textContent }, drawn.textContent);
+    heading.style.fontFamily = getComputedStyle(drawn).fontFamily;
+    drawn.remove();
     const button = (id, text, title, action) => {
       const element = make(bar, "button", { id, title, "aria-label": title }, text);
       element.addEventListener("click", (event) => {

@@ -37,6 +37,17 @@ for (const options of [[], ["--no-embed"]]) {
   });
 }
 
+pageTest("a long title stops short of the controls", async (page, open) => {
+  const title = "<b>Slow</b> startup ".repeat(5).trim();
+  await open(graph("--title", title));
+  const [heading, search] = await Promise.all(
+    ["#heading", "#search"].map((id) => page.locator(id).boundingBox()),
+  );
+  assert.ok(heading.width > 500 && heading.x + heading.width <= search.x);
+  assert.equal(await text(page, "heading"), title);
+  assert.equal(await page.getAttribute("#heading", "title"), title);
+});
+
 pageTest("search counts each stack once, within the zoom, hidden frames too", async (page, open) => {
   await open(graph());
   await page.fill("#search", "^alloc$");
