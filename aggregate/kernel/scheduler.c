@@ -26,7 +26,9 @@ struct cpu_state {
     int32_t cpu; /* The key. */
     bool seen;
     struct thread_state *current;
-    uint64_t since; /* Its last switch. */
+    uint64_t since;  /* Its last switch. */
+    bool renumbered; /* `current` was forgotten, as it went by other ids than the next switch will.
+                      */
 };
 
 static bool is_known(const struct task *task)
@@ -88,7 +90,11 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
 {
     struct cpu_state *cpu = cpu_of(scheduler, cpu_id);
     scheduler->switches++;
-    if (thread->state == RUNNING && time >= thread->since && (!cpu || cpu->current == thread)) {
+    if (cpu && cpu->renumbered) {
+        intervals_add_run(&scheduler->intervals, &thread->task,
+                          (struct interval){cpu->since, time, cpu_id});
+    } else if (thread->state == RUNNING && time >= thread->since &&
+               (!cpu || cpu->current == thread)) {
         end_run(scheduler, thread, time);
     } else if (thread->state == UNSEEN && (!cpu || !cpu->seen)) {
         thread->first_run = (struct interval){0, time, cpu_id};
@@ -102,7 +108,7 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
     if (cpu && cpu->current && cpu->current->state == RUNNING && cpu->current->cpu == cpu_id)
         cpu->current->state = UNKNOWN;
     if (cpu)
-        *cpu = (struct cpu_state){cpu_id, true, NULL, time};
+        *cpu = (struct cpu_state){.cpu = cpu_id, .seen = true, .since = time};
     if (thread->tid != 0)
         intervals_count_switch(&scheduler->intervals, &thread->task, time, cpu_id);
     thread->state = wait == WAIT_EXITED || thread->tid == 0 ? UNKNOWN : WAITING;
@@ -128,7 +134,30 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
     thread->cpu = cpu_id;
     thread->by_sample = false;
     if (cpu)
-        *cpu = (struct cpu_state){cpu_id, true, thread, time};
+        *cpu = (struct cpu_state){.cpu = cpu_id, .seen = true, .current = thread, .since = time};
+}
+
+/* Machine-wide records start before the first sample shows that they go by a container's ids. */
+static void forget_inner_ids(struct scheduler *scheduler)
+{
+    for (size_t i = 0; i < scheduler->threads.count; i++)
+        ((struct thread_state *)scheduler->threads.items[i])->state = UNKNOWN;
+    for (size_t i = 0; i < scheduler->cpus.count; i++) {
+        struct cpu_state *cpu = scheduler->cpus.items[i];
+        cpu->current = NULL;
+        cpu->renumbered = cpu->seen;
+    }
+}
+
+/* Text shows only by its first record that whole CPUs were not recorded. What was switched in until
+ * then may never be heard of again. */
+static void follow_only_some_threads(struct scheduler *scheduler)
+{
+    scheduler->some_threads = true;
+    for (size_t i = 0; i < scheduler->threads.count; i++) {
+        struct thread_state *thread = scheduler->threads.items[i];
+        thread->state = thread->state == RUNNING ? UNKNOWN : thread->state;
+    }
 }
 
 /* A tracepoint's fields hold the kernel's thread ids. Samples and records hold those of the
@@ -136,8 +165,9 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
 static struct thread_state *switched_out(struct scheduler *scheduler, struct task previous,
                                          const struct task *sampled, int32_t cpu)
 {
-    bool differs =
-        sampled->pid >= 0 && sampled->tid >= 0 && previous.tid > 0 && sampled->tid != previous.tid;
+    bool differs = sampled->tid >= 0 && previous.tid > 0 && sampled->tid != previous.tid;
+    if (differs && !scheduler->in_container && scheduler->has_records && !scheduler->some_threads)
+        forget_inner_ids(scheduler);
     scheduler->in_container |= differs;
     if (!differs || sampled->tid != 0) {
         previous.pid = sampled->pid;
@@ -217,7 +247,8 @@ void scheduler_record(struct scheduler *scheduler, const struct task *task, uint
                       const struct switch_record *record)
 {
     scheduler->has_records = true;
-    scheduler->some_threads |= !record->machine_wide;
+    if (!record->machine_wide && !scheduler->some_threads)
+        follow_only_some_threads(scheduler);
     scheduler->untimed += time == NO_TIME;
     if (time == NO_TIME)
         return;

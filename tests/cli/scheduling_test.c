@@ -116,6 +116,52 @@ Test(scheduling, a_wait_outlives_the_loss_of_the_switch_that_ends_it)
     expect_output("flamefold fold trace.xml --event off-cpu", "a;[sleeping] 100\nb;[sleeping] 4\n");
 }
 
+static const char *switch_line(const char *heading, const char *previous, int from,
+                               const char *next, int to)
+{
+    return text("%s: sched:sched_switch: prev_comm=%s prev_pid=%d prev_prio=120 prev_state=S ==> "
+                "next_comm=%s next_pid=%d next_prio=120\n",
+                heading, previous, from, next, to);
+}
+
+Test(scheduling, text_of_one_process_charges_no_other)
+{
+    write_file("in", text("%s%s", switch_line("a 7 [000] 1.000000", "a", 7, "other", 9),
+                          "a 7 [000] 1.000000: PERF_RECORD_SWITCH OUT\n"
+                          "a 7 [000] 1.000100: PERF_RECORD_SWITCH IN\n"
+                          "a 7 [000] 1.000130: PERF_RECORD_SWITCH OUT\n"));
+    expect_output("flamefold fold in --event on-cpu", "a 30000\n");
+}
+
+/* Thread 2 of the container is the kernel's 700, and the kernel's 9 is outside it. */
+Test(scheduling, text_from_a_container_has_two_sets_of_ids)
+{
+    write_file("in",
+               text("%s%s%s%s",
+                    "swapper 0 [000] 1.000000: PERF_RECORD_SWITCH_CPU_WIDE OUT next pid/tid: 2/2\n",
+                    switch_line("a 2 [000] 1.000010", "a", 700, "other", 9),
+                    switch_line("other 0 [000] 1.000050", "other", 9, "a", 700),
+                    switch_line("a 2 [000] 1.000055", "a", 700, "other", 9)));
+    assert_lacks(
+        expect_output("flamefold fold in --event on-cpu --group tid", "tid 2 15000\ntid 9 40000\n"),
+        "warning");
+}
+
+Test(scheduling, xml_from_a_container_has_two_sets_of_ids)
+{
+    const int switches[][4] = {{10, 2, 700, 9}, {50, 0, 9, 700}, {55, 2, 700, 9}};
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        buffer_printf(
+            &trace,
+            "<event name='sched:sched_switch' timestamp='%d'><field name='cpu' value='0'/><field "
+            "name='perf_tid' value='%d'/>"
+            "<field name='prev_pid' value='%d'/><field name='next_pid' value='%d'/></event>\n",
+            switches[i][0], switches[i][1], switches[i][2], switches[i][3]);
+    save_trace();
+    assert_lacks(expect_output("flamefold fold trace.xml --group tid", "tid 2 5\ntid 9 40\n"),
+                 "warning");
+}
+
 Test(scheduling, pages_are_followed_to_their_free)
 {
     add_page(1, "alloc", "a", "2", 64);
@@ -221,12 +267,6 @@ static double weight_of(const char *options)
                               options)));
 }
 
-static void expect_300_ms_of_sleep(void)
-{
-    double ms = weight_of("--event off-cpu --focus '^sleeper$' --ignore preempted") / 1e6;
-    cr_assert(ms >= 270 && ms <= 330, "the sleeper has %.3f ms", ms);
-}
-
 /* Some kernels drop a switch now and then. `perf sched timehist` gives the time since the one
  * before to the thread that leaves next, and we to no one. This is that time for the waiter. */
 static double ms_after_lost_switches(void)
@@ -239,6 +279,14 @@ static double ms_after_lost_switches(void)
         "since[$2] }"
         "{ running[$2] = field(\"next_pid\"); since[$2] = $3 + 0 }"
         "END { printf \"%.6f\", sum * 1000 }'"));
+}
+
+/* `unknown_ms` of the recording may have been sleep, or not. */
+static void expect_300_ms_of_sleep(double unknown_ms)
+{
+    double ms = weight_of("--event off-cpu --focus '^sleeper$' --ignore preempted") / 1e6;
+    cr_assert(ms > 0 && ms + unknown_ms >= 270 && ms <= 330,
+              "the sleeper has %.3f ms, and %.3f are unknown", ms, unknown_ms);
 }
 
 static void expect_the_run_time_of_timehist(void)
@@ -255,7 +303,7 @@ static void expect_the_run_time_of_timehist(void)
 Test(scheduling, a_live_sleep_is_charged_to_its_function)
 {
     record_waiter("-e sched:sched_switch -a -g");
-    expect_300_ms_of_sleep();
+    expect_300_ms_of_sleep(ms_after_lost_switches());
     expect_the_run_time_of_timehist();
 }
 
@@ -265,14 +313,14 @@ Test(scheduling, threads_in_a_container_keep_their_ids_and_stacks)
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         record_waiter_with("unshare --pid --fork --mount-proc",
                            text("-e sched:sched_switch -g %s", ways[i]));
-        expect_300_ms_of_sleep();
+        expect_300_ms_of_sleep(strstr(ways[i], "-a") ? ms_after_lost_switches() : 0);
     }
 }
 
 Test(scheduling, one_process_needs_switch_records)
 {
     record_waiter("-e sched:sched_switch --switch-events -g");
-    expect_300_ms_of_sleep();
+    expect_300_ms_of_sleep(0);
     record_waiter("-e sched:sched_switch -g");
     assert_contains(expect_output("flamefold fold perf.data --event off-cpu", ""),
                     "record with -a or --switch-events");

@@ -24,7 +24,7 @@ static const struct {
     {"tid", FIELD_TID, TO_ALL},
     {"prev_tid", FIELD_TID, TO_SAMPLES},
     {"prev_comm", FIELD_COMM, TO_SAMPLES},
-    {"prev_pid", FIELD_TID, TO_SWITCHES},
+    {"prev_pid", FIELD_PREVIOUS_TID, TO_SWITCHES},
     {"prev_state", FIELD_STATE, TO_SWITCHES},
     {"next_tid", FIELD_NEXT_TID, TO_SWITCHES},
     {"next_pid", FIELD_NEXT_TID, TO_SWITCHES},
@@ -107,7 +107,8 @@ static bool set_field(struct trace_event *event, enum trace_field field, struct 
             event->numbers[field] = UINT64_MAX; /* One more that is impossible. */
         } else if (field == FIELD_STATE || field == FIELD_NEXT_TID) {
             field = field == FIELD_STATE ? FIELD_STATE_LETTERS : FIELD_NEXT_LABEL;
-        } else if (field == FIELD_TID && event->is_sample && !span_starts(name, "perf_")) {
+        } else if ((field == FIELD_TID || field == FIELD_PREVIOUS_TID) && event->is_sample &&
+                   !span_starts(name, "perf_")) {
             field = FIELD_LABEL;
         } else {
             return fail(err, "%.*s is '%.*s', which is not a 64-bit number", SPAN_QUOTED(name),
@@ -175,7 +176,9 @@ static struct trace_fields fields_of(const struct trace_event *event)
     struct trace_fields fields = {.kind = event->kind};
     if (event->kind == TRACE_SWITCH) {
         fields.decoded = has(event, FIELD_NEXT_TID) || has(event, FIELD_NEXT_LABEL);
-        fields.previous = task_of(event, FIELD_TID, FIELD_LABEL, FIELD_COMM);
+        fields.previous =
+            task_of(event, has(event, FIELD_PREVIOUS_TID) ? FIELD_PREVIOUS_TID : FIELD_TID,
+                    FIELD_LABEL, FIELD_COMM);
         fields.next = task_of(event, FIELD_NEXT_TID, FIELD_NEXT_LABEL, FIELD_NEXT_COMM);
         fields.wait = has(event, FIELD_STATE) ? wait_of_state(event->numbers[FIELD_STATE])
                                               : wait_of_letters(text(event, FIELD_STATE_LETTERS));
@@ -239,7 +242,7 @@ bool trace_event_end(struct trace_event *event, struct error *err)
 {
     struct record record = {
         .type = RECORD_SAMPLE, .pid = id(event, FIELD_PID, NO_ID), .time = event->time};
-    record.tid = id(event, FIELD_TID, record.pid);
+    record.tid = id(event, FIELD_TID, id(event, FIELD_PREVIOUS_TID, record.pid));
     if (event->is_sample)
         record.sample = sample_of(event);
     else if (strcmp(event->name, "perf_exit") == 0)

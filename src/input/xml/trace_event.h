@@ -17,6 +17,7 @@ enum trace_field {
     FIELD_LENGTH,
     FIELD_OFFSET,
     FIELD_EXEC,
+    FIELD_PREVIOUS_TID,
     FIELD_NEXT_TID,
     FIELD_STATE,
     FIELD_ORDER,
