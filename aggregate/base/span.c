@@ -72,23 +72,29 @@ static size_t append_digits_of_word(const char *bytes, uint64_t *number)
     return count;
 }
 
-bool span_take_number(struct span *span, unsigned base, uint64_t *value)
+/* Returns how many bytes the number that `text` starts with takes; 0 for none, or one too large. */
+static inline size_t read_number(struct span text, unsigned base, uint64_t *value)
 {
     uint64_t number = 0;
     size_t used = 0;
     /* Traces hold millions of decimal addresses. Sixteen digits cannot overflow. */
-    for (size_t word = 0; base == 10 && word < 2 && used == 8 * word && span->size >= used + 8;
+    for (size_t word = 0; base == 10 && word < 2 && used == 8 * word && text.size >= used + 8;
          word++)
-        used += append_digits_of_word(span->at + used, &number);
-    for (unsigned digit; used < span->size && (digit = digit_value(span->at[used])) < base; used++)
+        used += append_digits_of_word(text.at + used, &number);
+    for (unsigned digit; used < text.size && (digit = digit_value(text.at[used])) < base; used++)
         if (__builtin_mul_overflow(number, base, &number) ||
             __builtin_add_overflow(number, digit, &number))
-            return false;
-    if (!used)
-        return false;
+            return 0;
+    if (used)
+        *value = number;
+    return used;
+}
+
+bool span_take_number(struct span *span, unsigned base, uint64_t *value)
+{
+    size_t used = read_number(*span, base, value);
     *span = span_from(*span, used);
-    *value = number;
-    return true;
+    return used;
 }
 
 struct span span_split(struct span *span, char separator)
@@ -154,24 +160,23 @@ static bool take_hex_prefix(struct span *span)
     return true;
 }
 
-bool span_take_integer(struct span *span, uint64_t *value)
+size_t span_read_integer(struct span span, uint64_t *value)
 {
-    bool negative = span->size && span->at[0] == '-';
-    struct span rest = span_from(*span, negative);
-    unsigned base = take_hex_prefix(&rest) ? 16 : 10;
-    uint64_t magnitude;
-    if (!span_take_number(&rest, base, &magnitude) ||
-        (negative && magnitude > (uint64_t)INT64_MAX + 1))
-        return false;
-    *span = rest;
+    bool negative = span.size && span.at[0] == '-';
+    struct span digits = span_from(span, negative);
+    unsigned base = take_hex_prefix(&digits) ? 16 : 10;
+    uint64_t magnitude = 0;
+    size_t used = read_number(digits, base, &magnitude);
+    if (!used || (negative && magnitude > (uint64_t)INT64_MAX + 1))
+        return 0;
     *value = negative ? 0 - magnitude : magnitude;
-    return true;
+    return span.size - digits.size + used;
 }
 
 bool span_to_integer(struct span span, uint64_t *value)
 {
-    uint64_t number;
-    if (!span_take_integer(&span, &number) || span.size)
+    uint64_t number = 0;
+    if (!span.size || span_read_integer(span, &number) != span.size)
         return false;
     *value = number;
     return true;

@@ -104,7 +104,6 @@ static inline bool span_take_suffix(struct span *span, const char *suffix)
     return true;
 }
 bool span_take_number(struct span *span, unsigned base, uint64_t *value); /* False on overflow. */
-bool span_take_integer(struct span *span, uint64_t *value); /* As span_to_integer() reads one. */
 
 /* Removes and returns what precedes the first `separator`, which goes too; all if there is none. */
 struct span span_split(struct span *span, char separator);
@@ -122,6 +121,9 @@ struct span span_word(struct span *span);
 /* The whole span as an integer: decimal, or hex after 0x. A negative one gives its two's
  * complement, since Java and Python print large addresses that way. */
 bool span_to_integer(struct span span, uint64_t *value);
+
+/* The same for one that the span starts with. Returns its length, or 0. */
+size_t span_read_integer(struct span span, uint64_t *value);
 
 /* The whole span as decimal digits; or as hex, with or without 0x. */
 bool span_to_decimal(struct span span, uint64_t *value);

@@ -70,18 +70,19 @@ bool trace_event_begin(struct trace_event *event, struct span name, struct span 
                 SPAN_QUOTED(timestamp));
 }
 
-/* Removes an item and its comma. One with no spaces around it is read without a search. */
-static bool take_address(struct span *list, uint64_t *address, struct error *err)
+/* Returns the length of a list's first item, or 0 if it is no number. One with no spaces around it
+ * is read without a search. */
+static size_t read_item(struct span list, uint64_t *address, struct error *err)
 {
-    struct span rest = *list;
-    if (span_take_integer(&rest, address) && (span_take(&rest, ",") || !rest.size)) {
-        *list = rest;
-        return true;
-    }
-    struct span item = span_trim(span_split(list, ','));
-    return span_to_integer(item, address) ||
-           fail(err, "the call chain holds '%.*s', which is not a 64-bit number",
-                SPAN_QUOTED(item));
+    size_t size = span_read_integer(list, address);
+    if (size && (size == list.size || list.at[size] == ','))
+        return size;
+    struct span item = span_split(&list, ',');
+    if (span_to_integer(span_trim(item), address))
+        return item.size;
+    error_set(err, "the call chain holds '%.*s', which is not a 64-bit number",
+              SPAN_QUOTED(span_trim(item)));
+    return 0;
 }
 
 static bool parse_chain(struct trace_event *event, struct span list, struct error *err)
@@ -90,9 +91,11 @@ static bool parse_chain(struct trace_event *event, struct span list, struct erro
         span_take_suffix(&list, "]");
     list = span_trim(list);
     for (bool first = true; list.size; first = false) {
-        uint64_t address;
-        if (!take_address(&list, &address, err))
+        uint64_t address = 0;
+        size_t size = read_item(list, &address, err);
+        if (!size)
             return false;
+        list = span_from(list, size + (size < list.size));
         if (address || !first) /* A leading 0 stands for perf's context marker. */
             ARRAY_PUSH(event->chain, address);
     }
