@@ -134,11 +134,11 @@ static void unwind_from(struct image *image, uint64_t address, struct span stack
 }
 
 /* Symbols, PLT stubs, debug information and call frame information. */
-static void fuzz_elf(struct span bytes)
+static void read_elf(struct span bytes, bool skip_lines)
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.profile = &profile};
+    struct images images = {.profile = &profile, .skip_lines = skip_lines};
     struct image *image = images_open(&images, file_of(bytes));
     const struct symbol_table *symbols = image->problem ? NULL : image_symbols(image);
     for (size_t i = 0; symbols && i < symbols->count && i < 64; i++) {
@@ -152,6 +152,12 @@ static void fuzz_elf(struct span bytes)
     }
     images_free(&images);
     profile_free(&profile);
+}
+
+static void fuzz_elf(struct span bytes)
+{
+    read_elf(bytes, false);
+    read_elf(bytes, true);
 }
 
 /* The bytes replace the registers and stacks of a DWARF recording, and are run as an expression. */
