@@ -67,7 +67,10 @@ static void record_with_jitdump(bool monotonic, bool big_endian)
     add_dump_record(&dump, 0, 10, WORDS(0, 0x10000, 0x20, 1), "first");
     add_dump_record(&dump, 2, 11, WORDS(0x10000, 0x10000, 0x20, 1), "line table");
     add_dump_record(&dump, 1, 20, WORDS(0, 0x10000, 0x10100, 0x20, 1), "");
+    /* Code that wraps around is skipped, and moving it must not move the next in its place. */
+    add_dump_record(&dump, 0, 29, WORDS(0, UINT64_MAX, 0x20, 9), "impossible");
     add_dump_record(&dump, 0, 30, WORDS(0, 0x10000, 0x20, 2), "second");
+    add_dump_record(&dump, 1, 31, WORDS(0, UINT64_MAX, 0x10100, 0x20, 9), "");
     write_bytes("jit-10.dump", buffer_span(&dump.data));
     buffer_free(&dump.data);
     add_mmap(&r, 1, 10, 0x1000, 0x1000, 0, "/gone/jit-10.dump", 0);

@@ -58,9 +58,10 @@ static bool apply_dump_record(struct jit_code *code, uint32_t kind, struct curso
         uint32_t moved = flat_table_get(&code->by_index, index);
         return moved && add_code(code, start, size, code->names.items[moved - 1], ambiguous);
     }
-    if (size)
-        flat_table_put(&code->by_index, index, (uint32_t)code->names.count + 1);
-    return start + size > start && add_code(code, start, size, cursor_text(&body), ambiguous);
+    if (start + size <= start)
+        return false;
+    flat_table_put(&code->by_index, index, (uint32_t)code->names.count + 1);
+    return add_code(code, start, size, cursor_text(&body), ambiguous);
 }
 
 static bool read_dump_until(struct jit_code *code, uint64_t time, bool ambiguous)
