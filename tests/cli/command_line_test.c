@@ -47,6 +47,7 @@ Test(command_line, what_is_no_profile_is_refused_by_name)
     expect_refusal("flamefold info words", "words: byte 0 starts no known kind of profile");
     expect_refusal("flamefold info page", "page: this is an HTML page");
     expect_refusal("flamefold info elf", "elf: this is an ELF binary");
+    expect_refusal("flamefold info words --input-format perf-script", "words: no line has a frame");
     expect_refusal("flamefold info .", ".: the directory holds no profile");
     must_run(
         "for f in $(flamefold --help | sed -n '/its content/,/^$/s/^  \\([^ ]*\\).*/\\1/p'); do"

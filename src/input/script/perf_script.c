@@ -13,6 +13,7 @@ struct script_reader {
     struct script_frames frames;
     struct strays strays;
     size_t understood;
+    bool has_more_than_names; /* Some sample has a frame, an id, a time or an event. */
 
     bool in_sample, after_blank;
     bool frame_in_heading; /* If a call chain follows, that was only the address of some data. */
@@ -30,6 +31,7 @@ static void end_sample(struct script_reader *reader)
         return;
     reader->in_sample = false;
     struct frame_span stack = script_frames_take(&reader->frames, &reader->origin.truncated);
+    reader->has_more_than_names |= stack.depth > 0;
     bool selected = collector_selects(collector, reader->origin.time, reader->origin.cpu);
     if (selected)
         collector_add(collector, &reader->origin, stack.frames, stack.depth);
@@ -92,6 +94,9 @@ static void read_record(struct script_reader *reader, const struct heading *head
 static void begin_sample(struct script_reader *reader, const struct heading *heading)
 {
     end_sample(reader);
+    reader->has_more_than_names |= heading->event.size || heading->has_period ||
+                                   heading->time != NO_TIME || heading->tid != NO_ID ||
+                                   heading->pid != NO_ID || heading->cpu != NO_ID;
     if (span_starts(heading->event, "PERF_RECORD_")) {
         read_record(reader, heading);
         return;
@@ -216,5 +221,9 @@ bool perf_script_read(struct reading *reading, struct error *err)
         reader.in_sample = false;
     end_sample(&reader);
     script_frames_free(&reader.frames);
+    /* Any line at all can be taken for the name of a thread. */
+    if (ok && reader.understood && !reader.has_more_than_names &&
+        !reading->collector->input.incomplete)
+        return fail(err, "no line has a frame, an id, a time or an event, as perf script's do");
     return ok && strays_report(&reader.strays, reader.understood, reading, err);
 }
