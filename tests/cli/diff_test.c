@@ -46,7 +46,7 @@ Test(diff, blames_the_function_and_not_its_callers)
                   "\"old\" or .function == \"audit\") "
                   "| .self.percent_of_itself'",
                   "-100\nnull\n");
-    expect_output("flamefold diff base head | head -1",
+    expect_output("flamefold diff base head | sed -n 1p",
                   "### Regression: `parse` adds 5.0% to the total, and 1 more function grew\n");
     expect_result("--threshold 3",
                   "regression parse / audit:new old:gone parse:slower quick:faster");
@@ -320,7 +320,7 @@ Test(diff, the_graph_shows_both_sides)
 Test(diff, a_report_directory_is_one_run)
 {
     write_file("stacks", STEADY);
-    expect_output("flamefold report stacks -o out/ && flamefold fold out | head -1",
+    expect_output("flamefold report stacks -o out/ && flamefold fold out | sed -n 1p",
                   "main;s1 2000\n");
     expect_output("flamefold diff out out --json | jq '.base.runs | length'", "1\n");
 }

@@ -185,7 +185,7 @@ Test(texts, what_is_not_understood_is_counted_or_refused)
         expect_folded("a;b 1\na;c 2\nSegmentation fault\na;d -3\na;e 4\n", "",
                       "a;b 1\na;c 2\na;e 4\n"),
         "skipped 2 lines that could not be understood, starting with line 3: Segmentation fault");
-    must_run("(seq 30 | sed 's/^/a;b /'; yes 'not a stack' | head -20) >in");
+    must_run("(seq 30 | sed 's/^/a;b /'; seq 20 | sed 's/.*/not a stack/') >in");
     expect_refusal("flamefold fold in",
                    "line 31: 'not a stack' is not folded, nor are 19 more of its 50 lines");
     expect_output("flamefold fold in --input-format folded", "a;b 465\n");
@@ -284,7 +284,7 @@ Test(texts, every_saved_form_gives_the_same)
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         for (const char *const *file = (const char *const[]){"script", "folded", "in", NULL}; *file;
              file++)
-            expect_output(text("(%s) <%s | flamefold fold -", forms[i], *file),
+            expect_output(text("{ %s; } <%s | flamefold fold -", forms[i], *file),
                           "app;main;b 4\napp;main;café 3\n");
 }
 

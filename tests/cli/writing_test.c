@@ -73,7 +73,8 @@ Test(writing, dev_stdout_is_written_where_it_stands)
 Test(writing, a_closed_pipe_ends_it_quietly)
 {
     prepare();
-    cr_expect_str_empty(expect_output("flamefold fold in | head -1", "main;function_1 1\n"));
+    const char *first_line = "flamefold fold in | head -1; kill -l ${PIPESTATUS[0]}";
+    cr_expect_str_empty(expect_output(first_line, "main;function_1 1\nPIPE\n"));
     cr_expect_str_empty(
-        expect_output("trap '' PIPE; flamefold fold in | head -1", "main;function_1 1\n"));
+        expect_output(text("trap '' PIPE; %s", first_line), "main;function_1 1\nPIPE\n"));
 }

@@ -286,7 +286,7 @@ void save_recording(struct recorder *recorder, const char *path)
 uint64_t symbol_address(const char *file, const char *name)
 {
     const char *address =
-        must_run(text("readelf -sW %s | awk '$8 == \"%s\" { print $2; exit }'", file, name));
+        must_run(text("readelf -sW %s | awk '$8 == \"%s\" && !seen++ { print $2 }'", file, name));
     cr_assert(*address, "%s has no symbol %s", file, name);
     return strtoull(address, NULL, 16);
 }

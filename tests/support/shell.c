@@ -1,5 +1,6 @@
 #include "tests/support/shell.h"
 
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -83,9 +84,15 @@ struct span read_bytes(const char *path)
     return bytes;
 }
 
+/* With pipefail, a crash or a leak report early in a pipeline fails the whole of it. */
 struct outcome run(const char *command)
 {
-    int status = system(text("(%s\n) </dev/null >.out 2>.err", command));
+    const char *script = text("(%s\n) </dev/null >.out 2>.err", command);
+    const char *const words[] = {"bash", "-o", "pipefail", "-c", script, NULL};
+    pid_t shell;
+    int status;
+    cr_assert(posix_spawnp(&shell, "bash", NULL, NULL, (char *const *)words, environ) == 0 &&
+              waitpid(shell, &status, 0) == shell);
     return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(".out").at,
                             read_bytes(".err").at};
 }

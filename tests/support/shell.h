@@ -1,5 +1,8 @@
 /* Whole-program tests. Each runs shell commands in a scratch directory of its own, which is also
- * $HOME. There `flamefold` is the program under test and $ROOT the top of the checkout. */
+ * $HOME. There `flamefold` is the program under test and $ROOT the top of the checkout.
+ *
+ * The shell is bash with pipefail. So do not end a pipeline in `head` or `grep -q`: they stop
+ * reading early, and the writer then dies of SIGPIPE by chance. `sed -n 1p` reads to the end. */
 #ifndef FLAMEFOLD_TESTS_SUPPORT_SHELL_H
 #define FLAMEFOLD_TESTS_SUPPORT_SHELL_H
 
