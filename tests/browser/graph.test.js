@@ -4,7 +4,7 @@ const { execFileSync } = require("node:child_process");
 const fs = require("node:fs");
 const { test } = require("node:test");
 const Ajv = require("ajv");
-const { render, pageTest, frame, labels, widthOf } = require("./support.js");
+const { render, releasedTemplates, pageTest, frame, labels, widthOf } = require("./support.js");
 
 // In a window of 1,224 pixels the frames share 1,200, less 0.7 each for the gap between them.
 const STACKS = {
@@ -133,6 +133,20 @@ pageTest("a simplified graph shows everything on zooming, or with one toggle", a
   assert.equal((await labels(page)).length, 2 + 62 + 81);
   assert.equal(await text(page, "notice"), "");
 });
+
+// A user may have replaced either script, or both, with a copy of the release's.
+for (const names of [["graph.js"], ["stacks.js"], ["graph.js", "stacks.js", "graph.css"]]) {
+  pageTest(`the templates of release 0.1.0 still work: ${names}`, async (page, open) => {
+    const templates = releasedTemplates(names);
+    await open(render(TALL, "graph", "tall.svg", "--templates", templates));
+    assert.match(await text(page, "notice"), /recursion is folded. Zoom in/);
+    await frame(page, "slow").click();
+    assert.equal((await labels(page)).at(-1), "std::step59");
+    await open(graph("--no-embed", "--templates", templates));
+    await frame(page, "parse").click();
+    assert.deepEqual(await labels(page), ["all", "main", "parse", "alloc", "lex"]);
+  });
+}
 
 pageTest("with no profile, the script does not claim to see what is hidden", async (page, open) => {
   await open(render(TALL, "graph", "bare.svg", "--no-embed"));

@@ -38,6 +38,14 @@ function render(stacks, command, output, ...options) {
   return file;
 }
 
+// A directory for --templates, with these files as release 0.1.0 had them.
+function releasedTemplates(names) {
+  const directory = fs.mkdtempSync(path.join(scratch, "templates-"));
+  const released = path.join(__dirname, "../../fixtures/release-0.1.0/templates");
+  for (const name of names) fs.copyFileSync(path.join(released, name), path.join(directory, name));
+  return directory;
+}
+
 // A test with a page of its own, which fails on any console error or request for another file.
 function pageTest(name, body, settings = {}) {
   test(name, async () => {
@@ -64,4 +72,4 @@ const labels = (page) => page.locator("#frames text").allTextContents();
 const widthOf = async (page, name) =>
   Math.round(await frame(page, name).locator("rect").getAttribute("width"));
 
-module.exports = { render, pageTest, frame, labels, widthOf };
+module.exports = { render, releasedTemplates, pageTest, frame, labels, widthOf };
