@@ -59,7 +59,9 @@ Test(record, a_longer_wait_is_a_regression)
 Test(record, two_commands_take_turns)
 {
     need_perf();
-    expect_output("flamefold record --runs 2 --base-cmd 'printf b >>log' --head-cmd 'printf h "
+    /* Left to choose these two, record may start the runs again. */
+    expect_output("flamefold record --call-graph fp --frequency 999 --runs 2 --base-cmd 'printf b "
+                  ">>log' --head-cmd 'printf h "
                   ">>log; echo noise' -o out --json | jq -r .verdict; cat log",
                   "inconclusive\nbhbhbh");
 }
