@@ -40,7 +40,7 @@ static void pack(struct packed_profile *profile, size_t most_nodes)
 {
     profile->bytes.size = 0;
     embedded_write(profile->view, profile->totals, weight_for_count(profile, most_nodes),
-                   profile->jobs, &profile->bytes);
+                   &profile->bytes);
 }
 
 void *packing_try_whole(void *profile)

@@ -4,12 +4,11 @@
 
 #include "aggregate/view/view.h"
 
-/* Set the first four, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 struct packed_profile {
     const struct view *view;
     const struct tally *totals; /* Of the view's tree. */
     size_t max_size;            /* Of the whole file. */
-    size_t jobs;
 
     size_t nodes; /* That it holds. */
     struct buffer bytes;

@@ -162,8 +162,7 @@ static bool draw(struct drawing drawing, const struct templates *templates, stru
     drawing.tree = &view->tree;
     drawing.totals = totals;
 
-    struct packed_profile profile = {
-        .view = view, .totals = totals, .max_size = options->max_size, .jobs = options->jobs};
+    struct packed_profile profile = {.view = view, .totals = totals, .max_size = options->max_size};
     struct task_thread packer = {0};
     if (!options->no_embed)
         task_start(&packer, options->jobs > 1, packing_try_whole, &profile);

@@ -6,8 +6,7 @@
 
 enum wrapping { WRAP_ZLIB, WRAP_GZIP };
 
-/* `jobs` is how many threads may work on it, and does not change the result. */
-void deflate_bytes(struct span plain, enum wrapping wrapping, size_t jobs, struct buffer *out);
+void deflate_bytes(struct span plain, enum wrapping wrapping, struct buffer *out);
 
 /* Undoes WRAP_ZLIB. False if the data is damaged or cut, or gives more than `most` bytes. */
 bool inflate_bytes(struct span packed, size_t most, struct buffer *out);

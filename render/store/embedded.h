@@ -13,7 +13,7 @@ enum { EMBEDDED_VERSION = 1 };
 /* Appends the element. Frames that weigh less than `least_weight` are merged into their callers,
  * and the profile is then marked as pruned. `totals` are those of the view's tree. */
 void embedded_write(const struct view *view, const struct tally *totals, uint64_t least_weight,
-                    size_t jobs, struct buffer *out);
+                    struct buffer *out);
 
 /* Reads the element, which `text` starts with. */
 bool embedded_read(struct span text, struct collector *collector, struct error *err);

@@ -137,7 +137,7 @@ static void put_base64(struct span bytes, struct buffer *out)
 }
 
 void embedded_write(const struct view *view, const struct tally *totals, uint64_t least_weight,
-                    size_t jobs, struct buffer *out)
+                    struct buffer *out)
 {
     struct packing packing = {.view = view, .ranks = labels_ranks(&view->labels)};
     packing.numbers = alloc_zeroed(view->labels.functions.count, sizeof *packing.numbers);
@@ -158,7 +158,7 @@ void embedded_write(const struct view *view, const struct tally *totals, uint64_
     buffer_add_varint(&plain, packing.unplaced.weight);
     put_functions(&packing, &plain);
     put_nodes(&packing, !period, &plain);
-    deflate_bytes(buffer_span(&plain), WRAP_ZLIB, jobs, &packed);
+    deflate_bytes(buffer_span(&plain), WRAP_ZLIB, &packed);
 
     buffer_printf(out, EMBEDDED_OPENER "%d\">", EMBEDDED_VERSION);
     put_base64(buffer_span(&packed), out);

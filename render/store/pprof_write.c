@@ -315,7 +315,7 @@ void pprof_write(struct view *view, struct buffer *out)
              (Pprof__Profile){.n_strings = 1,
                               .strings = &(ProtobufCBinaryData){strlen(writer.strings.items[i]),
                                                                 writer.strings.items[i]}});
-    deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, 1, out);
+    deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, out);
 
     arena_free(&arena);
     tree_free(&stacks);
