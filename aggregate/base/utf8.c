@@ -1,9 +1,6 @@
 #include "aggregate/base/utf8.h"
 
-static bool is_scalar(uint32_t code)
-{
-    return code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-}
+#include <utf8proc.h>
 
 bool utf8_is_ascii(struct span text)
 {
@@ -20,39 +17,25 @@ bool utf8_is_ascii(struct span text)
 
 uint32_t utf8_take(struct span *text)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint8_t first = (uint8_t)text->at[0];
-    size_t size = first >= 0xf8 ? 1 : 1U + (first >= 0xc0) + (first >= 0xe0) + (first >= 0xf0);
-    uint32_t code = first & (0x7fU >> size);
-    bool valid = size > 1 && size <= text->size;
-    for (size_t i = 1; valid && i < size; i++) {
-        valid = (text->at[i] & 0xc0) == 0x80;
-        code = code << 6 | (text->at[i] & 0x3f);
-    }
-    valid = valid && code >= smallest[size] && is_scalar(code);
-    *text = span_from(*text, valid ? size : 1);
-    return valid ? code : first;
+    const uint8_t *bytes = (const uint8_t *)text->at;
+    int32_t code;
+    utf8proc_ssize_t size = utf8proc_iterate(bytes, (utf8proc_ssize_t)text->size, &code);
+    *text = span_from(*text, size > 0 ? (size_t)size : 1);
+    return size > 0 ? (uint32_t)code : bytes[0];
 }
 
 void utf8_add(struct buffer *out, uint32_t code)
 {
-    static const uint8_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-    if (!is_scalar(code))
-        code = UTF8_REPLACEMENT;
-    unsigned trailing = 0U + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    buffer_add_char(out, (char)(lead[trailing] | code >> (6 * trailing)));
-    while (trailing-- > 0)
-        buffer_add_char(out, (char)(0x80 | ((code >> (6 * trailing)) & 0x3f)));
+    uint8_t bytes[4];
+    int32_t valid = utf8proc_codepoint_valid((int32_t)code) ? (int32_t)code : UTF8_REPLACEMENT;
+    buffer_add(out, bytes, (size_t)utf8proc_encode_char(valid, bytes));
 }
 
 size_t utf8_char_width(uint32_t code)
 {
-    if (code >= 0x300 && code <= 0x36f)
-        return 0; /* Combining marks. */
-    bool wide = (code >= 0x1100 && code <= 0x115f) || (code >= 0x2e80 && code <= 0xd7a3) ||
-                (code >= 0xf900 && code <= 0xfaff) || (code >= 0xff00 && code <= 0xff60) ||
-                code >= 0x1f300;
-    return wide ? 2 : 1;
+    const utf8proc_property_t *about = utf8proc_get_property((int32_t)code);
+    /* The outputs show a symbol in place of a control character. */
+    return about->boundclass == UTF8PROC_BOUNDCLASS_CONTROL || code < 0x80 ? 1 : about->charwidth;
 }
 
 size_t utf8_width(struct span text)
@@ -65,6 +48,6 @@ size_t utf8_width(struct span text)
 
 struct span utf8_skip_mark(struct span text)
 {
-    span_take(&text, "\xef\xbb\xbf");
+    span_take(&text, UTF8_MARK);
     return text;
 }

@@ -6,6 +6,9 @@
 
 enum { UTF8_REPLACEMENT = 0xfffd };
 
+/* The byte-order mark. */
+#define UTF8_MARK "\xef\xbb\xbf"
+
 /* Removes the first character of a non-empty text and returns its code point. A byte that starts
  * no valid sequence is taken as Latin-1, the likeliest meaning, so distinct names stay distinct. */
 uint32_t utf8_take(struct span *text);
@@ -13,7 +16,7 @@ uint32_t utf8_take(struct span *text);
 /* Appends a code point; U+FFFD if it is a surrogate or out of range. */
 void utf8_add(struct buffer *out, uint32_t code);
 
-/* Roughly how many columns of a fixed-width font a character, or a text, takes. */
+/* How many columns of a fixed-width font a character, or a text, takes. */
 size_t utf8_char_width(uint32_t code);
 size_t utf8_width(struct span text);
 

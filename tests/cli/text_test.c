@@ -288,6 +288,20 @@ Test(texts, every_saved_form_gives_the_same)
                           "app;main;b 4\napp;main;café 3\n");
 }
 
+Test(texts, utf16_keeps_its_rare_characters_and_marks_its_broken_ones)
+{
+    /* A pair of surrogates, each half alone, a mark from joining two files, and an odd byte. */
+    must_run("u() { printf \"$1\" | iconv -t UTF-16LE; }; { printf '\\377\\376'; u 'a;b';"
+             "printf '\\75\\330\\0\\336'; u ' 1\\ra;c'; printf '\\75\\330'; u ' 2\\r\\n';"
+             "printf '\\377\\376'; u 'a;d'; printf '\\0\\336'; u ' 3\\n'; printf x; } >in");
+    cr_expect_str_empty(
+        expect_output("flamefold fold in", "a;b\U0001f600 1\na;c\ufffd 2\na;d\ufffd 3\n"));
+    /* Many blocks, whose ends fall within characters and line ends. */
+    expect_output("seq 100000 | sed 's/.*/a;\u6f22 1\\r/' | iconv -f UTF-8 -t UTF-16 |"
+                  "flamefold fold -",
+                  "a;\u6f22 100000\n");
+}
+
 static uint32_t next_random(uint32_t *seed)
 {
     *seed = *seed * 1664525 + 1013904223;

@@ -1,6 +1,8 @@
 #include "src/input/text/encoding.h"
 
-#include "aggregate/base/cursor.h"
+#include <errno.h>
+#include <iconv.h>
+
 #include "aggregate/base/utf8.h"
 
 enum { SAMPLED_BYTES = 1 << 16, BLOCK = 1 << 16 };
@@ -15,25 +17,46 @@ static bool has_zeros_at(struct span text, size_t first)
     return text.size >= sampled;
 }
 
-static void convert_utf16(struct cursor units, struct spool *out)
+/* Adds UTF-8 with LF for each line end, and without the marks that joining files leaves in them.
+ * `*after_cr` carries a CR at the end of one block over to the next. */
+static void add_plain_block(char *block, size_t size, bool *after_cr, struct spool *out)
 {
-    struct buffer block = {0};
-    while (units.rest.size >= 2) {
-        uint32_t code = cursor_u16(&units);
-        struct cursor ahead = units;
-        uint32_t next = cursor_u16(&ahead);
-        if (code >> 10 == 0x36 && next >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3ff) << 10) + (next & 0x3ff);
-            units = ahead;
-        }
-        if (code != 0xfeff)
-            utf8_add(&block, code == '\r' && next != '\n' ? '\n' : code);
-        if (block.size >= BLOCK || units.rest.size < 2) {
-            spool_add(out, block.bytes, block.size);
-            block.size = 0;
+    size_t kept = 0;
+    for (struct span rest = {block, size}; rest.size;) {
+        if (span_take(&rest, UTF8_MARK))
+            continue;
+        char byte = rest.at[0];
+        rest = span_from(rest, 1);
+        if (byte != '\n' || !*after_cr)
+            block[kept++] = (char)(byte == '\r' ? '\n' : byte);
+        *after_cr = byte == '\r';
+    }
+    spool_add(out, block, kept);
+}
+
+/* Half of a surrogate pair becomes U+FFFD, and an odd byte at the end is left out. */
+static bool convert_utf16(struct span text, const char *encoding, struct spool *out,
+                          struct error *err)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return fail(err, "iconv cannot read %s: %s", encoding, strerror(errno));
+    char block[BLOCK], *next = (char *)text.at;
+    bool after_cr = false;
+    for (size_t left = text.size / 2 * 2; left;) {
+        char *end = block;
+        size_t room = sizeof block;
+        bool is_stuck = iconv(converter, &next, &left, &end, &room) == (size_t)-1 && errno != E2BIG;
+        add_plain_block(block, sizeof block - room, &after_cr, out);
+        if (is_stuck) {
+            spool_add(out, "\ufffd", strlen("\ufffd"));
+            after_cr = false;
+            next += 2;
+            left -= 2;
         }
     }
-    buffer_free(&block);
+    iconv_close(converter);
+    return true;
 }
 
 static bool take_colour_code(struct span *text)
@@ -70,16 +93,24 @@ bool encoding_remove_styling(struct span text, struct spool *out)
     return true;
 }
 
-bool encoding_convert(struct span text, struct spool *out)
+static const char *utf16_encoding(struct span text)
 {
-    bool big_endian = span_starts(text, "\xfe\xff") || has_zeros_at(text, 0);
-    if (big_endian || span_starts(text, "\xff\xfe") || has_zeros_at(text, 1)) {
-        convert_utf16(cursor_over(text, big_endian != host_is_big_endian()), out);
-        return true;
-    }
+    if (span_starts(text, "\xfe\xff") || has_zeros_at(text, 0))
+        return "UTF-16BE";
+    return span_starts(text, "\xff\xfe") || has_zeros_at(text, 1) ? "UTF-16LE" : NULL;
+}
+
+bool encoding_needs_converting(struct span text)
+{
     struct span head = span_head(text, text.size < SAMPLED_BYTES ? text.size : SAMPLED_BYTES);
-    if (span_has(head, "\n") || !span_has(head, "\r"))
-        return false;
+    return utf16_encoding(text) || (span_has(head, "\r") && !span_has(head, "\n"));
+}
+
+bool encoding_convert(struct span text, struct spool *out, struct error *err)
+{
+    const char *encoding = utf16_encoding(text);
+    if (encoding)
+        return convert_utf16(text, encoding, out, err);
     while (text.size) {
         size_t before = text.size;
         struct span line = span_split(&text, '\r');

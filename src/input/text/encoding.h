@@ -8,8 +8,11 @@
  * to `out` without the first and with plain spaces for the second, and returns true. */
 bool encoding_remove_styling(struct span text, struct spool *out);
 
-/* If the text is UTF-16, or ends its lines with a bare CR, adds it to `out` as UTF-8 with LF and
- * returns true. CRLF is left for the readers, which trim each line. */
-bool encoding_convert(struct span text, struct spool *out);
+/* Whether the text is UTF-16, or ends its lines with a bare CR. CRLF is left for the readers, which
+ * trim each line. */
+bool encoding_needs_converting(struct span text);
+
+/* Adds such a text to `out` as UTF-8 with LF. If it fails, it has added nothing. */
+bool encoding_convert(struct span text, struct spool *out, struct error *err);
 
 #endif

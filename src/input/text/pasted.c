@@ -139,7 +139,8 @@ bool pasted_text_open(struct pasted_text *text, struct mapped_file *file, const 
 {
     *text = (struct pasted_text){0};
     struct spool cleaned = {0};
-    if (encoding_convert(file->bytes, &cleaned) && !replace_file(file, &cleaned, err))
+    if (encoding_needs_converting(file->bytes) &&
+        !(encoding_convert(file->bytes, &cleaned, err) && replace_file(file, &cleaned, err)))
         return false;
 
     if (encoding_remove_styling(file->bytes, &cleaned) && !replace_file(file, &cleaned, err))
