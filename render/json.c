@@ -8,6 +8,8 @@
 
 static void new_line(struct json *json)
 {
+    if (json->compact)
+        return;
     buffer_add_char(json->out, '\n');
     buffer_repeat(json->out, "  ", json->depth);
 }
@@ -19,7 +21,7 @@ static struct buffer *begin_value(struct json *json, const char *key)
     if (json->depth)
         new_line(json);
     if (key)
-        buffer_printf(json->out, "\"%s\": ", key);
+        buffer_printf(json->out, "\"%s\":%s", key, json->compact ? "" : " ");
     json->has_items = true;
     return json->out;
 }

@@ -1,4 +1,4 @@
-/* Writes indented JSON. Set `out`, and leave the rest zero. A key is NULL inside an array. */
+/* Writes JSON. Set the first two, and leave the rest zero. A key is NULL inside an array. */
 #ifndef FLAMEFOLD_RENDER_JSON_H
 #define FLAMEFOLD_RENDER_JSON_H
 
@@ -6,6 +6,7 @@
 
 struct json {
     struct buffer *out;
+    bool compact; /* On one line; else it is indented. */
     size_t depth;
     bool has_items; /* The innermost open object or array does. */
 };

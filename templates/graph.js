@@ -2,8 +2,6 @@
 /* global stacks */
 (async () => {
   "use strict";
-  // As in render/graph/drawing.h.
-  const [MARGIN, ROW, HEADER, FOOTER, PADDING, CHAR_WIDTH] = [12, 17, 108, 12, 3, 6.65];
   const MOST_ROWS = 1000; // Taller pictures pass what browsers will paint.
   const MOST_CALLERS = 12;
   const HELP =
@@ -18,33 +16,27 @@
 
   const svg = document.getElementById("flamefold");
   const [header, frames, notice] = ["header", "frames", "notice"].map((id) => svg.getElementById(id));
-  const modes = new Set(svg.dataset.modes.split(" "));
-  const colours = svg.dataset.palette.split(" ");
+  // render/graph/script_settings.c writes these.
+  const settings = JSON.parse(svg.getElementById("flamefold-settings").textContent);
+  const { geometry, notices } = settings;
+  const modes = new Set(Object.keys(settings.modes).filter((mode) => settings.modes[mode]));
+  const widths = new Map(settings.widths);
   const embedded = svg.getElementById("flamefold-profile");
-  const drawnBoxes = Array.from(frames.querySelectorAll("[data-box]"), readBox);
+  const drawnBoxes = (settings.boxes ?? []).map(([index, depth, samples, weight, inlined, change]) => ({
+    ...settings.functions[index],
+    ...{ depth, samples, weight, inlined, change },
+  }));
   if (!embedded && !drawnBoxes.length) return;
   const { functions, tree } = embedded
     ? await stacks.decode(embedded.textContent)
     : stacks.fromBoxes(drawnBoxes);
   const simple = embedded && stacks.simplify(tree, functions, modes);
-  const firstNotice = notice.textContent;
 
   // `opened` is the frame of the simplified graph that was zoomed into, and so is shown in full.
   const state = { all: false, flipped: false, opened: 0, zoom: 0, search: "" };
   const cache = {};
   let shown, matches, hiding, selected;
   let boxes = [];
-
-  function readBox(element) {
-    const [depth, samples, weight, paint, inlined] = element.dataset.box.split(" ").map(Number);
-    const [name, figures, module] = element.firstChild.textContent.split("\n");
-    const change = modes.has("difference") && {
-      figures,
-      fill: element.querySelector("rect").getAttribute("fill"),
-      isGone: element.hasAttribute("text-decoration"),
-    };
-    return { depth, samples, weight, inlined, name, module, paint, change };
-  }
 
   function make(parent, tag, attributes, text = "") {
     const space =
@@ -66,7 +58,7 @@
 
   function tally(samples, weight) {
     const count = (n, noun) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
-    const unit = svg.dataset.unit;
+    const { unit } = settings;
     if (unit === "samples") return count(weight, "sample");
     const names = SCALES[unit] ?? SCALES.events;
     let step = 0;
@@ -80,23 +72,29 @@
   }
 
   function fit(name, columns) {
-    const widthOf = (characters) => characters.reduce((sum, c) => sum + (c >= "\u2e80" ? 2 : 1), 0);
+    const widthOf = (characters) =>
+      characters.reduce((sum, c) => sum + (widths.get(c.codePointAt(0)) ?? 1), 0);
     const whole = Array.from(name);
     if (widthOf(whole) <= columns) return name;
     if (columns < 3) return "";
     const part = name.match(/^.*::(.*)$/) ?? name.match(/^(?!\[)\S*\.(?!\d|cold$)([^. ]+)$/);
     const last = part ? Array.from(part[1]) : whole;
     const keepsEnd = widthOf(last) < columns;
-    const kept = keepsEnd ? whole.slice(1 - columns) : last.slice(0, columns - 1);
-    while (widthOf(kept) >= columns) kept.splice(keepsEnd ? 0 : -1, 1);
-    return keepsEnd ? `…${kept.join("")}` : `${kept.join("")}…`;
+    const kept = [];
+    let room = columns - 1;
+    for (const c of keepsEnd ? whole.reverse() : last) {
+      if ((room -= widthOf([c])) < 0) break;
+      kept.push(c);
+    }
+    return keepsEnd ? `…${kept.reverse().join("")}` : `${kept.join("")}…`;
   }
 
   function colourOf(label) {
     const about = aboutLabel(label);
     if (about.change) return about.change.fill;
-    about.shade ??= Array.from(about.name).reduce((hash, c) => (hash * 31 + c.codePointAt(0)) % 1009, 0) % 3;
-    return colours[about.paint * 4 + (label & 1 ? 3 : about.shade)];
+    const shades = settings.palette[about.paint];
+    about.hash ??= Array.from(about.name).reduce((hash, c) => (hash * 31 + c.codePointAt(0)) % 1009, 0);
+    return label & 1 ? shades.at(-1) : shades[about.hash % (shades.length - 1)];
   }
 
   const everything = { name: "all", paint: stacks.PAINT.group, change: drawnBoxes[0]?.change };
@@ -121,9 +119,9 @@
     if (callers.length > MOST_CALLERS) callers.splice(MOST_CALLERS - 1, callers.length - MOST_CALLERS);
     const list = callers.reverse().map((node, row) => ({ node, row, x: 0, width, isCaller: true }));
     const mostRows =
-      state.zoom || state.all ? MOST_ROWS : Math.max(Number(svg.dataset.rows), state.flipped ? 45 : 2);
+      state.zoom || state.all ? MOST_ROWS : Math.max(geometry.rows, state.flipped ? 45 : 2);
     const scale = width / shown.total[state.zoom];
-    const narrowest = Math.max(Number(svg.dataset.minWidth), Number.MIN_VALUE);
+    const narrowest = Math.max(geometry.minWidth, Number.MIN_VALUE);
     for (const work = [{ node: state.zoom, row: list.length, x: 0, width }]; work.length;) {
       const box = work.pop();
       list.push(box);
@@ -144,22 +142,23 @@
 
   function drawBox(box, rows, parent) {
     const label = shown.label[box.node];
-    const x = MARGIN + box.x;
-    const y = HEADER + (modes.has("icicle") ? box.row : rows - 1 - box.row) * ROW;
+    const x = geometry.margin + box.x;
+    const y = geometry.header + (modes.has("icicle") ? box.row : rows - 1 - box.row) * geometry.row;
     box.element = make(parent, "g", box.isCaller ? { class: "caller" } : {});
     box.element.box = box;
     if (aboutLabel(label).change?.isGone) box.element.setAttribute("text-decoration", "line-through");
     const width = box.width > 2 ? box.width - 0.7 : box.width;
-    make(box.element, "rect", { x, y, width, height: ROW - 1, fill: colourOf(label < 0 ? -2 : label) });
+    const fill = colourOf(label < 0 ? -2 : label);
+    make(box.element, "rect", { x, y, width, height: geometry.row - 1, fill });
     if (box.continues) {
       make(box.element, "path", {
-        d: `M${x} ${modes.has("icicle") ? y + ROW + 1 : y - 2}h${box.width}`,
+        d: `M${x} ${modes.has("icicle") ? y + geometry.row + 1 : y - 2}h${box.width}`,
         class: "continues",
       });
     }
-    const text =
-      box.width > 12 && fit(aboutLabel(label).name, Math.floor((box.width - 2 * PADDING) / CHAR_WIDTH));
-    if (text) make(box.element, "text", { x: x + PADDING, y: y + 12 }, text);
+    const columns = Math.floor((box.width - 2 * geometry.padding) / geometry.charWidth);
+    const text = box.width > 12 && fit(aboutLabel(label).name, columns);
+    if (text) make(box.element, "text", { x: x + geometry.padding, y: y + geometry.baseline }, text);
   }
 
   function draw() {
@@ -167,22 +166,20 @@
     const floor = shown.focus ?? 0;
     if (!(state.zoom >= floor && shown.total[state.zoom] > 0)) state.zoom = floor;
     const width = Math.max(svg.getBoundingClientRect().width, 200);
-    boxes = layOut(width - 2 * MARGIN);
-    const rows = boxes.reduce((most, box) => Math.max(most, box.row + 1), Number(svg.dataset.rows));
-    svg.setAttribute("height", HEADER + rows * ROW + FOOTER);
+    boxes = layOut(width - 2 * geometry.margin);
+    const rows = boxes.reduce((most, box) => Math.max(most, box.row + 1), geometry.rows);
+    svg.setAttribute("height", geometry.header + rows * geometry.row + geometry.footer);
     // Of a crowded graph, the rows that the window cannot hold are added once the rest is on show.
     const [near, far] = [0, 1].map(() => document.createElementNS(svg.namespaceURI, "g"));
     const nearRows =
-      boxes.length > 1000 ? Math.max(window.innerHeight / ROW, Number(svg.dataset.rows)) : rows;
+      boxes.length > 1000 ? Math.max(window.innerHeight / geometry.row, geometry.rows) : rows;
     for (const box of boxes) drawBox(box, rows, box.row < nearRows ? near : far);
     frames.replaceChildren(near);
     if (far.firstChild) setTimeout(() => near.isConnected && frames.append(far), 150);
 
     const toFit =
-      shown === simple
-        ? `${firstNotice.match(/^To fit[^.]*\. /)[0]}Zoom in, or press Show all, to see everything. `
-        : "";
-    const goesOn = boxes.some((box) => box.continues) ? "Stacks go on past the dotted lines." : "";
+      shown === simple ? `${notices.simplified}Zoom in, or press Show all, to see everything. ` : "";
+    const goesOn = boxes.some((box) => box.continues) ? notices.tooDeep : "";
     if (embedded) notice.textContent = toFit + goesOn; // With no profile, nothing can be brought back.
     controls.reset.disabled = !state.zoom;
     controls.all.setAttribute("aria-pressed", state.all);
@@ -241,8 +238,8 @@
     if (!box) return;
     select(box);
     const { top, bottom } = box.element.getBoundingClientRect();
-    if (top < HEADER) window.scrollBy(0, top - HEADER - ROW);
-    else if (bottom > window.innerHeight) window.scrollBy(0, bottom - window.innerHeight + 2 * ROW);
+    if (top < geometry.header) window.scrollBy(0, top - geometry.header - geometry.row);
+    else if (bottom > innerHeight) window.scrollBy(0, bottom - innerHeight + 2 * geometry.row);
   }
 
   function writeFragment(method) {
@@ -354,7 +351,7 @@
       ),
       reset: button("reset", "Reset zoom", "Reset zoom", () => change({ opened: 0, zoom: 0 })),
     };
-    made.all.hidden = !embedded || !firstNotice;
+    made.all.hidden = !embedded || !settings.hidesFrames;
     made.flip.hidden = !embedded;
     made.search.addEventListener("input", () => search(made.search.value));
     return made;
@@ -386,7 +383,7 @@
   }
 
   const controls = addControls();
-  const details = make(header, "text", { id: "details", x: MARGIN, y: 99 });
+  const details = make(header, "text", { id: "details", x: geometry.margin, y: 99 });
   const boxAt = (event) => event.target.closest("g").box;
   const standalone = svg === document.documentElement;
   svg.append(header); // Above the frames, as it follows the window down a tall graph.
@@ -410,7 +407,7 @@
     const { top, height } = svg.getBoundingClientRect();
     header.setAttribute(
       "transform",
-      `translate(0 ${Math.max(0, Math.min(-top, height - HEADER - 4 * ROW))})`,
+      `translate(0 ${Math.max(0, Math.min(-top, height - geometry.header - 4 * geometry.row))})`,
     );
   });
   readFragment();

@@ -1,7 +1,6 @@
 #include "render/graph/drawing.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "aggregate/base/utf8.h"
 #include "render/escape.h"
@@ -9,10 +8,10 @@
 #include "render/graph/difference.h"
 #include "render/graph/label.h"
 
-enum { PADDING = 3, BASELINE = 12, LEGEND_Y = 66, SWATCH = 11, LONGEST_TOOLTIP = 1000 };
+enum { LEGEND_Y = 66, SWATCH = 11 };
 
-/* Of the widest common monospace font, at 11 and at 17 pixels. */
-static const double CHAR_WIDTH = 6.65, TITLE_CHAR_WIDTH = 10.3;
+/* Of the widest common monospace font, at 17 pixels. */
+static const double TITLE_CHAR_WIDTH = 10.3;
 
 static size_t height_of(const struct drawing *drawing)
 {
@@ -56,8 +55,7 @@ static void write_box(const struct drawing *drawing, const struct box *box,
 {
     const struct graph_options *options = drawing->options;
     label_id label = drawing->tree->nodes[box->node].key;
-    const struct function *function =
-        box->node == TREE_TOP ? NULL : labels_function(&drawing->view->labels, label);
+    const struct function *function = drawing_function(drawing, box);
     double scale =
         ((double)options->width - 2 * GRAPH_MARGIN) / (double)drawing->view->total.weight;
     double x = GRAPH_MARGIN + (double)box->start * scale, width = (double)box->total.weight * scale;
@@ -66,9 +64,8 @@ static void write_box(const struct drawing *drawing, const struct box *box,
         (size_t)(options->icicle ? box->depth : drawing->layout.rows - 1 - box->depth) * GRAPH_ROW;
     bool inlined = label_is_inlined(label);
 
-    /* With no embedded profile, the script works from what is drawn. */
     buffer_add_text(out, "<g");
-    if (options->no_embed)
+    if (options->no_embed) /* For a user's copy of the graph.js of release 0.1.0. */
         buffer_printf(out, " data-box=\"%" PRIu32 " %" PRIu64 " %" PRIu64 " %d %d\"", box->depth,
                       box->total.samples, box->total.weight, paint_of(function), inlined);
     buffer_add_text(out,
@@ -83,22 +80,21 @@ static void write_box(const struct drawing *drawing, const struct box *box,
                       "<path d=\"M%.1f %zuh%.1f\" stroke=\"#1f2328\" stroke-width=\"2\" "
                       "stroke-dasharray=\"2\"/>",
                       x, options->icicle ? y + GRAPH_ROW + 1 : y - 2, width);
-    double columns = (width - 2 * PADDING) / CHAR_WIDTH;
+    double columns = (width - 2 * GRAPH_PADDING) / GRAPH_CHAR_WIDTH;
     if (columns >= 3 || (function && (double)utf8_width(span_of(function->name)) <= columns)) {
-        buffer_printf(out, "<text x=\"%.1f\" y=\"%zu\">", x + PADDING, y + BASELINE);
+        buffer_printf(out, "<text x=\"%.1f\" y=\"%zu\">", x + GRAPH_PADDING, y + GRAPH_BASELINE);
         write_fitted(span_of(function ? function->name : "all"), columns, out);
         buffer_add_text(out, "</text>");
     }
     buffer_add_text(out, "</g>\n");
 }
 
-void drawing_write_frames(const struct drawing *drawing, struct buffer *out)
+void drawing_write_frames(const struct drawing *drawing, const struct change *changes,
+                          struct buffer *out)
 {
     buffer_add_text(out, "<g id=\"frames\">\n");
-    struct change *changes = drawing->comparison ? difference_measure(drawing) : NULL;
     for (size_t i = 0; i < drawing->layout.boxes.count; i++)
         write_box(drawing, &drawing->layout.boxes.items[i], changes ? &changes[i] : NULL, out);
-    free(changes);
     buffer_add_text(out, "</g>\n");
 }
 
@@ -121,21 +117,26 @@ static void write_legend(const struct drawing *drawing, struct buffer *out)
                 x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, entry->colour);
         buffer_printf(out, "<text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">%s</text>\n", x + SWATCH + 5,
                       LEGEND_Y, entry->name);
-        x += SWATCH + 20 + (double)strlen(entry->name) * CHAR_WIDTH;
+        x += SWATCH + 20 + (double)strlen(entry->name) * GRAPH_CHAR_WIDTH;
     }
+}
+
+const char *drawing_simplified_notice(const struct drawing *drawing)
+{
+    if (drawing->libraries_collapsed && drawing->recursion_folded)
+        return "To fit, library internals are collapsed and recursion is folded. ";
+    if (drawing->libraries_collapsed)
+        return "To fit, library internals are collapsed. ";
+    return drawing->recursion_folded ? "To fit, recursion is folded. " : "";
 }
 
 /* The script rewrites this line, as it changes what is shown. */
 static void write_notice(const struct drawing *drawing, struct buffer *out)
 {
     buffer_printf(out, "<text id=\"notice\" x=\"%d\" y=\"83\" fill=\"#7a4b00\">", GRAPH_MARGIN);
-    if (drawing->libraries_collapsed || drawing->recursion_folded)
-        buffer_printf(out, "To fit, %s%s%s. ",
-                      drawing->libraries_collapsed ? "library internals are collapsed" : "",
-                      drawing->libraries_collapsed && drawing->recursion_folded ? " and " : "",
-                      drawing->recursion_folded ? "recursion is folded" : "");
+    buffer_add_text(out, drawing_simplified_notice(drawing));
     if (drawing->layout.too_deep)
-        buffer_add_text(out, "Stacks go on past the dotted lines. ");
+        buffer_add_text(out, TOO_DEEP_NOTICE " ");
     if (drawing->thinned) {
         uint64_t whole = drawing->view->total.weight;
         buffer_add_text(out, "Frames of ");
@@ -171,7 +172,9 @@ static void write_subtitle(const struct drawing *drawing, struct buffer *out)
     buffer_add_text(out, "</text>\n");
 }
 
-static void write_settings(const struct drawing *drawing, struct buffer *out)
+/* A user's copy of the graph.js of release 0.1.0 reads these. They also tell our own reader that a
+ * graph is differential. */
+static void write_attributes(const struct drawing *drawing, struct buffer *out)
 {
     const struct graph_options *options = drawing->options;
     buffer_printf(out,
@@ -198,7 +201,7 @@ void drawing_write_header(const struct drawing *drawing, struct buffer *out)
                   "font-family=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" font-size=\"11\" "
                   "fill=\"#1f2328\"",
                   options->width, height, options->width, height);
-    write_settings(drawing, out);
+    write_attributes(drawing, out);
     /* Its own background keeps it readable on a dark page. */
     buffer_printf(out,
                   ">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n<g "

@@ -5,8 +5,23 @@
 #include "render/graph/layout.h"
 #include "render/graph/svg.h"
 
-/* In pixels. templates/graph.js has the same. */
-enum { GRAPH_MARGIN = 12, GRAPH_ROW = 17, GRAPH_HEADER = 108, GRAPH_FOOTER = 12 };
+/* In pixels. */
+enum {
+    GRAPH_MARGIN = 12,
+    GRAPH_ROW = 17,
+    GRAPH_HEADER = 108,
+    GRAPH_FOOTER = 12,
+    GRAPH_PADDING = 3,
+    GRAPH_BASELINE = 12
+};
+
+/* Of the widest common monospace font, at 11 pixels. */
+#define GRAPH_CHAR_WIDTH 6.65
+
+/* A name is cut to this many columns even where there is room for all of it. */
+enum { LONGEST_TOOLTIP = 1000 };
+
+#define TOO_DEEP_NOTICE "Stacks go on past the dotted lines."
 
 struct legend_entry {
     const char *name, *colour; /* A remark has no colour. */
@@ -28,8 +43,23 @@ struct drawing {
     bool thinned;          /* That was raised to fit the size limit. */
 };
 
+/* NULL for the box that stands for everything. */
+static inline const struct function *drawing_function(const struct drawing *drawing,
+                                                      const struct box *box)
+{
+    return box->node == TREE_TOP
+               ? NULL
+               : labels_function(&drawing->view->labels, drawing->tree->nodes[box->node].key);
+}
+
+/* The sentence that says how the graph was simplified, with a space after it; or empty. */
+const char *drawing_simplified_notice(const struct drawing *drawing);
+
 /* The header starts with the <svg> tag. */
 void drawing_write_header(const struct drawing *drawing, struct buffer *out);
-void drawing_write_frames(const struct drawing *drawing, struct buffer *out);
+
+/* `changes` has one for each box of a differential graph, and is NULL for any other. */
+void drawing_write_frames(const struct drawing *drawing, const struct change *changes,
+                          struct buffer *out);
 
 #endif

@@ -4,8 +4,10 @@
 
 #include "aggregate/base/task.h"
 #include "aggregate/view/simplify.h"
+#include "render/graph/difference.h"
 #include "render/graph/drawing.h"
 #include "render/graph/packing.h"
+#include "render/graph/script_settings.h"
 
 /* Room for the closing tag, and for the notices that fitting the size may add to the header. */
 enum { RESERVED_BYTES = 200 };
@@ -84,8 +86,20 @@ static void choose_form(struct drawing *drawing, struct form *forms)
     drawing->recursion_folded = try_simpler(drawing, forms, FOLDED);
 }
 
+/* All that changes with the layout: the boxes, and what the script is told of them. */
+static void write_frames(const struct drawing *drawing, bool has_script, struct buffer *frames)
+{
+    struct change *changes = drawing->comparison ? difference_measure(drawing) : NULL;
+    frames->size = 0;
+    drawing_write_frames(drawing, changes, frames);
+    if (has_script)
+        script_settings_write(drawing, changes, frames);
+    free(changes);
+}
+
 /* Leaves out more and more of the narrowest frames, until the rest fit or only the root is left. */
-static void fit_frames(struct drawing *drawing, size_t budget, struct buffer *frames)
+static void fit_frames(struct drawing *drawing, bool has_script, size_t budget,
+                       struct buffer *frames)
 {
     while (frames->size > budget && drawing->layout.boxes.count > 1) {
         uint64_t narrowest = UINT64_MAX;
@@ -96,8 +110,7 @@ static void fit_frames(struct drawing *drawing, size_t budget, struct buffer *fr
             narrowest + (frames->size / 2 > budget ? narrowest : narrowest / 4) + 1;
         drawing->thinned = true;
         lay_out(drawing);
-        frames->size = 0;
-        drawing_write_frames(drawing, frames);
+        write_frames(drawing, has_script, frames);
     }
 }
 
@@ -119,18 +132,19 @@ static bool assemble(struct drawing *drawing, struct packed_profile *profile,
     struct buffer header = {0}, script = {0}, frames = {0};
     size_t limit = drawing->options->max_size;
     drawing_write_header(drawing, &header);
-    drawing_write_frames(drawing, &frames);
+    write_frames(drawing, true, &frames);
     write_script(templates, &script);
 
     size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
     if (script.size > room / 2 && script.size + frames.size + profile->bytes.size > room) {
         script.size = 0;
+        write_frames(drawing, false, &frames);
         profile_add_note(drawing->view->profile,
                          (struct note){.text = "the graph cannot zoom or search, as --max-size "
                                                "leaves no room for its script"});
     }
     room -= script.size;
-    fit_frames(drawing,
+    fit_frames(drawing, script.size > 0,
                profile->bytes.size < room - room / 3 ? room - profile->bytes.size : room / 3,
                &frames);
     bool ok =

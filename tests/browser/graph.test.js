@@ -162,6 +162,8 @@ pageTest("the script draws what the file shows without it", async (page, open) =
     "com.example.Type.method": 1,
     "plain_name_that_is_long.part.0": 1,
     é漢字漢字漢字漢字漢字: 1,
+    "ｱｲｳｴｵｶｷｸｹｺｻｼｽｾｿ_halfwidth": 1,
+    "e\u0301e\u0301e\u0301e\u0301_with_combining_marks": 1,
   };
   for (const options of [[], ["--icicle"], ["--reverse"]]) {
     const file = render({ ...TALL, ...names }, "graph", "same.svg", "--width", "1224", ...options);
