@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "aggregate/walk.h"
+#include "aggregate/model/walk.h"
 
 static void find_owners(struct comparison *comparison)
 {

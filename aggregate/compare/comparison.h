@@ -3,8 +3,8 @@
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 
-#include "aggregate/checks.h"
 #include "aggregate/compare/yardstick.h"
+#include "aggregate/totals/checks.h"
 
 struct compare_options {
     /* Percentages of the base: the least change that counts in a function, and in all alike. */

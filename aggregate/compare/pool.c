@@ -5,7 +5,7 @@
 
 #include "aggregate/compare/likeness.h"
 #include "aggregate/compare/sample_size.h"
-#include "aggregate/compare/stable_name.h"
+#include "aggregate/names/stable_name.h"
 
 enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
 

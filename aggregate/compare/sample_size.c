@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/compare/statistics.h"
+#include "aggregate/statistics/statistics.h"
 
 enum {
     /* In a real profile of this many stacks, a good part have a single sample. */

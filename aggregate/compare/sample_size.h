@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_SAMPLE_SIZE_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_SAMPLE_SIZE_H
 
-#include "aggregate/tree.h"
+#include "aggregate/model/tree.h"
 
 /* A guess from the weights of the stacks, which errs towards fewer samples; 1 if they seem to be
  * counts themselves. */

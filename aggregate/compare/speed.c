@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "aggregate/compare/statistics.h"
+#include "aggregate/statistics/statistics.h"
 
 enum { FEWEST_ANCHORS = 5, SAMPLES_OF_AN_ANCHOR = 10 };
 

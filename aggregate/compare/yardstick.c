@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "aggregate/compare/statistics.h"
+#include "aggregate/statistics/statistics.h"
 
 /* These were set on recordings of unchanged programs, on a quiet and on a busy machine. `make
  * bench-gate` shows what a change to one does. Spreads and drifts are parts of a function's weight.

@@ -4,7 +4,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_BROKEN_STACKS_H
 #define FLAMEFOLD_AGGREGATE_VIEW_BROKEN_STACKS_H
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 
 struct broken_stacks {
     struct tally broken, total;

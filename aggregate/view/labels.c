@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "aggregate/view/own_code.h"
+#include "aggregate/names/own_code.h"
 
 void labels_init(struct labels *labels, struct profile *profile, const struct view_options *options)
 {
@@ -22,13 +22,11 @@ void labels_free(struct labels *labels)
 static const char *spell(struct labels *labels, const char *raw)
 {
     const struct view_options *options = labels->options;
-    if (!options->spell_name)
-        return raw;
     uint32_t known = flat_table_get(&labels->spelled, registry_index(raw));
     if (known)
         return labels->profile->texts.items[known - 1];
     struct buffer text = {0};
-    options->spell_name(raw, options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT, &text);
+    demangle_name(raw, options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT, &text);
     const char *name = text.size ? profile_text(labels->profile, buffer_span(&text)) : raw;
     buffer_free(&text);
     flat_table_put(&labels->spelled, registry_index(raw), registry_index(name) + 1);

@@ -2,23 +2,11 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_OPTIONS_H
 #define FLAMEFOLD_AGGREGATE_VIEW_OPTIONS_H
 
-#include <regex.h>
-
 #include "aggregate/base/buffer.h"
-#include "aggregate/collector.h"
-
-/* Regular expressions, of which any one may match. */
-struct patterns {
-    regex_t **items;
-    size_t count, capacity;
-};
-
-/* Adds a POSIX extended regular expression. */
-bool patterns_add(struct patterns *patterns, const char *expression, struct error *err);
-bool patterns_match(const struct patterns *patterns, const char *text);
-void patterns_free(struct patterns *patterns);
-
-enum name_style { NAMES_SHORT, NAMES_FULL, NAMES_RAW };
+#include "aggregate/base/id_list.h"
+#include "aggregate/base/patterns.h"
+#include "aggregate/model/profile.h"
+#include "aggregate/names/demangle.h"
 
 enum grouping { GROUP_COMM, GROUP_POOL, GROUP_PROCESS, GROUP_PID, GROUP_TID, GROUP_CPU, GROUPINGS };
 
@@ -36,8 +24,6 @@ struct view_options {
     struct group_list groups;
 
     enum name_style names;
-    /* Appends a raw name in the style SHORT or FULL. NULL shows raw names. */
-    void (*spell_name)(const char *raw, enum name_style style, struct buffer *out);
     bool addresses;
 
     struct id_list pids, tids;

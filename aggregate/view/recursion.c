@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/walk.h"
+#include "aggregate/model/walk.h"
 
 /* One frame of the folded stack. */
 struct step {

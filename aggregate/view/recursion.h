@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 #define FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 
 /* Which function a key of the tree stands for. */
 struct identity {

@@ -3,8 +3,8 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_VIEW_H
 #define FLAMEFOLD_AGGREGATE_VIEW_VIEW_H
 
-#include "aggregate/event_choice.h"
 #include "aggregate/view/broken_stacks.h"
+#include "aggregate/view/event_choice.h"
 #include "aggregate/view/groups.h"
 #include "aggregate/view/labels.h"
 

@@ -3,7 +3,7 @@
 #define FLAMEFOLD_RENDER_DIFF_FIGURES_H
 
 #include "aggregate/compare/comparison.h"
-#include "render/figures.h"
+#include "render/common/figures.h"
 
 /* "12.3%", "+1.2%" and "+1.2% ± 0.4". */
 struct figure diff_share(const struct comparison *comparison, double weight);

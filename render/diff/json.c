@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "render/figures.h"
-#include "render/recording.h"
+#include "render/common/figures.h"
+#include "render/common/recording.h"
 
 static void write_figures(const struct comparison *c, struct change change, struct json *json)
 {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "render/common/escape.h"
 #include "render/diff/figures.h"
-#include "render/escape.h"
 #include "render/graph/label.h"
 
 #define NOISE "#dcdfe3"

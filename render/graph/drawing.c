@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "aggregate/base/utf8.h"
-#include "render/escape.h"
-#include "render/figures.h"
+#include "render/common/escape.h"
+#include "render/common/figures.h"
 #include "render/graph/difference.h"
 #include "render/graph/label.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/walk.h"
+#include "aggregate/model/walk.h"
 
 void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
                   const struct tally *totals, uint64_t least_weight, uint32_t most_rows)

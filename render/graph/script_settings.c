@@ -1,11 +1,11 @@
 #include "render/graph/script_settings.h"
 
 #include "aggregate/base/utf8.h"
-#include "render/escape.h"
-#include "render/figures.h"
+#include "render/common/escape.h"
+#include "render/common/figures.h"
+#include "render/common/json.h"
 #include "render/graph/difference.h"
 #include "render/graph/label.h"
-#include "render/json.h"
 
 static void write_geometry(const struct drawing *drawing, struct json *json)
 {

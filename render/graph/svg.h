@@ -4,8 +4,8 @@
 #define FLAMEFOLD_RENDER_GRAPH_SVG_H
 
 #include "aggregate/compare/comparison.h"
+#include "render/common/template.h"
 #include "render/graph/palette.h"
-#include "render/template.h"
 
 struct graph_options {
     const char *title, *subtitle; /* NULL for the default, and for none. */

@@ -1,6 +1,6 @@
 /* The sections that both the report and the comparison have. */
-#include "render/figures.h"
-#include "render/recording.h"
+#include "render/common/figures.h"
+#include "render/common/recording.h"
 #include "render/report/document.h"
 
 enum { MOST_NOTES = 10 };

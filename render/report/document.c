@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "aggregate/base/utf8.h"
-#include "render/escape.h"
-#include "render/figures.h"
+#include "render/common/escape.h"
+#include "render/common/figures.h"
 
 enum { LONGEST_NAME = 160, SHORTEST_NAME = 40 };
 

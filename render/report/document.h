@@ -3,9 +3,9 @@
 #ifndef FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 #define FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 
-#include "aggregate/checks.h"
-#include "render/table.h"
-#include "render/template.h"
+#include "aggregate/totals/checks.h"
+#include "render/common/table.h"
+#include "render/common/template.h"
 
 struct report_options {
     const char *title;       /* NULL for the default. */

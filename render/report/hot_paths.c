@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "aggregate/view/simplify.h"
-#include "render/escape.h"
+#include "render/common/escape.h"
 #include "render/report/sections.h"
 
 enum { DEEPEST_INDENT = 32, LONGEST_CHAIN = 4 };

@@ -2,8 +2,8 @@
 #ifndef FLAMEFOLD_RENDER_REPORT_KERNEL_JSON_H
 #define FLAMEFOLD_RENDER_REPORT_KERNEL_JSON_H
 
-#include "aggregate/kernel/usage.h"
-#include "render/json.h"
+#include "aggregate/totals/usage.h"
+#include "render/common/json.h"
 
 void kernel_write_json(const struct usage *usage, const struct activity *activity, size_t limit,
                        struct json *json);

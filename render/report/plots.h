@@ -4,7 +4,7 @@
 #define FLAMEFOLD_RENDER_REPORT_PLOTS_H
 
 #include "aggregate/base/buffer.h"
-#include "aggregate/kernel/usage.h"
+#include "aggregate/totals/usage.h"
 
 #define CPU_PLOT_FILE "cpus.svg"
 #define MEMORY_PLOT_FILE "memory.svg"

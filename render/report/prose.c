@@ -1,5 +1,5 @@
 /* The sections that are sentences: the answer, and how far to trust it. */
-#include "render/escape.h"
+#include "render/common/escape.h"
 #include "render/report/sections.h"
 
 /* With fewer samples, a share of 10% is uncertain by about two points or more. */

@@ -2,10 +2,10 @@
 #ifndef FLAMEFOLD_RENDER_REPORT_REPORT_H
 #define FLAMEFOLD_RENDER_REPORT_REPORT_H
 
-#include "aggregate/attribution.h"
-#include "aggregate/health.h"
-#include "aggregate/kernel/usage.h"
-#include "aggregate/summary.h"
+#include "aggregate/totals/attribution.h"
+#include "aggregate/totals/health.h"
+#include "aggregate/totals/summary.h"
+#include "aggregate/totals/usage.h"
 #include "render/report/document.h"
 
 /* The figures, worked out once for any number of outputs. */

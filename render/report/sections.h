@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_RENDER_REPORT_SECTIONS_H
 #define FLAMEFOLD_RENDER_REPORT_SECTIONS_H
 
-#include "render/figures.h"
+#include "render/common/figures.h"
 #include "render/report/report.h"
 
 section_writer section_headline, section_health;

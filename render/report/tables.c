@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "render/escape.h"
+#include "render/common/escape.h"
 #include "render/report/sections.h"
 
 enum { BAR_CELLS = 10, PARTS_IN_A_CELL = 3, MOST_IN_PAGE_TABLE = 2000, MOST_WITH_CALLERS = 10 };

@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_RENDER_STORE_EMBEDDED_H
 #define FLAMEFOLD_RENDER_STORE_EMBEDDED_H
 
+#include "aggregate/collect/collector.h"
 #include "aggregate/view/view.h"
 
 enum { EMBEDDED_VERSION = 1 };

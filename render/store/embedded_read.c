@@ -5,7 +5,7 @@
 
 #include "aggregate/base/cursor.h"
 #include "aggregate/base/limits.h"
-#include "aggregate/decimals.h"
+#include "aggregate/collect/decimals.h"
 #include "render/store/deflate.h"
 #include "render/store/embedded_layout.h"
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/walk.h"
+#include "aggregate/model/walk.h"
 #include "render/store/deflate.h"
 #include "render/store/embedded_layout.h"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "aggregate/decimals.h"
+#include "aggregate/collect/decimals.h"
 
 enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
 #define NO_COLUMN SIZE_MAX
@@ -206,10 +206,9 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
     return true;
 }
 
-bool pprof_read(struct span bytes, struct collector *collector, const struct path_rules *rules,
-                struct error *err)
+bool pprof_read(struct span bytes, struct collector *collector, struct error *err)
 {
-    struct pprof_reader reader = {.tables = {.collector = collector, .rules = rules}};
+    struct pprof_reader reader = {.tables = {.collector = collector}};
     bool ok = (!collector->input.incomplete ||
                fail(err, "the file is cut short, and a pprof file gives its names last")) &&
               pprof_tables_read(&reader.tables, bytes, err) && read_metadata(&reader.tables, err);

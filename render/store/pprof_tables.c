@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/limits.h"
+#include "aggregate/names/module_path.h"
 
 enum { FIELD_SAMPLE = 2 };
 
@@ -76,12 +77,12 @@ static struct frame frame_in_module(struct pprof_tables *tables, const Pprof__Lo
     const Pprof__Mapping *mapping = index ? tables->file->mappings[index - 1] : NULL;
     const char *path = mapping ? pprof_string(tables, mapping->path) : NULL;
     if (path) {
-        struct module *module = tables->rules->module(tables->collector->profile, span_of(path),
-                                                      pprof_string(tables, mapping->build_id));
+        struct module *module = module_for_path(tables->collector->profile, span_of(path),
+                                                pprof_string(tables, mapping->build_id));
         if (pprof_string(tables, mapping->name))
             module->name = pprof_string(tables, mapping->name);
         frame.module = module;
-        frame.kind = (uint16_t)tables->rules->kind(span_of(path));
+        frame.kind = (uint16_t)frame_kind_for_path(span_of(path));
         if (frame.kind != FRAME_KERNEL)
             frame.offset += mapping->offset - mapping->start;
     }

@@ -6,10 +6,9 @@
 #include "render/store/pprof.pb-c.h"
 #include "render/store/wire.h"
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first, and leave the rest zero. */
 struct pprof_tables {
     struct collector *collector;
-    const struct path_rules *rules;
     const Pprof__Profile *file;
     bool bad_index; /* Some string was asked for that the file does not have. */
 

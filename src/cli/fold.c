@@ -1,4 +1,4 @@
-#include "render/folded.h"
+#include "render/folded/folded.h"
 #include "src/cli/output.h"
 
 static void prepare(struct settings *settings)

@@ -1,4 +1,4 @@
-#include "render/info.h"
+#include "render/info/info.h"
 #include "src/cli/output.h"
 
 static void prepare(struct settings *settings)

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "aggregate/redact.h"
-#include "render/escape.h"
-#include "render/recording.h"
+#include "aggregate/view/redact.h"
+#include "render/common/escape.h"
+#include "render/common/recording.h"
 
 /* A recording of a whole system can draw a note for each of hundreds of binaries. */
 enum { MOST_NOTES = 12 };

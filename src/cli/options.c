@@ -6,7 +6,6 @@
 #include "aggregate/base/suggestion.h"
 #include "src/cli/output.h"
 #include "src/cli/values.h"
-#include "src/symbolize/demangle.h"
 
 enum { GITHUB_COMMENT_LIMIT = 65536 };
 
@@ -256,7 +255,7 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .report.max_length = GITHUB_COMMENT_LIMIT,
         .input.collect.jobs = usable_cpus(),
         .compare = {.threshold = 1, .gate_total = 25},
-        .view = {.groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name},
+        .view = {.groups = {{GROUP_POOL}, 1}},
     };
     settings->input.files_read = &settings->files_read;
     if (command->prepare)

@@ -3,7 +3,7 @@
 #define FLAMEFOLD_CLI_PROGRESS_H
 
 #include "aggregate/base/task.h"
-#include "aggregate/collector.h"
+#include "aggregate/collect/collector.h"
 
 /* All zeros is one that is not shown. */
 struct progress {

@@ -2,7 +2,7 @@
 
 #include "src/cli/command.h"
 #include "src/cli/compare.h"
-#include "src/cli/record/runs.h"
+#include "src/cli/record_runs.h"
 
 enum { DEFAULT_RUNS = 5, MOST_RUNS = 1000 };
 

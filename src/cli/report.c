@@ -1,6 +1,6 @@
 #include "render/report/plots.h"
 #include "render/store/pprof.h"
-#include "render/top.h"
+#include "render/top/top.h"
 #include "src/cli/bundle.h"
 #include "src/cli/command.h"
 

@@ -1,4 +1,4 @@
-#include "render/speedscope.h"
+#include "render/speedscope/speedscope.h"
 #include "render/store/pprof.h"
 #include "src/cli/output.h"
 

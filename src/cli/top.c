@@ -1,4 +1,4 @@
-#include "render/top.h"
+#include "render/top/top.h"
 #include "src/cli/output.h"
 
 enum { DEFAULT_ROWS = 25 };

@@ -1,10 +1,10 @@
 #include "src/input/file.h"
 
+#include "aggregate/base/path.h"
 #include "src/input/folded/folded.h"
 #include "src/input/foreign.h"
 #include "src/input/source.h"
 #include "src/input/text/pasted.h"
-#include "src/symbolize/paths.h"
 
 static bool fail_unrecognized(struct input_file *input, struct error *err)
 {

@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_INPUT_INPUT_H
 #define FLAMEFOLD_INPUT_INPUT_H
 
-#include "aggregate/collector.h"
+#include "aggregate/collect/collector.h"
 #include "src/input/formats.h"
 
 struct file_id {

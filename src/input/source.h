@@ -2,8 +2,8 @@
 #ifndef FLAMEFOLD_INPUT_SOURCE_H
 #define FLAMEFOLD_INPUT_SOURCE_H
 
-#include "aggregate/collector.h"
-#include "src/symbolize/mapped_file.h"
+#include "aggregate/base/mapped_file.h"
+#include "aggregate/collect/collector.h"
 
 /* Opens a path, or standard input for "-". Pipes are spooled, and gzip and zstd undone; a
  * compressed stream that stops early marks the input incomplete. `status.st_mtim` is that of the

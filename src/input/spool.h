@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/mapped_file.h"
 #include "aggregate/base/task.h"
-#include "src/symbolize/mapped_file.h"
 
 struct spool {
     bool may_use_thread; /* The spool must then not move. */

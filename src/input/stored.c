@@ -6,8 +6,7 @@
 
 bool stored_pprof_read(struct reading *reading, struct error *err)
 {
-    static const struct path_rules rules = {binary_module, binary_guess_frame_kind};
-    return pprof_read(reading->bytes, reading->collector, &rules, err);
+    return pprof_read(reading->bytes, reading->collector, err);
 }
 
 bool stored_svg_probe(struct span head)

@@ -4,8 +4,8 @@
 #define FLAMEFOLD_SYMBOLIZE_RECORDS_H
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/kernel/scheduler.h"
-#include "src/symbolize/build_id.h"
+#include "aggregate/collect/scheduler.h"
+#include "aggregate/model/build_id.h"
 
 /* Whose address space an address is in. */
 enum cpu_mode { MODE_UNKNOWN, MODE_KERNEL, MODE_USER, MODE_FOREIGN /* Guest or hypervisor. */ };

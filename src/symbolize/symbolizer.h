@@ -2,10 +2,10 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 #define FLAMEFOLD_SYMBOLIZE_SYMBOLIZER_H
 
-#include "aggregate/kernel/tracer.h"
+#include "aggregate/collect/tracer.h"
+#include "src/symbolize/addresses/deferred.h"
+#include "src/symbolize/addresses/stack.h"
 #include "src/symbolize/android/java_frames.h"
-#include "src/symbolize/deferred.h"
-#include "src/symbolize/stack.h"
 
 struct symbolizer {
     struct collector *collector;

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "aggregate/base/mapped_file.h"
 #include "src/input/perf/abi.h"
 #include "src/input/perf/header.h"
 #include "src/input/perf/stream.h"
-#include "src/symbolize/mapped_file.h"
 
 enum { SAMPLE_TIME_AT = 24, DATA_SIZE_AT = 48 };
 

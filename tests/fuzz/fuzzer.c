@@ -5,17 +5,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "aggregate/compare/stable_name.h"
-#include "aggregate/redact.h"
+#include "aggregate/names/demangle.h"
+#include "aggregate/names/stable_name.h"
+#include "aggregate/view/redact.h"
 #include "render/diff/diff.h"
-#include "render/folded.h"
+#include "render/folded/folded.h"
 #include "render/graph/svg.h"
 #include "render/report/report.h"
 #include "render/store/pprof.h"
 #include "src/input/input.h"
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/android/proguard.h"
-#include "src/symbolize/demangle.h"
 #include "src/symbolize/unwind/rule.h"
 
 static const char *file_of(struct span bytes)

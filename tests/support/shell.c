@@ -8,7 +8,7 @@
 #include <zlib.h>
 
 #include "aggregate/base/arena.h"
-#include "src/symbolize/mapped_file.h"
+#include "aggregate/base/mapped_file.h"
 
 /* Criterion gives each test a process of its own. */
 static struct arena kept;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "src/symbolize/maps.h"
-#include "src/symbolize/symbol_table.h"
+#include "src/symbolize/processes/maps.h"
+#include "src/symbolize/symbols/symbol_table.h"
 
 enum { ADDRESSES = 200, TABLES = 6 };
 

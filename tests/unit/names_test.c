@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
-#include "aggregate/view/own_code.h"
-#include "src/symbolize/demangle.h"
+#include "aggregate/names/demangle.h"
+#include "aggregate/names/own_code.h"
 
 static void expect_name(const char *raw, enum name_style style, const char *expected)
 {

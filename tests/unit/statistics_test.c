@@ -1,9 +1,10 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "aggregate/collect/collector.h"
 #include "aggregate/compare/comparison.h"
-#include "aggregate/compare/stable_name.h"
-#include "aggregate/compare/statistics.h"
+#include "aggregate/names/stable_name.h"
+#include "aggregate/statistics/statistics.h"
 
 /* From the upper critical values in the NIST/SEMATECH e-Handbook of Statistical Methods, 1.3.6.7.2.
  */

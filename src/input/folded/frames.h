@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_INPUT_FOLDED_FRAMES_H
 #define FLAMEFOLD_INPUT_FOLDED_FRAMES_H
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 #include "src/input/text/cache.h"
 
 struct named_frames {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "aggregate/event_choice.h"
+#include "aggregate/model/event_name.h"
 
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
 enum { SOFTWARE_DUMMY = 9, DEFAULT_MAX_STACK = 127 };

@@ -8,7 +8,7 @@
 #include "src/input/perf/features.h"
 #include "src/input/perf/ordering.h"
 #include "src/input/spool.h"
-#include "src/symbolize/preload.h"
+#include "src/symbolize/binaries/preload.h"
 
 /* simpleperf writes no rounds, and all but a few neighbours in order. */
 enum { SIMPLEPERF_ROUND = 4096 };

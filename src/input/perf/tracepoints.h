@@ -4,7 +4,7 @@
 #define FLAMEFOLD_INPUT_PERF_TRACEPOINTS_H
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/kernel/trace.h"
+#include "aggregate/collect/trace.h"
 
 struct tracepoints {
     struct registry formats; /* Of the tracepoints that we have a use for, by id. */

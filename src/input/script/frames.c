@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "src/symbolize/binary.h"
+#include "aggregate/names/module_path.h"
 
 /* Both the kernel and perf script stop here unless told otherwise. */
 enum { USUAL_MOST_FRAMES = 127 };
@@ -59,12 +59,12 @@ static struct frame frame_of(struct script_frames *frames, uint64_t address, str
     struct profile *profile = frames->collector->profile;
     struct span name, offset;
     struct module *module =
-        path.size && !span_is(path, "[unknown]") ? binary_module(profile, path, NULL) : NULL;
+        path.size && !span_is(path, "[unknown]") ? module_for_path(profile, path, NULL) : NULL;
     bool in_kernel = address >> 47 == 0x1ffff && address < (uint64_t)-4095;
     struct frame frame = {.module = module,
                           .kind = (uint16_t)(in_kernel && (module || !path.size)
                                                  ? FRAME_KERNEL
-                                                 : binary_guess_frame_kind(path))};
+                                                 : frame_kind_for_path(path))};
     if (span_split_last(symbol, "+0x", &name, &offset) && span_only(offset, "0123456789abcdef"))
         symbol = name;
     if (symbol.size && !span_is(symbol, "[unknown]"))

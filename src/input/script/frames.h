@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
 #define FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
 
-#include "aggregate/kernel/trace.h"
+#include "aggregate/collect/trace.h"
 #include "src/input/text/cache.h"
 
 struct script_frames {

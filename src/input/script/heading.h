@@ -4,7 +4,7 @@
 #ifndef FLAMEFOLD_INPUT_SCRIPT_HEADING_H
 #define FLAMEFOLD_INPUT_SCRIPT_HEADING_H
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 
 struct heading {
     struct span comm, event;

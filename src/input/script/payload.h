@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_INPUT_SCRIPT_PAYLOAD_H
 #define FLAMEFOLD_INPUT_SCRIPT_PAYLOAD_H
 
-#include "aggregate/kernel/scheduler.h"
+#include "aggregate/collect/scheduler.h"
 
 /* Fills in `fields`, whose kind is set, and marks it decoded if the text holds all that is needed.
  */

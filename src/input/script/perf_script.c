@@ -1,6 +1,6 @@
 #include "src/input/script/perf_script.h"
 
-#include "aggregate/event_choice.h"
+#include "aggregate/model/event_name.h"
 #include "src/input/script/frames.h"
 #include "src/input/script/layout.h"
 #include "src/input/script/payload.h"

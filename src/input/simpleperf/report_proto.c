@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "aggregate/event_choice.h"
+#include "aggregate/model/event_name.h"
 #include "render/store/wire.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/simpleperf/simpleperf.pb-c.h"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/event_choice.h"
+#include "aggregate/model/event_name.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/text/lines.h"
 #include "src/input/text/strays.h"

@@ -1,6 +1,6 @@
 #include "src/input/simpleperf/shared.h"
 
-#include "src/symbolize/binary.h"
+#include "aggregate/names/module_path.h"
 
 void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct span value)
 {
@@ -38,8 +38,8 @@ frame_id simpleperf_frame(struct collector *collector, struct span path, struct 
 {
     struct profile *profile = collector->profile;
     struct module *module =
-        path.size && !span_is(path, "unknown") ? binary_module(profile, path, NULL) : NULL;
-    struct frame frame = {.module = module, .kind = (uint16_t)binary_guess_frame_kind(path)};
+        path.size && !span_is(path, "unknown") ? module_for_path(profile, path, NULL) : NULL;
+    struct frame frame = {.module = module, .kind = (uint16_t)frame_kind_for_path(path)};
     if (!is_stand_in(symbol))
         frame.name = profile_text(profile, symbol);
     else if (collector->options->keep_offsets)

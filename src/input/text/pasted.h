@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_INPUT_TEXT_PASTED_H
 #define FLAMEFOLD_INPUT_TEXT_PASTED_H
 
-#include "aggregate/collector.h"
+#include "aggregate/collect/collector.h"
 #include "src/input/formats.h"
 
 struct pasted_text {

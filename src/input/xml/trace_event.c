@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "aggregate/event_choice.h"
+#include "aggregate/model/event_name.h"
 
 enum applies { TO_SAMPLES = 1, TO_PROCESS_EVENTS = 2, TO_ALL = 3, TO_SWITCHES = 4, TO_PAGES = 8 };
 

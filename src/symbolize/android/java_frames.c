@@ -29,7 +29,7 @@ static void list_dex_methods(struct java_frames *java)
         for (size_t at = 0; file->type == EMBEDDED_DEX && at < file->symbols.count; at++) {
             struct frame method = {
                 .name = file->symbols.items[at].name,
-                .module = binary_module(profile, span_of(file->path), NULL),
+                .module = module_for_path(profile, span_of(file->path), NULL),
                 .kind = FRAME_INTERPRETED,
             };
             if (!flat_table_get(&java->dex_methods, registry_index(method.name)))

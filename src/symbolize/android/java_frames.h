@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_ANDROID_JAVA_FRAMES_H
 #define FLAMEFOLD_SYMBOLIZE_ANDROID_JAVA_FRAMES_H
 
-#include "src/symbolize/resolver.h"
+#include "src/symbolize/addresses/resolver.h"
 
 struct java_frames {
     struct resolver *resolver;

@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_ANDROID_PROGUARD_H
 #define FLAMEFOLD_SYMBOLIZE_ANDROID_PROGUARD_H
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 
 /* Renames the profile's Java frames by a mapping.txt. An error gives the line, not the file. */
 bool proguard_apply(struct profile *profile, struct span mapping, struct error *err);

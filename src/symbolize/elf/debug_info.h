@@ -6,9 +6,9 @@
 #include <elfutils/libdw.h>
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 #include "src/symbolize/elf/ranges.h"
-#include "src/symbolize/symbol_table.h"
+#include "src/symbolize/symbols/symbol_table.h"
 
 /* A function, or a call that was inlined into `outer`. */
 struct scope {

@@ -3,7 +3,7 @@
 #include <dwarf.h>
 
 #include "aggregate/base/buffer.h"
-#include "src/symbolize/paths.h"
+#include "aggregate/base/path.h"
 
 /* Bounds for chains that only a damaged file makes long. */
 enum { MOST_REFERENCES = 8, MOST_SCOPES = 64 };
@@ -128,7 +128,7 @@ const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const cha
     if (path[0] != '/' && directory && directory[0] == '/')
         path = profile_format(profile, "%s/%s", directory, path);
     /* clang reaches the system's headers by way of /usr/bin/../lib/gcc/../../include. */
-    return path[0] == '/' ? path_below(profile, span_of(""), span_of(path))
+    return path[0] == '/' ? path_below(&profile->texts, span_of(""), span_of(path))
                           : profile_text(profile, span_of(path));
 }
 

@@ -4,7 +4,7 @@
 
 #include <elfutils/libdw.h>
 
-#include "aggregate/profile.h"
+#include "aggregate/model/profile.h"
 
 /* The entry that holds a function's name, at the end of the references from `die`. */
 Dwarf_Die die_declaration(Dwarf_Die die);

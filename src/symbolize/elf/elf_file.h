@@ -4,8 +4,8 @@
 
 #include <gelf.h>
 
-#include "src/symbolize/build_id.h"
-#include "src/symbolize/mapped_file.h"
+#include "aggregate/base/mapped_file.h"
+#include "aggregate/model/build_id.h"
 
 struct elf_file {
     struct mapped_file file; /* What holds it: itself, or an archive. */

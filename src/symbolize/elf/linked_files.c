@@ -5,9 +5,9 @@
 #include <stdlib.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/path.h"
 #include "src/symbolize/elf/die_names.h"
 #include "src/symbolize/elf/unpack.h"
-#include "src/symbolize/paths.h"
 
 /* Returns the link's path and build id, and hides it from libdw. */
 static struct span take_link(const struct elf_file *file)

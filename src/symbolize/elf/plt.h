@@ -3,7 +3,7 @@
 #define FLAMEFOLD_SYMBOLIZE_ELF_PLT_H
 
 #include "src/symbolize/elf/elf_file.h"
-#include "src/symbolize/symbol_table.h"
+#include "src/symbolize/symbols/symbol_table.h"
 
 /* Adds "name@plt" for each x86-64 or arm64 stub, to a finished table, and finishes it again. A stub
  * is named by the GOT slot that its code jumps through, since linkers order stubs as they like. */

@@ -3,7 +3,7 @@
 #define FLAMEFOLD_SYMBOLIZE_ELF_SYMBOLS_H
 
 #include "src/symbolize/elf/elf_file.h"
-#include "src/symbolize/symbol_table.h"
+#include "src/symbolize/symbols/symbol_table.h"
 
 /* Adds the code symbols of .symtab and .dynsym. The names last as long as the file is open. Those
  * of a kernel module get their offsets from where the kernel loads it. */

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "aggregate/base/cursor.h"
-#include "src/symbolize/binary.h"
-#include "src/symbolize/elf/places.h"
-#include "src/symbolize/paths.h"
+#include "aggregate/base/path.h"
+#include "src/symbolize/binaries/binary.h"
+#include "src/symbolize/binaries/places.h"
 
 enum {
     DUMP_MAGIC = 0x4a695444,
@@ -108,9 +108,10 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
     struct places places = {0};
     places_of_file(context, span_of(path), &(struct build_id){0}, &places);
     if (context->directory)
-        ARRAY_PUSH(places, (struct place){path_below(context->profile, span_of(context->directory),
-                                                     span_basename(span_of(path))),
-                                          true, true});
+        ARRAY_PUSH(places,
+                   (struct place){path_below(&context->profile->texts, span_of(context->directory),
+                                             span_basename(span_of(path))),
+                                  true, true});
     for (size_t i = 0; i < places.count && !code->module; i++) {
         struct place place = places.items[i];
         struct error err;
@@ -126,7 +127,7 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
             continue;
         }
         /* One name for every process, so that a function is the same frame in each. */
-        code->module = binary_module(context->profile, span_of(JIT_PATH), NULL);
+        code->module = module_for_path(context->profile, span_of(JIT_PATH), NULL);
         code->module->symbols = place.path;
     }
     free(places.items);
@@ -137,7 +138,7 @@ bool jit_code_advance(struct jit_code *code, const struct symbol_context *contex
 {
     if (code->dump_path && !code->module && !code->dump_searched) {
         code->dump_searched = true;
-        struct module *module = binary_module(context->profile, span_of(code->dump_path), NULL);
+        struct module *module = module_for_path(context->profile, span_of(code->dump_path), NULL);
         open_file(code, context, module, code->dump_path, true);
     }
     return read_dump_until(code, time, false);

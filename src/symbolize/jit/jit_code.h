@@ -3,8 +3,8 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_JIT_JIT_CODE_H
 #define FLAMEFOLD_SYMBOLIZE_JIT_JIT_CODE_H
 
-#include "src/symbolize/context.h"
-#include "src/symbolize/maps.h"
+#include "src/symbolize/binaries/context.h"
+#include "src/symbolize/processes/maps.h"
 
 /* Set `pid`, and leave the rest zero. */
 struct jit_code {

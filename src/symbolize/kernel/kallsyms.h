@@ -3,7 +3,7 @@
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_H
 
 #include "aggregate/base/registry.h"
-#include "src/symbolize/symbol_table.h"
+#include "src/symbolize/symbols/symbol_table.h"
 
 struct kallsyms {
     struct symbol_table core;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "src/symbolize/elf/locate.h"
+#include "aggregate/base/path.h"
+#include "src/symbolize/binaries/locate.h"
 #include "src/symbolize/elf/symbols.h"
-#include "src/symbolize/paths.h"
 
 static const char PLACE_UNKNOWN[] =
     "the recording does not say where the kernel was loaded; perf can tell "
@@ -146,7 +146,7 @@ static void try_cached_kallsyms(struct kernel *kernel, const struct symbol_conte
 /* `perf record --kcore` keeps a copy in the recording's own directory. */
 static void try_kcore_directory(struct kernel *kernel, const struct symbol_context *context)
 {
-    const char *path = path_below(context->profile, span_of(context->collector->input.path),
+    const char *path = path_below(&context->profile->texts, span_of(context->collector->input.path),
                                   span_of("kcore_dir/kallsyms"));
     if (access(path, F_OK) == 0)
         load_kallsyms(kernel, context, path);
@@ -167,8 +167,8 @@ static void list_vmlinux_places(const struct kernel *kernel, const struct symbol
     for (size_t i = 0; release && id->size && i < COUNT_OF(homes); i++) {
         const char *path =
             profile_format(context->profile, "%s%s%s", homes[i][0], release, homes[i][1]);
-        ARRAY_PUSH(*places, (struct place){path_below(context->profile, span_of(root ? root : ""),
-                                                      span_of(path)),
+        ARRAY_PUSH(*places, (struct place){path_below(&context->profile->texts,
+                                                      span_of(root ? root : ""), span_of(path)),
                                            false, true});
     }
 }

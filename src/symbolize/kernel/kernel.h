@@ -2,10 +2,10 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
 
-#include "src/symbolize/binary.h"
-#include "src/symbolize/context.h"
+#include "src/symbolize/binaries/binary.h"
+#include "src/symbolize/binaries/context.h"
 #include "src/symbolize/kernel/running.h"
-#include "src/symbolize/maps.h"
+#include "src/symbolize/processes/maps.h"
 
 struct kernel {
     struct mapping image; /* The recorded one; its `binary` is NULL until it is seen. */

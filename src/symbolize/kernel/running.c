@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "src/symbolize/mapped_file.h"
+#include "aggregate/base/mapped_file.h"
 
 enum { BLOCK = 1 << 16 };
 

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "aggregate/base/task.h"
-#include "src/symbolize/build_id.h"
+#include "aggregate/model/build_id.h"
 #include "src/symbolize/kernel/kallsyms.h"
 
 #define RUNNING_KALLSYMS "/proc/kallsyms"

@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_UNWIND_UNWINDER_H
 #define FLAMEFOLD_SYMBOLIZE_UNWIND_UNWINDER_H
 
-#include "src/symbolize/resolver.h"
+#include "src/symbolize/addresses/resolver.h"
 #include "src/symbolize/unwind/rule.h"
 
 struct unwound_frame {

@@ -1,0 +1,14 @@
+/* Paths that come from recordings and debug information, handled as text. */
+#ifndef FLAMEFOLD_AGGREGATE_BASE_PATH_H
+#define FLAMEFOLD_AGGREGATE_BASE_PATH_H
+
+#include "aggregate/base/registry.h"
+
+/* `directory`/`path`, interned in `texts`, with "." and ".." resolved so that the result stays
+ * below `directory`. An empty directory is the root. */
+const char *path_below(struct registry *texts, struct span directory, struct span path);
+
+/* What precedes the last '/': empty for a file in the root, "." if there is no '/'. */
+struct span path_directory(struct span path);
+
+#endif

@@ -1,0 +1,291 @@
+#include "aggregate/collect/collector.h"
+
+#include <inttypes.h>
+
+#include "aggregate/base/buffer.h"
+#include "aggregate/base/limits.h"
+
+enum { LONGEST_QUOTE = 80 };
+
+void collector_init(struct collector *collector, struct profile *profile,
+                    const struct collect_options *options, const char *path)
+{
+    *collector = (struct collector){
+        .profile = profile,
+        .options = options,
+        .input.path = profile_text(profile, span_of(path)),
+        .start_time = NO_TIME,
+        .inserter = {.tree = &profile->tree, .may_use_thread = options->jobs > 1},
+    };
+}
+
+void collector_free(struct collector *collector)
+{
+    stack_inserter_free(&collector->inserter);
+}
+
+struct sample_origin collector_plain_origin(struct collector *collector)
+{
+    struct profile *profile = collector->profile;
+    struct event *event =
+        profile_event(profile, profile_text(profile, span_of(UNNAMED_EVENT)), UNIT_UNKNOWN);
+    return (struct sample_origin){
+        .event = event, .pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+}
+
+void collector_note_time(struct collector *collector, uint64_t time)
+{
+    if (time < collector->start_time)
+        collector->start_time = time;
+}
+
+void collector_note_end(struct collector *collector, uint64_t time)
+{
+    if (time != NO_TIME && time > collector->end_time)
+        collector->end_time = time;
+}
+
+static uint64_t after_start(const struct collector *collector, uint64_t ns)
+{
+    return ns < UINT64_MAX - collector->start_time ? collector->start_time + ns : UINT64_MAX;
+}
+
+uint64_t collector_window_start(const struct collector *collector)
+{
+    return after_start(collector, collector->options->by_time ? collector->options->from_ns : 0);
+}
+
+uint64_t collector_window_end(const struct collector *collector)
+{
+    return after_start(collector,
+                       collector->options->by_time ? collector->options->to_ns : UINT64_MAX);
+}
+
+bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
+{
+    const struct collect_options *options = collector->options;
+    collector->seen++;
+    collector->without_time += time == NO_TIME;
+    collector->without_cpu += cpu == NO_ID;
+    collector_note_time(collector, time);
+    collector_note_end(collector, time);
+
+    uint64_t elapsed = time - collector->start_time;
+    bool in_time = !options->by_time ||
+                   (time != NO_TIME && elapsed >= options->from_ns && elapsed < options->to_ns);
+    bool selected = in_time && id_list_allows(&options->cpus, cpu);
+    collector->input.unselected += !selected;
+    return selected;
+}
+
+/* A name with a digit may be one of a pool, and pools go by process. */
+static void forget_ids(struct root *root)
+{
+    root->tid = NO_ID;
+    root->process = NULL;
+    if (!strpbrk(root->thread, "0123456789"))
+        root->pid = NO_ID;
+}
+
+static uint32_t root_index(struct collector *collector, const struct sample_origin *origin)
+{
+    struct root root = {
+        .event = origin->event,
+        .thread = origin->thread,
+        .process = origin->process,
+        .pid = origin->pid,
+        .tid = origin->tid,
+        .cpu = collector->options->group_by_cpu ? origin->cpu : NO_ID,
+        .truncated = origin->truncated,
+    };
+    size_t slot = ((uint32_t)root.tid * 2 + root.truncated) % RECENT_ROOTS;
+    if (memcmp(&collector->recent[slot].root, &root, sizeof root) != 0) {
+        collector->recent[slot].root = root;
+        if (collector->options->names_suffice && root.thread)
+            forget_ids(&root);
+        collector->recent[slot].index = registry_index(
+            registry_intern(&collector->profile->roots, &root, sizeof root, sizeof root));
+    }
+    return collector->recent[slot].index;
+}
+
+node_id collector_root(struct collector *collector, const struct sample_origin *origin)
+{
+    stack_inserter_wait(&collector->inserter);
+    return tree_child(&collector->profile->tree, TREE_TOP, root_index(collector, origin));
+}
+
+/* While every event's total fits in 63 bits, no sum made later can overflow. */
+static bool add_to_event(struct collector *collector, const struct sample_origin *origin)
+{
+    struct tally *total = &origin->event->total;
+    if (origin->tally.weight > INT64_MAX - total->weight ||
+        origin->tally.samples > INT64_MAX - total->samples) {
+        collector->overflowed = true;
+        return false;
+    }
+    tally_add(total, origin->tally);
+    return true;
+}
+
+void collector_add_at(struct collector *collector, const struct sample_origin *origin, node_id node)
+{
+    if (add_to_event(collector, origin))
+        tree_count(&collector->profile->tree, node, origin->tally);
+}
+
+void collector_add(struct collector *collector, const struct sample_origin *origin,
+                   const frame_id *frames, size_t depth)
+{
+    collector->too_deep |= depth > DEEPEST_STACK;
+    if (!collector->too_deep && add_to_event(collector, origin))
+        stack_inserter_add(&collector->inserter, root_index(collector, origin), frames, depth,
+                           origin->tally);
+}
+
+void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned)
+{
+    if (incomplete)
+        collector_cut_short(collector, "it was made from one that was cut short");
+    collector->input.pruned = pruned;
+    if (pruned)
+        collector_warn(collector, NO_QUOTE,
+                       "pruned profile: its smallest frames were merged into their callers to fit "
+                       "a size limit");
+}
+
+void collector_set_fact(struct collector *collector, enum fact fact, struct span value)
+{
+    value = span_trim(value);
+    if (value.size)
+        collector->input.facts[fact] = profile_text(collector->profile, value);
+}
+
+void collector_set_recorder(struct collector *collector, const char *tool, struct span version)
+{
+    collector_set_fact(
+        collector, FACT_RECORDER,
+        span_of(profile_format(collector->profile, "%s %.*s", tool, SPAN_QUOTED(version))));
+}
+
+__attribute__((format(printf, 4, 0))) static void add_note(struct collector *collector,
+                                                           bool is_warning, struct span quote,
+                                                           const char *format, va_list arguments)
+{
+    struct profile *profile = collector->profile;
+    struct buffer text = {0};
+    buffer_vprintf(&text, format, arguments);
+    if (quote.size > LONGEST_QUOTE)
+        quote.size = LONGEST_QUOTE;
+    profile_add_note(profile, (struct note){
+                                  .subject = collector->input.path,
+                                  .text = profile_text(profile, buffer_span(&text)),
+                                  .quote = quote.size ? profile_text(profile, quote) : NULL,
+                                  .is_warning = is_warning,
+                              });
+    buffer_free(&text);
+}
+
+void collector_note(struct collector *collector, struct span quote, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(collector, false, quote, format, arguments);
+    va_end(arguments);
+}
+
+void collector_warn(struct collector *collector, struct span quote, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_note(collector, true, quote, format, arguments);
+    va_end(arguments);
+}
+
+void collector_cut_short(struct collector *collector, const char *format, ...)
+{
+    if (collector->input.incomplete)
+        return;
+    collector->input.incomplete = true;
+    struct buffer sign = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&sign, format, arguments);
+    va_end(arguments);
+    collector_warn(collector, NO_QUOTE, "incomplete recording: %s; its whole records were kept",
+                   buffer_text(&sign));
+    buffer_free(&sign);
+}
+
+/* An option that needs a field fails if no sample has it, and warns if only some do. */
+static bool require(struct collector *collector, uint64_t lacking, const char *option,
+                    const char *field, struct error *err)
+{
+    if (lacking && lacking == collector->seen)
+        return fail(err, "%s cannot be used: the samples carry no %s", option, field);
+    if (lacking)
+        collector_warn(collector, NO_QUOTE, "%s leaves out %" PRIu64 " samples that carry no %s",
+                       option, lacking, field);
+    return true;
+}
+
+static bool check_limits(const struct collector *collector, struct error *err)
+{
+    const struct profile *profile = collector->profile;
+    if (collector->overflowed)
+        return fail(err, "the weights add up to more than 2^63");
+    if (collector->too_deep)
+        return fail(err, "a stack is deeper than the limit of %d frames", DEEPEST_STACK);
+    if (profile->overlong_text)
+        return fail(err, "the name that starts '%s' is longer than the limit of %d bytes",
+                    profile->overlong_text, LONGEST_TEXT);
+    for (size_t i = 0; i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (event->mixes_units)
+            return fail(err,
+                        "its weights for %s are in another unit than an earlier input's, so they "
+                        "cannot be added",
+                        event->name);
+    }
+    return events_are_within_limit(profile->events.count, err);
+}
+
+static bool check_strictly(const struct collector *collector, struct error *err)
+{
+    const struct input *input = &collector->input;
+    if (!collector->options->strict || !(input->incomplete || input->damaged || input->skipped))
+        return true;
+    const struct note *note = NULL;
+    for (size_t i = 0; i < collector->profile->notes.count && !(note && note->is_warning); i++) {
+        const struct note *other = &collector->profile->notes.items[i];
+        note = other->subject == input->path ? other : note;
+    }
+    return fail(err, "--strict refuses damaged input: %s",
+                note ? note->text : "parts of it were skipped before it was saved");
+}
+
+bool collector_finish(struct collector *collector, struct error *err)
+{
+    const struct collect_options *options = collector->options;
+    if (!check_limits(collector, err) || !check_strictly(collector, err))
+        return false;
+    if (options->by_time && !require(collector, collector->without_time, "--time", "time", err))
+        return false;
+    if (options->cpus.count &&
+        !require(collector, collector->without_cpu, "--cpu", "CPU (perf's --sample-cpu)", err))
+        return false;
+    if (options->group_by_cpu && collector->seen && collector->without_cpu == collector->seen)
+        return fail(err, "--group cpu cannot be used: the samples carry no CPU (perf's "
+                         "--sample-cpu)");
+
+    struct input *input = &collector->input;
+    if (collector->end_time > collector->start_time)
+        input->duration_ns = collector->end_time - collector->start_time;
+    if (input->lost)
+        collector_warn(collector, NO_QUOTE,
+                       "the recorder lost %" PRIu64 " records; a lower rate or a larger buffer "
+                       "(-m) avoids that",
+                       input->lost);
+    ARRAY_PUSH(collector->profile->inputs, *input);
+    return true;
+}

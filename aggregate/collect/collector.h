@@ -1,0 +1,129 @@
+/* Where the stacks of one input enter the profile, whatever its format. It applies the options
+ * that must act while reading, and keeps the input's facts and health. */
+#ifndef FLAMEFOLD_AGGREGATE_COLLECT_COLLECTOR_H
+#define FLAMEFOLD_AGGREGATE_COLLECT_COLLECTOR_H
+
+#include <stdatomic.h>
+
+#include "aggregate/base/id_list.h"
+#include "aggregate/collect/stack_inserter.h"
+#include "aggregate/model/profile.h"
+
+/* Of an input that holds two profiles side by side. */
+enum column_choice { ONLY_COLUMN, BASE_COLUMN, HEAD_COLUMN };
+
+/* How far reading has come, for another thread to show. */
+struct reading_position {
+    atomic_size_t inputs, done, size; /* The last two in bytes of the present input. */
+};
+
+struct collect_options {
+    struct reading_position *position; /* May be NULL. */
+    enum column_choice column;
+    bool by_time; /* Keep from_ns <= t < to_ns, counted from the start of the recording. */
+    uint64_t from_ns, to_ns;
+    struct id_list cpus;
+    bool group_by_cpu;
+    bool strict; /* An input that is damaged, or cut short, is refused. */
+    size_t jobs; /* How many threads may work at once; 0 is as 1. */
+
+    /* What a command does not use is not collected, since it multiplies the distinct stacks. */
+    bool keep_offsets;    /* Of unnamed frames. */
+    bool keep_lines;      /* Of leaves. */
+    bool skip_debug_info; /* No inlined frames and no source files. */
+    bool names_suffice;   /* Threads are told apart by name alone, so their stacks can be shared. */
+    bool keep_inventory;  /* Processes and mappings. */
+};
+
+/* All about a sample but its frames. */
+struct sample_origin {
+    struct event *event;
+    const char *thread, *process;
+    int32_t pid, tid, cpu;
+    uint64_t time; /* In ns on the recording's clock, or NO_TIME. */
+    struct tally tally;
+    bool truncated;
+};
+
+enum { RECENT_ROOTS = 64 };
+
+struct collector {
+    struct profile *profile;
+    const struct collect_options *options;
+    struct input input;
+
+    uint64_t start_time, end_time;
+    uint64_t seen, without_time, without_cpu;
+    bool overflowed, too_deep;
+    struct {
+        struct root root;
+        uint32_t index;
+    } recent[RECENT_ROOTS];
+    struct stack_inserter inserter;
+};
+
+/* The collector must not move afterwards. Until collector_root() or collector_free(), the profile's
+ * tree may be in use by another thread. */
+void collector_init(struct collector *collector, struct profile *profile,
+                    const struct collect_options *options, const char *path);
+void collector_free(struct collector *collector);
+
+/* The origin of a stack that comes with no event, unit, thread or time. Its tally is empty. */
+struct sample_origin collector_plain_origin(struct collector *collector);
+
+/* Tells of a record's time. The earliest must be told before the first sample is selected. */
+void collector_note_time(struct collector *collector, uint64_t time);
+
+/* Tells that the recording lasted until this time, though no sample says so. */
+void collector_note_end(struct collector *collector, uint64_t time);
+
+/* What --time keeps, on the recording's clock. */
+uint64_t collector_window_start(const struct collector *collector);
+uint64_t collector_window_end(const struct collector *collector);
+
+/* Whether the options keep this sample. Ask once for each, before working out its stack. */
+bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
+
+/* Adds a selected sample. `frames` run leaf first. */
+void collector_add(struct collector *collector, const struct sample_origin *origin,
+                   const frame_id *frames, size_t depth);
+
+/* The same in two steps, for an input that is a tree already: the node that an origin's stacks hang
+ * from, and the adding of a sample at a node below it. */
+node_id collector_root(struct collector *collector, const struct sample_origin *origin);
+void collector_add_at(struct collector *collector, const struct sample_origin *origin,
+                      node_id node);
+
+/* The node that these frames, leaf first, lead to from another. */
+static inline node_id collector_descend(struct collector *collector, node_id node,
+                                        const frame_id *frames, size_t depth)
+{
+    while (depth-- > 0)
+        node = tree_child(&collector->profile->tree, node, frames[depth]);
+    return node;
+}
+
+/* Takes over the marks that a stored profile carries. */
+void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned);
+
+/* An empty value changes nothing. */
+void collector_set_fact(struct collector *collector, enum fact fact, struct span value);
+
+void collector_set_recorder(struct collector *collector, const char *tool, struct span version);
+
+/* Notes about this input. The formatted text must hold none of the input's words: pass those as
+ * `quote`, which need not be interned and may be empty. */
+PRINTF_LIKE(3)
+void collector_note(struct collector *collector, struct span quote, const char *format, ...);
+PRINTF_LIKE(3)
+void collector_warn(struct collector *collector, struct span quote, const char *format, ...);
+#define NO_QUOTE ((struct span){0})
+
+/* Marks the input incomplete and says how that shows, unless it has been said already. */
+PRINTF_LIKE(2) void collector_cut_short(struct collector *collector, const char *format, ...);
+
+/* Adds the input to the profile's list. Fails if the options need data that it lacks, or if it
+ * passed a limit. */
+bool collector_finish(struct collector *collector, struct error *err);
+
+#endif

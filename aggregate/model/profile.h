@@ -1,0 +1,189 @@
+/* The model that every reader fills and every output starts from.
+ *
+ * All text in it is interned with profile_text(): equal texts are one pointer, and last as long as
+ * the profile. NULL stands for "not known". */
+#ifndef FLAMEFOLD_AGGREGATE_MODEL_PROFILE_H
+#define FLAMEFOLD_AGGREGATE_MODEL_PROFILE_H
+
+#include "aggregate/base/error.h"
+#include "aggregate/base/registry.h"
+#include "aggregate/model/activity.h"
+#include "aggregate/model/tree.h"
+
+/* A pid, tid or CPU that the input does not give. -1 is taken: perf uses it for dying tasks. */
+#define NO_ID INT32_MIN
+#define NO_TIME UINT64_MAX
+
+/* Saved profiles and SVGs hold the values of enum unit, frame_kind, ownership and fact. Add to
+ * their ends, and change nothing else. */
+
+enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES, UNIT_UNKNOWN };
+
+/* The event of an input that does not say what it sampled. */
+#define UNNAMED_EVENT "unknown"
+
+/* The stack that marks folded text as incomplete. Its weight of 0 lets other tools read past it. */
+#define INCOMPLETE_STACK "[incomplete recording]"
+
+struct event {
+    const char *name;  /* The key. */
+    enum unit unit;    /* Of the weight. */
+    bool mixes_units;  /* It was given another unit when it had weights already. */
+    unsigned decimals; /* The input's weights were multiplied by ten this often, to be whole. */
+    struct tally total;
+};
+
+enum frame_kind {
+    FRAME_NATIVE,
+    FRAME_KERNEL,
+    FRAME_JIT,
+    FRAME_INTERPRETED,
+    FRAME_ADDRESS, /* From an input with no mappings, where the address is all there is to show. */
+    FRAME_GROUP,   /* Only in views: a thread, process or CPU. */
+};
+
+/* One place where a module's symbols were looked for in vain. */
+struct attempt {
+    const char *place, *verdict;
+    struct attempt *next;
+};
+
+struct module {
+    const char *path, *build_id; /* The key. The build id is in hex. */
+    const char *name;            /* For display: "libc.so.6", "[vdso]". */
+    const char *symbols;         /* Where its names came from. */
+    struct attempt *attempts;
+    bool superseded; /* By a redacted copy. */
+};
+
+/* Whether a frame is own code is normally left to the view. It is fixed where the paths that tell
+ * are gone: in an SVG, and after redaction. */
+enum ownership { OWNERSHIP_UNDECIDED, OWNERSHIP_OWN, OWNERSHIP_LIBRARY };
+
+typedef uint32_t frame_id;
+
+/* The whole struct is its key. */
+struct frame {
+    const char *name;            /* As in the symbol table or the input. */
+    const struct module *module; /* NULL outside every mapping. */
+    const char *file;
+    uint64_t offset; /* Of a frame with no name, within its module; 0 unless it was asked for. */
+    uint32_t line;
+    uint16_t kind; /* enum frame_kind */
+    uint8_t inlined;
+    uint8_t ownership;
+};
+
+/* What a stack hangs from. The whole struct is its key. */
+struct root {
+    const struct event *event;
+    const char *thread, *process; /* Their names when the sample was taken. */
+    int32_t pid, tid;
+    int32_t cpu;        /* NO_ID unless samples are grouped by CPU. */
+    uint32_t truncated; /* The outermost callers are missing. */
+};
+
+enum fact {
+    FACT_COMMAND,
+    FACT_APP,
+    FACT_HOST,
+    FACT_DEVICE,
+    FACT_SYSTEM,
+    FACT_KERNEL,
+    FACT_ARCHITECTURE,
+    FACT_CPU,
+    FACT_RECORDER,
+    FACT_COUNT,
+};
+
+/* One file that was read. */
+struct input {
+    const char *path, *format;
+    const char *facts[FACT_COUNT];
+    uint64_t duration_ns; /* From its first timed record to its last sample. */
+    uint64_t lost;        /* Records that the recorder had to drop. */
+    uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
+    uint64_t unselected;  /* Samples that --time or --cpu left out. */
+    bool incomplete;      /* It was cut short. */
+    bool damaged;         /* A part that is not its samples could not be read. */
+    bool pruned;          /* Its smallest frames were merged into their callers. */
+};
+
+/* Something the user should know. `text` is ours alone; the input's words go in the other two,
+ * so that each output can keep them from being taken as markup. */
+struct note {
+    const char *subject, *text, *quote;
+    bool is_warning;
+};
+
+/* One name that a process had: there is an entry for each fork and for each change of name. */
+struct process_entry {
+    int32_t pid, parent;
+    const char *name;
+    bool by_exec;
+};
+
+struct mapping_entry {
+    int32_t pid;
+    uint64_t time, start, size, offset;
+    const char *path;
+    const char *replaces; /* The path of a mapping that it covered, wholly or in part. */
+    bool kernel, executable;
+};
+
+struct profile {
+    /* The keys of the top's children index `roots`; those of all other nodes index `frames`. */
+    struct tree tree;
+    struct registry texts, events, modules, frames, roots;
+    ARRAY(struct input) inputs;
+    ARRAY(struct note) notes;
+    struct registry noted;
+    const char *overlong_text; /* The start of one that passed the limit, and was cut to it. */
+    ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
+    ARRAY(struct mapping_entry) mappings;
+    struct activity activity;
+    struct arena arena;
+};
+
+void profile_init(struct profile *profile);
+void profile_free(struct profile *profile);
+
+const char *profile_text(struct profile *profile, struct span text);
+PRINTF_LIKE(2) const char *profile_format(struct profile *profile, const char *format, ...);
+
+/* Each finds or adds. Texts among the arguments must be interned already. */
+struct event *profile_event(struct profile *profile, const char *name, enum unit unit);
+struct module *profile_module(struct profile *profile, const char *path, const char *build_id);
+frame_id profile_frame(struct profile *profile, const struct frame *frame);
+
+static inline const struct frame *profile_frame_at(const struct profile *profile, frame_id id)
+{
+    return profile->frames.items[id];
+}
+
+/* Puts `replacements[id]` in place of each frame of the tree. No reading may be under way. */
+void profile_replace_frames(struct profile *profile, const frame_id *replacements);
+
+void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
+                         const char *verdict);
+
+/* Adds a note, unless it is there already. */
+void profile_add_note(struct profile *profile, struct note note);
+
+/* The notes with the warnings first; NULL past the last. */
+const struct note *profile_note_by_rank(const struct profile *profile, size_t rank);
+
+/* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */
+struct input profile_sum_of_inputs(const struct profile *profile);
+
+static inline bool profile_is_incomplete(const struct profile *profile)
+{
+    return profile_sum_of_inputs(profile).incomplete;
+}
+
+static inline bool profile_is_pruned(const struct profile *profile)
+{
+    return profile_sum_of_inputs(profile).pruned;
+}
+
+#endif

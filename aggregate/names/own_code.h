@@ -1,0 +1,13 @@
+/* Own code is the user's, as against the libraries', the runtime's and the kernel's. */
+#ifndef FLAMEFOLD_AGGREGATE_NAMES_OWN_CODE_H
+#define FLAMEFOLD_AGGREGATE_NAMES_OWN_CODE_H
+
+#include "aggregate/base/patterns.h"
+#include "aggregate/model/profile.h"
+
+/* `name` is the frame's, demangled. With `own` patterns, whether one matches that name, the
+ * module's path or the source path. Without: nothing in a system library or a language runtime is
+ * own code; elsewhere the source path decides, or lacking one, the namespace. */
+bool frame_is_own(const struct frame *frame, const char *name, const struct patterns *own);
+
+#endif

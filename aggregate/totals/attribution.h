@@ -1,0 +1,42 @@
+/* Who is to answer for a view's weight. Every list is sorted heaviest first, ties by name. */
+#ifndef FLAMEFOLD_AGGREGATE_TOTALS_ATTRIBUTION_H
+#define FLAMEFOLD_AGGREGATE_TOTALS_ATTRIBUTION_H
+
+#include "aggregate/view/view.h"
+
+/* Some of the weight of `function`, and the function that it came by or went to. */
+struct part {
+    const struct function *function, *other;
+    struct tally tally;
+};
+
+struct parts {
+    struct part *items;
+    size_t count, capacity;
+};
+
+struct line_total {
+    const char *file;
+    const struct function *function;
+    uint64_t
+        line; /* The key ends here. Redacted files can share a name, so it includes the function. */
+    bool path_is_whole;
+    struct tally self;
+};
+
+struct attribution {
+    /* Each sample charged to its nearest own frame; `other` is NULL. */
+    struct parts own;
+    struct tally outside_own; /* Stacks with no own frame. */
+    /* The same split by the library function that the own one called, or NULL for its own work. */
+    struct parts own_calls;
+    /* Self weight split by caller, recursion apart; NULL where the stack has none. */
+    struct parts callers;
+    ARRAY(struct line_total) lines;
+};
+
+/* The view must not be reversed, and must outlive the result. */
+void attribution_build(struct attribution *attribution, struct view *view);
+void attribution_free(struct attribution *attribution);
+
+#endif

@@ -1,0 +1,18 @@
+/* Signs that a recording was made in a way that hides what it should show. They are about the
+ * chosen event and threads as recorded, before any filter removes frames. */
+#ifndef FLAMEFOLD_AGGREGATE_TOTALS_HEALTH_H
+#define FLAMEFOLD_AGGREGATE_TOTALS_HEALTH_H
+
+#include "aggregate/view/view.h"
+
+struct health {
+    struct tally total;
+    /* Stacks whose nearest own frame is native code with no source file, and the heaviest module.
+     */
+    struct tally without_source;
+    const struct module *module_without_source;
+};
+
+struct health health_of(struct view *view);
+
+#endif

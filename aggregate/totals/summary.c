@@ -1,0 +1,170 @@
+#include "aggregate/totals/summary.h"
+
+#include <stdlib.h>
+
+#include "aggregate/model/walk.h"
+
+/* The running figures of a function or a module. */
+struct account {
+    struct tally self, total;
+    uint32_t open_frames; /* How often it is on the stack being walked. */
+};
+
+struct module_account {
+    const char *name; /* The key. */
+    struct account account;
+};
+
+static void post(struct account *account, const struct walk *walk, const struct tally *totals)
+{
+    if (!walk->entering) {
+        account->open_frames--;
+        return;
+    }
+    tally_add(&account->self, walk->tree->self[walk->node]);
+    if (account->open_frames++ == 0)
+        tally_add(&account->total, totals[walk->node]);
+}
+
+static int compare_by_self(const void *left, const void *right)
+{
+    const struct function_total *a = left, *b = right;
+    int order = tally_compare(a->self, b->self);
+    if (!order)
+        order = tally_compare(a->total, b->total);
+    return order ? order : function_compare(a->function, b->function);
+}
+
+static int compare_by_total(const void *left, const void *right)
+{
+    const struct function_total *a = left, *b = right;
+    int order = tally_compare(a->total, b->total);
+    return order ? order : compare_by_self(left, right);
+}
+
+static int compare_modules(const void *left, const void *right)
+{
+    const struct module_total *a = left, *b = right;
+    int order = tally_compare(a->self, b->self);
+    if (!order)
+        order = tally_compare(a->total, b->total);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static int compare_threads(const void *left, const void *right)
+{
+    const struct thread_total *a = left, *b = right;
+    int order = tally_compare(a->total, b->total);
+    if (!order)
+        order = strcmp(a->name, b->name);
+    if (!order)
+        order = COMPARE(a->tid, b->tid);
+    return order ? order : COMPARE(a->pid, b->pid);
+}
+
+/* By function: the account of its module, or NULL for a thread's or other group's frame. */
+static struct account **open_module_accounts(struct view *view, struct registry *modules)
+{
+    const struct registry *functions = &view->labels.functions;
+    const char *unknown = profile_text(view->profile, span_of("[unknown]"));
+    struct account **accounts = alloc_zeroed(functions->count, sizeof(struct account *));
+    for (size_t i = 0; i < functions->count; i++) {
+        const struct function *function = functions->items[i];
+        const char *name = function->module ? function->module : unknown;
+        if (function->kind == FRAME_GROUP)
+            continue;
+        struct module_account *module =
+            registry_intern(modules, &name, sizeof name, sizeof *module);
+        accounts[i] = &module->account;
+    }
+    return accounts;
+}
+
+static void list_functions(struct summary *summary, const struct view *view,
+                           const struct account *accounts)
+{
+    for (size_t i = 0; i < view->labels.functions.count; i++) {
+        struct function_total row = {view->labels.functions.items[i], accounts[i].self,
+                                     accounts[i].total};
+        if (tally_is_empty(row.total))
+            continue;
+        ARRAY_PUSH(summary->functions, row);
+        if (!row.function->named)
+            tally_add(&summary->unnamed, row.self);
+    }
+    ARRAY_SORT(summary->functions, compare_by_self);
+}
+
+static void list_modules(struct summary *summary, const struct registry *modules)
+{
+    for (size_t i = 0; i < modules->count; i++) {
+        const struct module_account *module = modules->items[i];
+        struct module_total row = {module->name, module->account.self, module->account.total};
+        if (!tally_is_empty(row.total))
+            ARRAY_PUSH(summary->modules, row);
+    }
+    ARRAY_SORT(summary->modules, compare_modules);
+}
+
+static void total_code(struct summary *summary, struct view *view)
+{
+    struct registry modules = {0};
+    struct account **module_of = open_module_accounts(view, &modules);
+    struct account *functions = alloc_zeroed(view->labels.functions.count, sizeof *functions);
+    struct tally *totals = tree_totals(&view->tree);
+    struct walk walk = walk_begin(&view->tree, NULL);
+    while (walk_next(&walk)) {
+        uint32_t index = registry_index(view_function(view, walk.node));
+        if (module_of[index]) {
+            post(&functions[index], &walk, totals);
+            post(module_of[index], &walk, totals);
+        }
+    }
+    walk_end(&walk);
+    list_functions(summary, view, functions);
+    list_modules(summary, &modules);
+    free(totals);
+    free(functions);
+    free(module_of);
+    registry_free(&modules);
+}
+
+static void total_threads(struct summary *summary, struct view *view)
+{
+    struct registry threads = {0};
+    for (size_t i = 0; i < view->profile->roots.count; i++) {
+        const struct root *root = view->profile->roots.items[i];
+        if (root->truncated)
+            tally_add(&summary->truncated, view->by_root[i]);
+        struct thread_total key = {.pid = root->pid, .tid = root->tid};
+        key.name = groups_name(&view->groups, root, GROUP_COMM);
+        if (!key.name || tally_is_empty(view->by_root[i]))
+            continue;
+        struct thread_total *thread =
+            registry_intern(&threads, &key, sizeof key.name + 2 * sizeof key.pid, sizeof key);
+        tally_add(&thread->total, view->by_root[i]);
+    }
+    for (size_t i = 0; i < threads.count; i++)
+        ARRAY_PUSH(summary->threads, *(struct thread_total *)threads.items[i]);
+    ARRAY_SORT(summary->threads, compare_threads);
+    registry_free(&threads);
+}
+
+void summary_build(struct summary *summary, struct view *view)
+{
+    *summary = (struct summary){0};
+    total_code(summary, view);
+    total_threads(summary, view);
+}
+
+void summary_free(struct summary *summary)
+{
+    free(summary->functions.items);
+    free(summary->modules.items);
+    free(summary->threads.items);
+}
+
+void summary_sort_by_total(struct summary *summary)
+{
+    ARRAY_SORT(summary->functions, compare_by_total);
+}

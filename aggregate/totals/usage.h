@@ -1,0 +1,29 @@
+/* The derived events by thread, for the report. */
+#ifndef FLAMEFOLD_AGGREGATE_TOTALS_USAGE_H
+#define FLAMEFOLD_AGGREGATE_TOTALS_USAGE_H
+
+#include "aggregate/view/view.h"
+
+struct thread_usage {
+    const char *name;
+    int32_t pid, tid;                                  /* With the name, the key. */
+    uint64_t running, waiting, switches, longest_wait; /* A saved profile lacks the last two. */
+    uint64_t allocated, freed;
+};
+
+struct usages {
+    struct thread_usage *items;
+    size_t count, capacity;
+};
+
+struct usage {
+    struct usages scheduled;                 /* Longest running first. */
+    struct usages allocating;                /* Most allocated first. */
+    ARRAY(const struct cpu_activity *) cpus; /* By number. */
+};
+
+/* Of the threads that the view's options select, whatever its event. */
+void usage_build(struct usage *usage, struct view *view);
+void usage_free(struct usage *usage);
+
+#endif

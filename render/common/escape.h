@@ -1,0 +1,26 @@
+/* The user's text stays text: one function for each output format. All give valid UTF-8, taking
+ * stray bytes as Latin-1. All but JSON show a control character as its picture, such as U+241B for
+ * ESC, and a character that would reorder or break the line as U+FFFD. */
+#ifndef FLAMEFOLD_RENDER_COMMON_ESCAPE_H
+#define FLAMEFOLD_RENDER_COMMON_ESCAPE_H
+
+#include "aggregate/base/buffer.h"
+
+void escape_terminal(struct buffer *out, struct span text);
+
+/* For SVG and HTML, in content or in a quoted attribute. */
+void escape_xml(struct buffer *out, struct span text);
+
+/* A code span, the only Markdown in which nothing becomes a link, a mention or a formula. */
+void escape_markdown(struct buffer *out, struct span text, bool in_table);
+
+/* A string with its quotes. It is also safe inside <script> and CDATA. */
+void escape_json(struct buffer *out, struct span text);
+
+/* Percent-encodes all but letters, digits, "-._~" and the characters of `kept`. */
+void escape_url(struct buffer *out, struct span text, const char *kept);
+
+/* One frame of a folded stack. */
+void escape_folded(struct buffer *out, struct span text);
+
+#endif

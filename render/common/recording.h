@@ -1,0 +1,27 @@
+/* What every output says about the inputs themselves: their facts, and the notes on them. */
+#ifndef FLAMEFOLD_RENDER_COMMON_RECORDING_H
+#define FLAMEFOLD_RENDER_COMMON_RECORDING_H
+
+#include "aggregate/totals/checks.h"
+#include "render/common/json.h"
+#include "render/common/table.h"
+
+/* Raised only if a key is removed or changes its meaning. */
+enum { JSON_SCHEMA = 1 };
+
+/* Two columns: what, and its value. A fact on which the inputs agree is listed once. */
+struct table recording_table(const struct profile *profile);
+
+/* Opens the top object, and writes `schema`, `incomplete`, `inputs` and `notes`. */
+void recording_begin_json(const struct profile *profile, struct json *json);
+
+/* Writes `samples` and `weight` into the open object. */
+void tally_json(struct json *json, struct tally tally);
+
+/* Writes `checks` into the open object. */
+void checks_json(const struct checks *checks, struct json *json);
+
+/* One line, with its line end. */
+void note_for_terminal(const struct note *note, struct buffer *out);
+
+#endif

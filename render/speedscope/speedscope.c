@@ -1,0 +1,79 @@
+#include "render/speedscope/speedscope.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/model/walk.h"
+#include "render/common/escape.h"
+
+static void write_frames(const struct view *view, const uint32_t *order, size_t count,
+                         struct buffer *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct function *function = view->labels.functions.items[order[i]];
+        buffer_printf(out, "%s{\"name\":", i ? ",\n" : "");
+        escape_json(out, span_of(function->name));
+        if (function->module) {
+            buffer_add_text(out, ",\"file\":");
+            escape_json(out, span_of(function->module));
+        }
+        buffer_add_char(out, '}');
+    }
+}
+
+/* Lists in `order` the functions that the stacks use, and returns how many. */
+static size_t write_stacks(const struct view *view, uint32_t *order, struct buffer *out)
+{
+    uint32_t *ranks = labels_ranks(&view->labels),
+             *numbers = alloc_zeroed(view->labels.functions.count, sizeof *numbers), used = 0;
+    struct buffer stack = {0}, weights = {0};
+    struct walk walk = walk_begin(&view->tree, ranks);
+    while (walk_next(&walk)) {
+        uint32_t function = registry_index(view_function(view, walk.node));
+        if (!walk.entering) {
+            struct span callers, last;
+            span_split_last(buffer_span(&stack), ",", &callers, &last);
+            stack.size = callers.size;
+            continue;
+        }
+        if (!numbers[function]) {
+            order[used] = function;
+            numbers[function] = ++used;
+        }
+        buffer_printf(&stack, ",%" PRIu32, numbers[function] - 1);
+        if (view->tree.self[walk.node].weight) {
+            buffer_printf(out, "%s[%s]", weights.size ? ",\n" : "", buffer_text(&stack) + 1);
+            buffer_printf(&weights, "%s%" PRIu64, weights.size ? "," : "",
+                          view->tree.self[walk.node].weight);
+        }
+    }
+    buffer_printf(out, "],\n\"weights\":[%s", buffer_text(&weights));
+    walk_end(&walk);
+    buffer_free(&stack);
+    buffer_free(&weights);
+    free(numbers);
+    free(ranks);
+    return used;
+}
+
+void speedscope_write(const struct view *view, struct buffer *out)
+{
+    const char *unit = view->unit == UNIT_NANOSECONDS ? "nanoseconds"
+                       : view->unit == UNIT_BYTES     ? "bytes"
+                                                      : "none";
+    const char *name =
+        profile_format(view->profile, "%s%s", view->event.name ? view->event.name : UNNAMED_EVENT,
+                       profile_is_incomplete(view->profile) ? " (incomplete recording)" : "");
+    buffer_add_text(out, "{\"$schema\":\"https://www.speedscope.app/"
+                         "file-format-schema.json\",\"exporter\":\"flamefold\",\n"
+                         "\"profiles\":[{\"type\":\"sampled\",\"name\":");
+    escape_json(out, span_of(name));
+    buffer_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%" PRIu64 ",\n\"samples\":[",
+                  unit, view->total.weight);
+    uint32_t *order = alloc_zeroed(view->labels.functions.count, sizeof *order);
+    size_t used = write_stacks(view, order, out);
+    buffer_add_text(out, "]}],\n\"shared\":{\"frames\":[");
+    write_frames(view, order, used, out);
+    buffer_add_text(out, "]}}\n");
+    free(order);
+}

@@ -1,0 +1,14 @@
+/* The hottest functions, for a terminal or as JSON. `limit` caps the rows of each list. */
+#ifndef FLAMEFOLD_RENDER_TOP_TOP_H
+#define FLAMEFOLD_RENDER_TOP_TOP_H
+
+#include "render/report/report.h"
+
+void top_write_text(const struct view *view, const struct summary *summary, size_t limit,
+                    struct buffer *out);
+
+/* With the modules and threads as well, and unless `report` is NULL with what only that has. */
+void top_write_json(const struct view *view, const struct summary *summary,
+                    const struct report *report, size_t limit, struct buffer *out);
+
+#endif

@@ -1,0 +1,175 @@
+#include "src/cli/record_runs.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "aggregate/collect/trace.h"
+#include "render/store/pprof.h"
+#include "src/cli/output.h"
+#include "src/record/perf.h"
+#include "src/record/plan.h"
+
+struct session {
+    struct job *job;
+    const struct record_options *options;
+    const char *event;
+    struct perf perf;
+    struct plan plan;
+    struct buffer *files; /* By run, then subject. */
+};
+
+/* Records, and reads the recording into `profile`, which must be empty. */
+static bool capture(struct session *session, const struct subject *subject,
+                    const char *const *options, struct profile *profile, struct error *err)
+{
+    if (!perf_record(&session->perf, options, subject->command, err)) {
+        session->job->status = EXIT_COMMAND_FAILED;
+        return fail_within(err, "%s", subject->name);
+    }
+    const char *path = session->perf.path;
+    struct input_options reading = session->job->settings->input;
+    reading.files_read = NULL;
+    if (!input_read_all(profile, &path, 1, &reading, err))
+        return fail_within(err, "the recording of %s", subject->name);
+    for (size_t i = 0; i < profile->notes.count; i++)
+        if (profile->notes.items[i].subject == profile->inputs.items[0].path)
+            profile->notes.items[i].subject = NULL;
+    return true;
+}
+
+static bool warm_up(struct session *session, const struct subject *subject, struct error *err)
+{
+    struct profile profile;
+    profile_init(&profile);
+    bool ok = capture(
+        session, subject,
+        (const char *const[]){WARM_UP_OPTIONS, session->perf.compresses ? "-z" : NULL, NULL},
+        &profile, err);
+    if (ok)
+        plan_learn(&session->plan, &profile);
+    profile_free(&profile);
+    return ok;
+}
+
+static const char *call_graph(struct session *session)
+{
+    if (session->options->call_graph)
+        return session->options->call_graph;
+    return session->plan.stack_bytes
+               ? profile_format(&session->job->profile, "dwarf,%zu", session->plan.stack_bytes)
+               : "fp";
+}
+
+static const char *frequency(struct session *session)
+{
+    size_t chosen = session->options->frequency;
+    return profile_format(&session->job->profile, "%zu", chosen ? chosen : session->plan.frequency);
+}
+
+static bool improve_plan(struct session *session, const struct profile *run, bool may_slow_down)
+{
+    if (!session->options->call_graph && plan_enlarge_stack(&session->plan, run))
+        job_say("stacks came out cut, so the runs start again");
+    else if (may_slow_down && plan_lower_frequency(&session->plan, run))
+        job_say("perf lost samples, so the runs start again");
+    else
+        return false;
+    return true;
+}
+
+/* The filters are left for the comparison, so that a saved run is whole. */
+static bool save(const struct settings *settings, struct profile *profile, struct buffer *file,
+                 struct error *err)
+{
+    struct view_options given = job_redact(settings, profile);
+    struct view_options options = {.own = given.own, .keeps_other_events = true};
+    struct view view;
+    if (!view_build(&view, profile, &options, err))
+        return false;
+    file->size = 0;
+    pprof_write(&view, file);
+    view_free(&view);
+    return true;
+}
+
+/* All runs must be recorded alike, so a change of plan sets `*next` back to the first. */
+static bool record_next(struct session *session, const struct subject *subjects, size_t count,
+                        size_t *next, struct error *err)
+{
+    /* Times and bytes need every event of a tracepoint, and waits also the switches back. */
+    bool counts_all =
+        span_has(event_base_name(span_of(session->event)), ":") && !session->options->frequency;
+    bool switches = trace_kind_of(span_of(session->event)) == TRACE_SWITCH;
+    const char *const options[] = {"-e",
+                                   session->event,
+                                   counts_all ? "-c" : "-F",
+                                   counts_all ? "1" : frequency(session),
+                                   "--call-graph",
+                                   call_graph(session),
+                                   switches ? "--switch-events" : NULL,
+                                   NULL};
+    if (*next == 0 && counts_all)
+        job_say("recording every %s, with --call-graph %s", session->event, call_graph(session));
+    else if (*next == 0)
+        job_say("recording %s at %s Hz, with --call-graph %s", session->event, frequency(session),
+                call_graph(session));
+    if (isatty(STDERR_FILENO))
+        job_say("run %zu of %zu: %s", *next / count + 1, session->options->runs,
+                subjects[*next % count].name);
+    struct profile profile;
+    profile_init(&profile);
+    bool ok = capture(session, &subjects[*next % count], options, &profile, err);
+    if (ok && improve_plan(session, &profile, !counts_all && !session->options->frequency)) {
+        *next = 0;
+    } else if (ok) {
+        ok = save(session->job->settings, &profile, &session->files[*next], err);
+        if ((*next)++ < count)
+            job_print_notes(&profile);
+    }
+    profile_free(&profile);
+    return ok;
+}
+
+static bool write_runs(struct session *session, struct subject *subjects, size_t count,
+                       size_t index, struct error *err)
+{
+    struct subject *subject = &subjects[index];
+    if (!output_make_directory(subject->directory, err))
+        return false;
+    for (size_t run = 0;; run++) {
+        const char *path =
+            profile_format(&session->job->profile, "%s/run-%zu.pb.gz", subject->directory, run + 1);
+        if (run >= session->options->runs &&
+            unlink(path) != 0) /* Or it would pass for one of these. */
+            return true;
+        if (run >= session->options->runs)
+            continue;
+        ARRAY_PUSH(subject->saved, path);
+        if (!output_write(path, &session->files[run * count + index], err))
+            return false;
+    }
+}
+
+bool runs_record(struct job *job, struct subject *subjects, size_t count, struct error *err)
+{
+    const struct settings *settings = job->settings;
+    size_t total = settings->record.runs * count;
+    struct session session = {
+        .job = job, .options = &settings->record, .event = settings->record.event};
+    if (!output_make_directory(settings->output, err))
+        return false;
+    session.files = alloc_zeroed(total, sizeof *session.files);
+    bool ok = perf_open(&session.perf, settings->output, session.event,
+                        session.options->call_graph ? session.options->call_graph : "fp", err);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = warm_up(&session, &subjects[i], err);
+    for (size_t next = 0; ok && next < total;)
+        ok = record_next(&session, subjects, count, &next, err);
+    perf_close(&session.perf);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = write_runs(&session, subjects, count, i, err);
+    for (size_t i = 0; i < total; i++)
+        buffer_free(&session.files[i]);
+    free(session.files);
+    return ok;
+}

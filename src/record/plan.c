@@ -1,0 +1,142 @@
+#include "src/record/plan.h"
+
+#include <stdlib.h>
+
+enum {
+    WARM_UP_FREQUENCY = 499,
+    WANTED_SAMPLES = 5000,
+    FEWEST_TO_JUDGE = 50,
+    FEWEST_CUT = 12, /* Every exec cuts a few stacks, whatever their size. */
+    BYTES_A_SECOND = 140000000
+};
+
+/* Primes, so that none keeps step with a program's timers. */
+static const size_t FREQUENCIES[] = {97, 199, 499, 997, 1999, 4999, 7993};
+
+/* A walk by frame pointers ends this near the thread's entry at best. */
+enum { ENTRY_DEPTH = 3 };
+
+struct call {
+    const void *caller[2],
+        *callee[2]; /* Each a name and a module. The caller of an entry is zeros. */
+};
+
+struct trail {
+    const struct root *root;
+    const struct frame *last; /* In user space, and not inlined. */
+    uint32_t depth;
+    bool strayed;
+};
+
+static struct call call_of(const struct frame *caller, const struct frame *callee)
+{
+    return (struct call){{caller ? caller->name : NULL, caller ? caller->module : NULL},
+                         {callee->name, callee->module}};
+}
+
+/* Lists the calls of one event, or with `judging` returns its samples that make only those calls.
+ */
+static uint64_t follow(const struct profile *profile, const struct event *event,
+                       struct registry *calls, bool judging)
+{
+    const struct tree *tree = &profile->tree;
+    struct trail *trails = alloc_zeroed(tree->count, sizeof *trails);
+    uint64_t agreeing = 0;
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        struct trail trail = node.parent ? trails[node.parent]
+                                         : (struct trail){.root = profile->roots.items[node.key]};
+        const struct frame *frame = node.parent ? profile_frame_at(profile, node.key) : NULL;
+        if (frame && trail.root->event == event && frame->module && frame->kind != FRAME_KERNEL &&
+            !frame->inlined) {
+            struct call call = call_of(trail.last, frame), entry = call_of(NULL, frame);
+            if (judging)
+                trail.strayed |= !registry_find(calls, &call, sizeof call);
+            else if (trail.last)
+                registry_intern(calls, &call, sizeof call, sizeof call);
+            if (!judging && !trail.root->truncated && trail.depth++ < ENTRY_DEPTH)
+                registry_intern(calls, &entry, sizeof entry, sizeof entry);
+            trail.last = frame;
+        }
+        trails[id] = trail;
+        if (trail.root->event == event && !trail.strayed && !trail.root->truncated)
+            agreeing += tree->self[id].samples;
+    }
+    free(trails);
+    return agreeing;
+}
+
+/* Reaching the entry is not enough: a function that keeps no frame pointer hides its caller. */
+static bool frame_pointers_suffice(const struct profile *warm_up)
+{
+    if (warm_up->events.count < 2)
+        return false;
+    const struct event *walked = warm_up->events.items[1];
+    struct registry calls = {0};
+    follow(warm_up, warm_up->events.items[0], &calls, false);
+    uint64_t agreeing = follow(warm_up, walked, &calls, true);
+    registry_free(&calls);
+    return walked->total.samples >= FEWEST_TO_JUDGE && agreeing * 100 >= walked->total.samples * 98;
+}
+
+static void choose_frequency(struct plan *plan)
+{
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(FREQUENCIES) &&
+           (double)FREQUENCIES[i] * plan->seconds < WANTED_SAMPLES &&
+           FREQUENCIES[i + 1] * plan->stack_bytes <= BYTES_A_SECOND)
+        i++;
+    plan->frequency = FREQUENCIES[i];
+}
+
+void plan_learn(struct plan *plan, const struct profile *warm_up)
+{
+    const struct event *event = warm_up->events.count ? warm_up->events.items[0] : NULL;
+    double seconds = event ? (double)event->total.samples / WARM_UP_FREQUENCY : 0;
+    plan->seconds = plan->frequency && plan->seconds < seconds ? plan->seconds : seconds;
+    if (!frame_pointers_suffice(warm_up)) {
+        plan->stack_bytes = plan->stack_bytes ? plan->stack_bytes : FIRST_STACK_BYTES;
+        plan_enlarge_stack(plan, warm_up);
+    }
+    choose_frequency(plan);
+}
+
+/* Not of the warm-up's second event, whose stacks are walked and not copied. */
+static uint64_t truncated_samples(const struct profile *run, const struct event *event)
+{
+    struct tally *totals = tree_totals(&run->tree);
+    uint64_t samples = 0;
+    for (node_id id = 1; id < run->tree.count; id++) {
+        struct node node = run->tree.nodes[id];
+        const struct root *root = node.parent == TREE_TOP ? run->roots.items[node.key] : NULL;
+        samples += root && root->event == event && root->truncated ? totals[id].samples : 0;
+    }
+    free(totals);
+    return samples;
+}
+
+bool plan_enlarge_stack(struct plan *plan, const struct profile *run)
+{
+    const struct event *event = run->events.count ? run->events.items[0] : NULL;
+    uint64_t truncated = truncated_samples(run, event);
+    if (!event || plan->stack_bytes == MOST_STACK_BYTES || truncated < FEWEST_CUT ||
+        truncated <= event->total.samples / 100)
+        return false;
+    plan->stack_bytes = MOST_STACK_BYTES;
+    choose_frequency(plan);
+    return true;
+}
+
+bool plan_lower_frequency(struct plan *plan, const struct profile *run)
+{
+    const struct event *event = run->events.count ? run->events.items[0] : NULL;
+    if (!event || profile_sum_of_inputs(run).lost <= event->total.samples / 100)
+        return false;
+    for (size_t i = COUNT_OF(FREQUENCIES); i-- > 0;) {
+        if (FREQUENCIES[i] < plan->frequency) {
+            plan->frequency = FREQUENCIES[i];
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,60 @@
+/* From a mapping and an address to frames. Each distinct place in a binary is worked out once. */
+#ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
+#define FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
+
+#include "src/symbolize/binaries/binaries.h"
+#include "src/symbolize/jit/jit_code.h"
+#include "src/symbolize/kernel/kernel.h"
+
+typedef uint32_t location_id; /* 0 is none. */
+
+/* What is at an address: a frame, and the one that it is inlined into, if it is. */
+struct location {
+    frame_id frame;
+    location_id caller;
+};
+
+enum address_role {
+    ADDRESS_LEAF,   /* The sampled instruction, for which the source line is of interest. */
+    ADDRESS_EXACT,  /* Another instruction. */
+    ADDRESS_RETURN, /* The one after a call, so it is looked up one byte back. */
+    ADDRESS_ROLES,
+};
+
+/* Where a run-time address lies in a local file. `image` is NULL if no such file is at hand. */
+struct code_site {
+    struct image *image;
+    uint64_t address; /* Link-time. */
+};
+
+struct resolver {
+    struct symbol_context context;
+    struct binaries binaries;
+    struct kernel kernel;
+    ARRAY(struct location) locations;
+    struct flat_table location_ids; /* From a location's two halves to its id. */
+    ARRAY(const struct scope *) scopes;
+    bool input_has_mappings;
+};
+
+/* The resolver must not move afterwards. */
+void resolver_init(struct resolver *resolver, const struct symbol_context *context);
+void resolver_free(struct resolver *resolver);
+
+struct code_site resolver_site(struct resolver *resolver, const struct mapping *mapping,
+                               uint64_t address);
+
+/* The kernel image's mapping, if an address past its end has a name there all the same; else NULL.
+ * The mapping stops short of the boot code, which stays at the root of the first CPU's idle task.
+ */
+const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address);
+
+/* `mapping` may be NULL. */
+location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
+                            uint64_t address, enum address_role role);
+
+/* For an address with no file behind it: what a runtime says that it compiled there, or 0. */
+location_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
+                                     struct jit_code *code, uint64_t address);
+
+#endif

@@ -1,0 +1,310 @@
+#include "src/symbolize/addresses/stack.h"
+
+#include <stdlib.h>
+
+/* A direct-mapped cache in front of the mapping and symbol look-ups. Its key holds the version of
+ * the address space, so a changed mapping needs no flush. */
+enum { CACHE_BITS = 16 };
+
+struct cached_address {
+    uint64_t address;
+    uint32_t space; /* The version times ADDRESS_ROLES, plus the role. */
+    location_id location;
+};
+
+struct known_caller {
+    uint64_t address;
+    size_t frames_end; /* How many frames it and those outside it gave. */
+};
+
+void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver)
+{
+    *stack =
+        (struct stack){.processes = processes, .resolver = resolver, .unwinder.resolver = resolver};
+    stack->cache = alloc_zeroed((size_t)1 << CACHE_BITS, sizeof *stack->cache);
+}
+
+void stack_finish(struct stack *stack)
+{
+    unwinder_finish(&stack->unwinder);
+    free(stack->frames.items);
+    free(stack->cache);
+    for (size_t i = 0; i < KNOWN_CHAINS; i++) {
+        free(stack->chains[i].callers.items);
+        free(stack->chains[i].frames.items);
+    }
+}
+
+/* Each sets `*lasting` to whether the answer holds for as long as the space's version does. An
+ * address with no mapping, for one, may get a mapping without that changing. */
+static location_id locate_in_process(struct stack *stack, uint64_t address, enum address_role role,
+                                     bool *lasting)
+{
+    uint64_t inside = address - (role == ADDRESS_RETURN);
+    const struct mapping *mapping = maps_find(stack->user_maps, inside);
+    *lasting = mapping != NULL;
+    if (mapping && mapping->binary->kind != BINARY_ANONYMOUS)
+        return resolver_locate(stack->resolver, mapping, address, role);
+
+    const struct mapping *injected = maps_find(&stack->process->injected, inside);
+    if (injected)
+        return resolver_locate(stack->resolver, injected, address, role);
+    struct jit_code *code = processes_jit_code(stack->processes, stack->process);
+    location_id location = resolver_locate_compiled(stack->resolver, mapping, code, inside);
+    *lasting &= location || !jit_code_is_growing(code);
+    return location ? location : resolver_locate(stack->resolver, mapping, address, role);
+}
+
+static location_id locate_in_kernel(struct stack *stack, uint64_t address, enum address_role role,
+                                    bool *lasting)
+{
+    uint64_t inside = address - (role == ADDRESS_RETURN);
+    const struct mapping *mapping = processes_find_in_kernel(stack->processes, inside);
+    if (!mapping)
+        mapping = resolver_kernel_beyond_mapping(stack->resolver, inside);
+    *lasting = mapping != NULL;
+    /* Hand-written files put kernel mappings under an ordinary pid. */
+    if (!mapping && (mapping = maps_find(stack->user_maps, inside)) && !mapping->kernel)
+        mapping = NULL;
+    return resolver_locate(stack->resolver, mapping, address, role);
+}
+
+static location_id locate_uncached(struct stack *stack, struct cached_address *slot,
+                                   struct cached_address key, enum cpu_mode mode)
+{
+    enum address_role role = key.space % ADDRESS_ROLES;
+    bool lasting = true;
+    if (mode == MODE_USER)
+        key.location = locate_in_process(stack, key.address, role, &lasting);
+    else if (mode == MODE_KERNEL)
+        key.location = locate_in_kernel(stack, key.address, role, &lasting);
+    else
+        key.location = resolver_locate(stack->resolver, NULL, key.address, role);
+    if (lasting || !stack->resolver->input_has_mappings)
+        *slot = key;
+    return key.location;
+}
+
+static inline struct cached_address *slot_for(const struct stack *stack, struct cached_address key)
+{
+    return &stack->cache[(key.address + ((uint64_t)key.space << 20)) * 0x9e3779b97f4a7c15U >>
+                         (64 - CACHE_BITS)];
+}
+
+static inline bool holds(const struct cached_address *slot, struct cached_address key)
+{
+    return slot->address == key.address && slot->space == key.space && slot->location;
+}
+
+static inline void push_address(struct stack *stack, uint64_t address, enum cpu_mode mode,
+                                bool is_return)
+{
+    enum address_role role = is_return          ? ADDRESS_RETURN
+                             : stack->addresses ? ADDRESS_EXACT
+                                                : ADDRESS_LEAF;
+    if (mode == MODE_UNKNOWN)
+        mode = maps_find(stack->user_maps, address - is_return) ? MODE_USER : MODE_KERNEL;
+    uint32_t version =
+        mode == MODE_USER ? stack->user_maps->version : processes_kernel_version(stack->processes);
+    struct cached_address key = {address,
+                                 (mode == MODE_FOREIGN ? 0 : version * ADDRESS_ROLES) + role, 0};
+    struct cached_address *slot = slot_for(stack, key);
+    location_id location =
+        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, mode);
+
+    const struct location *locations = stack->resolver->locations.items;
+    for (; location; location = locations[location].caller)
+        ARRAY_PUSH(stack->frames, locations[location].frame);
+    stack->addresses++;
+    stack->user_addresses += mode == MODE_USER;
+}
+
+/* Returns whether the frames will still be right for the next sample. */
+static bool learn_caller(struct stack *stack, struct known_chain *chain, uint64_t address)
+{
+    struct cached_address key = {
+        address, chain->space * ADDRESS_ROLES + (address ? ADDRESS_RETURN : ADDRESS_EXACT), 0};
+    struct cached_address *slot = slot_for(stack, key);
+    location_id location =
+        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, MODE_USER);
+    const struct location *locations = stack->resolver->locations.items;
+    size_t first = chain->frames.count;
+    for (; location; location = locations[location].caller)
+        ARRAY_PUSH(chain->frames, locations[location].frame);
+    frame_id *frames = chain->frames.items;
+    for (size_t last = chain->frames.count; first + 1 < last; first++) {
+        frame_id inner = frames[first];
+        frames[first] = frames[--last];
+        frames[last] = inner;
+    }
+    ARRAY_PUSH(chain->callers, (struct known_caller){address, chain->frames.count});
+    return holds(slot, key);
+}
+
+/* Pushes return addresses in user space, leaf first, as push_address() would. Only those inside the
+ * part that the thread's last sample had too are looked up. */
+static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
+{
+    struct known_chain *chain = stack->chain;
+    size_t shared = 0, known = chain->space != stack->user_maps->version ? 0
+                               : chain->callers.count < count            ? chain->callers.count
+                                                                         : count;
+    while (shared < known && chain->callers.items[shared].address == addresses[count - 1 - shared])
+        shared++;
+    chain->space = stack->user_maps->version;
+    chain->callers.count = shared;
+    chain->frames.count = shared ? chain->callers.items[shared - 1].frames_end : 0;
+    size_t lasting = shared;
+    for (size_t i = shared; i < count; i++)
+        lasting += learn_caller(stack, chain, addresses[count - 1 - i]) && lasting == i;
+    chain->callers.count = lasting;
+
+    frame_id *out = ARRAY_RESERVE(stack->frames, stack->frames.count + chain->frames.count) +
+                    stack->frames.count;
+    for (size_t i = chain->frames.count; i-- > 0;)
+        *out++ = chain->frames.items[i];
+    stack->frames.count += chain->frames.count;
+    stack->addresses += count;
+    stack->user_addresses += count;
+}
+
+static enum cpu_mode marker_mode(uint64_t marker)
+{
+    if (marker == CHAIN_KERNEL)
+        return MODE_KERNEL;
+    return marker == CHAIN_USER || marker == CHAIN_DEFERRED ? MODE_USER : MODE_FOREIGN;
+}
+
+/* While an exec is under way, picks the program that the user frames from `address` on belong to.
+ */
+static void choose_user_maps(struct stack *stack, uint64_t address, enum cpu_mode sample_mode)
+{
+    struct process *process = stack->process;
+    if (sample_mode == MODE_USER)
+        process->maps_before_exec.root = NULL;
+    else if (process->maps_before_exec.root && !maps_find(&process->maps, address) &&
+             maps_find(&process->maps_before_exec, address))
+        stack->user_maps = &process->maps_before_exec;
+}
+
+static void push_first_user_address(struct stack *stack, const struct sample_record *sample,
+                                    uint64_t address, uint64_t next_entry)
+{
+    choose_user_maps(stack, address, sample->mode);
+    push_address(stack, address, MODE_USER, false);
+    struct machine machine;
+    if (!sample->user.registers.rest.size ||
+        !unwinder_load(&stack->unwinder, &sample->user, &machine))
+        return;
+    uint64_t caller =
+        unwinder_unsaved_return(&stack->unwinder, &machine, stack->user_maps, address);
+    if (caller && caller != next_entry)
+        push_address(stack, caller, MODE_USER, true);
+}
+
+static void read_perf_chain(struct stack *stack, const struct sample_record *sample)
+{
+    const struct chain chain = sample->chain;
+    enum cpu_mode mode = sample->mode;
+    bool is_return = false;
+    for (size_t i = 0; i < chain.count; i++) {
+        uint64_t entry = chain.entries[i], next = i + 1 < chain.count ? chain.entries[i + 1] : 0;
+        if (entry >= CHAIN_FIRST_MARKER) {
+            stack->deferred = entry == CHAIN_DEFERRED && i + 1 < chain.count;
+            stack->cookie = next;
+            if (stack->deferred)
+                return;
+            mode = marker_mode(entry);
+            is_return = false; /* What follows a marker is the interrupted instruction. */
+            continue;
+        }
+        /* With precise events, the sampled address is a better leaf than the chain's first. */
+        if (!stack->addresses && sample->has_ip &&
+            (mode == sample->mode || sample->mode == MODE_UNKNOWN))
+            entry = sample->ip;
+        /* A frame-pointer walk that went astray yields junk, so no marker counts from here on. */
+        if (mode == MODE_USER) {
+            push_first_user_address(stack, sample, entry, next);
+            push_user_callers(stack, chain.entries + i + 1, chain.count - i - 1);
+            break;
+        }
+        push_address(stack, entry, mode, is_return && entry);
+        is_return = true;
+    }
+    stack->truncated = sample->depth_limit && stack->addresses >= sample->depth_limit;
+}
+
+static void read_simpleperf_chain(struct stack *stack, const struct sample_record *sample)
+{
+    enum cpu_mode mode = sample->mode;
+    if (mode == MODE_USER)
+        choose_user_maps(stack, sample->ip, mode);
+    push_address(stack, sample->ip, mode, false);
+    bool first = true;
+    for (size_t i = 0; i < sample->chain.count; i++) {
+        uint64_t entry = sample->chain.entries[i];
+        /* Erased entries are overwritten with a marker, so only the change to user space counts. */
+        if (entry == CHAIN_USER)
+            mode = MODE_USER;
+        if (entry >= CHAIN_FIRST_MARKER)
+            continue;
+        if (mode == MODE_USER && !stack->user_addresses)
+            choose_user_maps(stack, entry, sample->mode);
+        if (!first || entry != sample->ip)
+            push_address(stack, entry, mode, false);
+        first = false;
+    }
+}
+
+static void unwind_user_stack(struct stack *stack, const struct sample_record *sample)
+{
+    struct machine machine;
+    stack->truncated = true;
+    if (!unwinder_load(&stack->unwinder, &sample->user, &machine))
+        return;
+    /* All that a sample taken in user mode has so far is the address that unwinding starts from. */
+    if (sample->mode == MODE_USER)
+        stack->frames.count = stack->addresses = 0;
+    choose_user_maps(stack, machine.registers[machine.architecture->pc], sample->mode);
+    stack->truncated = !unwinder_run(&stack->unwinder, &machine, stack->user_maps);
+    for (size_t i = 0; i < stack->unwinder.frames.count; i++) {
+        struct unwound_frame frame = stack->unwinder.frames.items[i];
+        push_address(stack, frame.address, MODE_USER, frame.is_return);
+    }
+}
+
+static void begin(struct stack *stack, const struct thread *thread)
+{
+    struct process *process = thread->process;
+    stack->chain = &stack->chains[(uint32_t)thread->tid % KNOWN_CHAINS];
+    stack->frames.count = stack->addresses = stack->user_addresses = 0;
+    stack->deferred = stack->truncated = false;
+    stack->process = process;
+    stack->user_maps = &process->maps;
+}
+
+void stack_read_sample(struct stack *stack, const struct thread *thread,
+                       const struct sample_record *sample)
+{
+    begin(stack, thread);
+    if (stack->simpleperf && sample->has_ip)
+        read_simpleperf_chain(stack, sample);
+    else
+        read_perf_chain(stack, sample);
+    if (!stack->addresses && sample->has_ip && sample->mode != MODE_USER)
+        push_address(stack, sample->ip, sample->mode, false);
+    if (sample->user.has_stack && !stack->deferred &&
+        stack->user_addresses <= (sample->mode == MODE_USER))
+        unwind_user_stack(stack, sample);
+    if (!stack->addresses && sample->has_ip)
+        push_address(stack, sample->ip, sample->mode, false);
+}
+
+void stack_read_deferred(struct stack *stack, const struct thread *thread,
+                         const struct deferred_record *deferred)
+{
+    begin(stack, thread);
+    read_perf_chain(stack, &(struct sample_record){.mode = MODE_USER,
+                                                   .chain = deferred->chain,
+                                                   .depth_limit = deferred->depth_limit});
+}

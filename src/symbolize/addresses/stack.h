@@ -1,0 +1,46 @@
+/* Turns the addresses of one sample into frames. This runs once for every frame of a recording. */
+#ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_STACK_H
+#define FLAMEFOLD_SYMBOLIZE_ADDRESSES_STACK_H
+
+#include "src/symbolize/processes/processes.h"
+#include "src/symbolize/unwind/unwinder.h"
+
+enum { KNOWN_CHAINS = 16 };
+
+/* The callers in user space of some thread's last sample. The next has mostly the same. */
+struct known_chain {
+    uint32_t space; /* The version of the address space in which they were looked up. */
+    ARRAY(struct known_caller) callers; /* Outermost first, as are the frames. */
+    ARRAY(frame_id) frames;
+};
+
+struct stack {
+    struct processes *processes;
+    struct resolver *resolver;
+    struct unwinder unwinder;
+    /* simpleperf has moved return addresses back into their calls already, and its chains need not
+     * repeat the sampled address. */
+    bool simpleperf;
+
+    ARRAY(frame_id) frames; /* The result, leaf first. */
+    bool truncated;
+    bool deferred;   /* The user frames will come in a later record, */
+    uint64_t cookie; /* which has this cookie. */
+
+    size_t addresses, user_addresses; /* How many gave those frames. */
+    struct process *process;
+    const struct map_table *user_maps;
+    struct cached_address *cache;
+    struct known_chain chains[KNOWN_CHAINS], *chain;
+};
+
+void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver);
+void stack_finish(struct stack *stack);
+
+/* Each replaces the result. */
+void stack_read_sample(struct stack *stack, const struct thread *thread,
+                       const struct sample_record *sample);
+void stack_read_deferred(struct stack *stack, const struct thread *thread,
+                         const struct deferred_record *deferred);
+
+#endif

@@ -1,0 +1,65 @@
+/* Something that was mapped: a file, the kernel, or memory with no file. However many processes
+ * map it, there is one of these for it in an input. */
+#ifndef FLAMEFOLD_SYMBOLIZE_BINARIES_BINARY_H
+#define FLAMEFOLD_SYMBOLIZE_BINARIES_BINARY_H
+
+#include "aggregate/names/module_path.h"
+#include "src/symbolize/records.h"
+#include "src/symbolize/symbols/symbol_table.h"
+
+enum binary_kind {
+    BINARY_FILE,
+    BINARY_ANONYMOUS,
+    BINARY_VDSO,
+    BINARY_SPECIAL,     /* [vsyscall] and the like. */
+    BINARY_ANDROID_JIT, /* One compiled method. */
+    BINARY_KERNEL,
+    BINARY_KERNEL_MODULE,
+    BINARY_KERNEL_CODE, /* Made at run time; the path names its one function, or is empty. */
+};
+
+/* simpleperf's numbers for the kinds of file whose symbols it stores. */
+enum embedded_type {
+    EMBEDDED_KERNEL,
+    EMBEDDED_KERNEL_MODULE,
+    EMBEDDED_ELF,
+    EMBEDDED_DEX,
+    EMBEDDED_SYMBOL_MAP,
+    EMBEDDED_UNKNOWN,
+};
+
+#define NO_OFFSET UINT64_MAX
+
+/* Symbols that the recording itself holds for one path. */
+struct embedded_file {
+    const char *path; /* The key. */
+    enum embedded_type type;
+    uint64_t first_address, first_offset; /* Of the first code segment; may be NO_OFFSET. */
+    struct symbol_table symbols;          /* With interned names. */
+};
+
+struct binary {
+    /* The key, as the mmap record gives it. */
+    const char *path;
+    struct file_identity identity;
+    struct build_id mapped_id;
+    enum binary_kind kind;
+    uint32_t narrow; /* A vdso in a 32-bit process, which is not the one that we have. */
+
+    /* Set when the first sample lands in it. */
+    struct module *module;
+    struct build_id build_id;
+    const struct embedded_file *embedded;
+    bool replaced; /* Another file took its path while the recording ran. */
+
+    /* Set when a sample needs more than the recording holds. */
+    bool searched;
+    struct image *image;
+
+    struct flat_table locations,
+        rules; /* From an offset in it to what is there, and how to unwind. */
+};
+
+enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid);
+
+#endif

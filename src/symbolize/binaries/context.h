@@ -1,0 +1,36 @@
+/* What every part of the symbolizer needs to know: where to look, and whose recording this is. */
+#ifndef FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
+#define FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
+
+#include <time.h>
+
+#include "aggregate/collect/collector.h"
+#include "src/symbolize/elf/image.h"
+
+struct symbol_options {
+    const char *symfs; /* Stands in for the recorded machine's root directory. */
+    struct text_list symbol_dirs;
+    const char *kallsyms, *vmlinux, *proguard;
+    bool art_frames;
+};
+
+struct symbol_context {
+    const struct symbol_options *options;
+    struct images *images;
+    struct profile *profile;
+    struct collector *collector; /* Its input's facts tell of the recorded machine. */
+    struct timespec written;     /* The recording ended no later than this. */
+    const char *directory;       /* That holds the recording; NULL for a pipe. */
+    bool monotonic_clock;        /* Its times are CLOCK_MONOTONIC's, as a jitdump's are. */
+};
+
+enum origin { ORIGIN_UNSTATED, ORIGIN_HERE, ORIGIN_ELSEWHERE };
+
+/* Whether the recording's host name and kernel release are this machine's. */
+enum origin context_origin(const struct symbol_context *context);
+
+/* Records that `place` did not give the module's symbols, and why. */
+void context_refuse(const struct symbol_context *context, struct module *module, const char *place,
+                    const char *verdict);
+
+#endif

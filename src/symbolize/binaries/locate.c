@@ -1,0 +1,187 @@
+#include "src/symbolize/binaries/locate.h"
+
+#include <stdlib.h>
+
+#include "aggregate/base/cursor.h"
+
+struct search {
+    const struct symbol_context *context;
+    const struct binary *binary;
+    const struct image *doubted; /* The first file that was there but could not be used. */
+    const char *doubt;
+};
+
+static bool is_later(struct timespec a, struct timespec b)
+{
+    return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
+/* Why a file with no build id to check may not be the recorded one, or NULL. */
+static const char *doubt_identity(const struct search *search, const struct mapped_file *file)
+{
+    const struct file_identity *recorded = &search->binary->identity;
+    enum origin origin = context_origin(search->context);
+    bool generations_known = recorded->generation && file->generation;
+    bool same_inode = recorded->inode && recorded->inode == file->status.st_ino &&
+                      (!generations_known || recorded->generation == file->generation);
+    /* Overlay and btrfs mounts show a device other than the one that the kernel records. */
+    bool same_device = recorded->device == file->status.st_dev && origin != ORIGIN_ELSEWHERE;
+    if (origin != ORIGIN_HERE && !(same_inode && (generations_known || same_device)))
+        return "no build id was recorded, and nothing shows that this is the recorded file "
+               "(--symfs / says that it is)";
+    /* A copy can bring an old mtime along, so ctime is the safer sign; but perf's cache makes hard
+     * links, which change that too. */
+    struct timespec changed =
+        file->status.st_nlink > 1 ? file->status.st_mtim : file->status.st_ctim;
+    if ((recorded->inode && !same_inode) || is_later(changed, search->context->written))
+        return "no build id was recorded, and the file has changed since the recording";
+    return NULL;
+}
+
+static const char *doubt_build(struct profile *profile, const struct image *image,
+                               const struct build_id *wanted)
+{
+    const struct build_id *has = &image->file.build_id;
+    if (build_id_equal(wanted, has))
+        return NULL;
+    return profile_format(profile, "its build id is %s, but the recorded one is %s",
+                          has->size ? build_id_text(has, profile) : "missing",
+                          build_id_text(wanted, profile));
+}
+
+static const char *doubt_image(const struct search *search, const struct image *image, bool chosen)
+{
+    if (image->problem)
+        return image->problem;
+    if (search->binary->build_id.size)
+        return doubt_build(search->context->profile, image, &search->binary->build_id);
+    return chosen ? NULL : doubt_identity(search, &image->file.file);
+}
+
+static void refuse(struct search *search, const struct image *image, struct place place,
+                   const char *verdict)
+{
+    if (!(image->absent && place.guess))
+        context_refuse(search->context, search->binary->module, place.path, verdict);
+    if (!image->absent && !search->doubted) {
+        search->doubted = image;
+        search->doubt = verdict;
+    }
+}
+
+/* Prefers a file with code, which unwinding needs, to one with only debug information. */
+static struct image *find_trusted(struct search *search, const struct places *places)
+{
+    struct image *found = NULL;
+    for (size_t i = 0; i < places->count && !(found && found->file.has_code); i++) {
+        struct image *image = images_open(search->context->images, places->items[i].path);
+        const char *verdict = doubt_image(search, image, places->items[i].chosen);
+        if (verdict)
+            refuse(search, image, places->items[i], verdict);
+        else if (!found || image->file.has_code)
+            found = image;
+    }
+    return found;
+}
+
+/* .gnu_debuglink holds a file's name, padding to four bytes, and that file's CRC. */
+static struct span read_debug_link(const struct image *image, uint32_t *crc)
+{
+    struct elf_section section;
+    if (!elf_file_find_section(&image->file, ".gnu_debuglink", &section))
+        return (struct span){0};
+    struct cursor link = cursor_over(elf_file_section_bytes(&image->file, &section),
+                                     elf_file_is_swapped(&image->file));
+    struct span name = cursor_text(&link);
+    cursor_skip(&link, 3 - name.size % 4);
+    *crc = cursor_u32(&link);
+    return name;
+}
+
+static const char *doubt_debug_file(struct profile *profile, const struct image *image,
+                                    struct image *debug, uint32_t crc)
+{
+    if (debug->problem)
+        return debug->problem;
+    if (image->file.build_id.size)
+        return doubt_build(profile, debug, &image->file.build_id);
+    return image_checksum(debug) == crc ? NULL : "its checksum is not the one in .gnu_debuglink";
+}
+
+/* `copies` are the places of the binary itself, of which another may hold it unstripped. */
+static void find_debug_file(struct search *search, struct image *image, const struct places *copies)
+{
+    const struct symbol_context *context = search->context;
+    struct places places = {0};
+    uint32_t crc = 0;
+    struct span link = read_debug_link(image, &crc);
+    for (size_t i = 0; image->file.build_id.size && i < copies->count; i++)
+        ARRAY_PUSH(places, (struct place){copies->items[i].path, false, true});
+    places_of_debug_file(context, &image->file.build_id, &places);
+    if (link.size)
+        places_of_debug_link(context, image, span_of(search->binary->path), link, &places);
+
+    for (size_t i = 0; i < places.count && !(image->debug && image_has_dwarf(image->debug)); i++) {
+        struct image *debug = images_open(context->images, places.items[i].path);
+        const char *verdict =
+            debug == image ? NULL : doubt_debug_file(context->profile, image, debug, crc);
+        if (verdict)
+            refuse(search, debug, places.items[i], verdict);
+        else if (debug != image &&
+                 (image_has_dwarf(debug) || (image_has_symtab(debug) && !image_has_symtab(image))))
+            image->debug = debug;
+    }
+    free(places.items);
+}
+
+struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
+                           const struct places *places)
+{
+    struct search search = {.context = context, .binary = binary};
+    struct image *image = find_trusted(&search, places);
+    if (image && !image->debug_searched && !image_has_dwarf(image))
+        find_debug_file(&search, image, places);
+    if (image) {
+        image->debug_searched = true;
+    } else if (search.doubted) {
+        const char *text = profile_format(context->profile, "not used for names: %s", search.doubt);
+        profile_add_note(context->profile, (struct note){search.doubted->path, text, NULL, true});
+    }
+    return image;
+}
+
+/* The vdso has no file, but this process has the running kernel's for 64-bit programs. */
+static void add_running_vdso(const struct symbol_context *context, const struct binary *binary,
+                             struct places *places)
+{
+    struct image *running = images_open(context->images, RUNNING_VDSO);
+    if (binary->build_id.size ? build_id_equal(&binary->build_id, &running->file.build_id)
+                              : context_origin(context) == ORIGIN_HERE && !binary->narrow)
+        ARRAY_PUSH(*places, (struct place){running->path, true, true});
+}
+
+struct image *locate_binary(const struct symbol_context *context, const struct binary *binary)
+{
+    struct span path = span_of(binary->path);
+    if (binary->replaced) {
+        static const char verdict[] = "it was replaced during the recording, so the earlier file "
+                                      "has no names; perf record --buildid-mmap tells them apart";
+        context_refuse(context, binary->module, binary->path, verdict);
+        profile_add_note(context->profile, (struct note){binary->path, verdict, NULL, true});
+        return NULL;
+    }
+    /* Whatever has the path of a deleted file now is another file, unless its build id agrees. */
+    if (span_take_suffix(&path, " (deleted)") && !binary->build_id.size) {
+        context_refuse(context, binary->module, binary->path,
+                       "it was deleted, and no build id was recorded");
+        return NULL;
+    }
+    struct places places = {0};
+    if (binary->kind == BINARY_VDSO)
+        add_running_vdso(context, binary, &places);
+    places_of_file(context, path, &binary->build_id, &places);
+    places_of_debug_file(context, &binary->build_id, &places);
+    struct image *image = locate_among(context, binary, &places);
+    free(places.items);
+    return image;
+}

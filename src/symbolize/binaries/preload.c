@@ -1,0 +1,52 @@
+#include "src/symbolize/binaries/preload.h"
+
+#include <stdlib.h>
+
+#include "src/symbolize/binaries/places.h"
+
+/* No sample may land in a listed file, so little more is risked on them than the time that would go
+ * on waiting for the kernel. */
+enum { LARGEST_PRELOADED = 32 << 20 };
+
+static bool needs_running_kernel(struct resolver *resolver)
+{
+    const char *path = profile_text(resolver->context.profile, span_of(KERNEL_PATH));
+    const struct listed_build_id *listed =
+        registry_find(&resolver->binaries.build_ids, &path, sizeof path);
+    if (!listed || resolver->context.options->kallsyms || resolver->kernel.source)
+        return false;
+    struct build_id running = running_kernel_build_id();
+    return build_id_equal(&listed->id, &running);
+}
+
+static void preload_debug_info(const struct symbol_context *context,
+                               const struct listed_build_id *listed)
+{
+    if (strcmp(listed->path, KERNEL_PATH) == 0)
+        return;
+    struct places places = {0};
+    places_of_file(context, span_of(listed->path), &listed->id, &places);
+    places_of_debug_file(context, &listed->id, &places);
+    for (size_t i = 0; i < places.count; i++) {
+        struct image *image = images_open(context->images, places.items[i].path);
+        if (!image->problem && build_id_equal(&image->file.build_id, &listed->id) &&
+            image_has_dwarf(image)) {
+            if (image->file.bytes.size <= LARGEST_PRELOADED)
+                image_read_units(image);
+            break;
+        }
+    }
+    free(places.items);
+}
+
+void preload_symbols(struct resolver *resolver)
+{
+    const struct collect_options *options = resolver->context.collector->options;
+    const struct registry *listed = &resolver->binaries.build_ids;
+    struct running_kernel *running = &resolver->kernel.running;
+    if (options->jobs <= 1 || !needs_running_kernel(resolver))
+        return;
+    running_kernel_read_ahead(running);
+    for (size_t i = 0; !options->skip_debug_info && running->is_reading && i < listed->count; i++)
+        preload_debug_info(&resolver->context, listed->items[i]);
+}

@@ -1,0 +1,183 @@
+#include "src/symbolize/processes/processes.h"
+
+#include <stdlib.h>
+
+#include "src/symbolize/binaries/binary.h"
+
+void processes_init(struct processes *processes, struct collector *collector)
+{
+    *processes = (struct processes){.collector = collector};
+    processes->kernel_image = maps_empty(&processes->pool);
+    processes->kernel_modules = maps_empty(&processes->pool);
+}
+
+void processes_free(struct processes *processes)
+{
+    for (size_t i = 0; i < processes->jit_codes.count; i++)
+        jit_code_free(processes->jit_codes.items[i]);
+    free(processes->jit_codes.items);
+    registry_free(&processes->by_pid);
+    registry_free(&processes->threads);
+    arena_free(&processes->pool.arena);
+}
+
+static void list_process(struct processes *processes, struct process *process, int32_t parent,
+                         bool by_exec)
+{
+    struct profile *profile = processes->collector->profile;
+    if (!processes->collector->options->keep_inventory || process->pid <= 0)
+        return;
+    ARRAY_PUSH(profile->processes,
+               (struct process_entry){process->pid, parent, process->name, by_exec});
+    process->entry = profile->processes.count;
+}
+
+static struct process *intern_process(struct processes *processes, int32_t pid)
+{
+    return registry_intern(&processes->by_pid, &pid, sizeof pid, sizeof(struct process));
+}
+
+static struct process *find_process(struct processes *processes, int32_t pid)
+{
+    struct process *process = intern_process(processes, pid);
+    if (!process->maps.version) {
+        process->maps = maps_empty(&processes->pool);
+        list_process(processes, process, NO_ID, false);
+    }
+    return process;
+}
+
+struct thread *processes_thread(struct processes *processes, int32_t pid, int32_t tid)
+{
+    struct thread *thread = registry_intern(&processes->threads, &tid, sizeof tid, sizeof *thread);
+    if (thread->process && (thread->process->pid == pid || (pid < 0 && tid >= 0)))
+        return thread;
+    /* A known tid in another process was reused, and we missed the fork. */
+    if (thread->process && thread->process->pid >= 0)
+        thread->name = NULL;
+    thread->process = find_process(processes, pid);
+    return thread;
+}
+
+void processes_fork(struct processes *processes, const struct record *record)
+{
+    const struct fork_record *fork = &record->fork;
+    struct thread parent = *processes_thread(processes, fork->parent_pid, fork->parent_tid);
+    if (record->pid != fork->parent_pid && record->pid == record->tid) {
+        struct process *child = intern_process(processes, record->pid);
+        *child = (struct process){
+            .pid = record->pid,
+            .name = parent.name,
+            .maps = fork->made_up ? maps_empty(&processes->pool)
+                                  : maps_fork(&processes->pool, &parent.process->maps),
+        };
+        list_process(processes, child, fork->parent_pid, false);
+    }
+    processes_thread(processes, record->pid, record->tid)->name = parent.name;
+}
+
+void processes_comm(struct processes *processes, const struct record *record)
+{
+    struct profile *profile = processes->collector->profile;
+    struct thread *thread = processes_thread(processes, record->pid, record->tid);
+    struct process *process = thread->process;
+    struct process_entry *entry =
+        process->entry ? &profile->processes.items[process->entry - 1] : NULL;
+    thread->name = record->comm.name.size ? profile_text(profile, record->comm.name) : NULL;
+    if (record->comm.by_exec) {
+        /* The event can come twice, once for each recorded event; the second finds no maps. */
+        if (process->maps.root)
+            process->maps_before_exec = process->maps;
+        process->maps = maps_empty(&processes->pool);
+        process->injected = (struct map_table){0};
+        process->jit = NULL;
+    } else if (record->tid != process->pid) {
+        return;
+    }
+    process->name = thread->name;
+    if (entry && entry->name && entry->name != process->name)
+        list_process(processes, process, entry->parent, record->comm.by_exec);
+    else if (entry)
+        entry->name = process->name;
+}
+
+struct jit_code *processes_jit_code(struct processes *processes, struct process *process)
+{
+    if (!process->jit) {
+        process->jit = arena_zeroed(&processes->pool.arena, sizeof *process->jit);
+        process->jit->pid = process->pid;
+        ARRAY_PUSH(processes->jit_codes, process->jit);
+    }
+    return process->jit;
+}
+
+static void note_jit_file(struct processes *processes, const struct record *record,
+                          const struct mapping *mapping)
+{
+    struct process *process = processes_thread(processes, record->pid, record->tid)->process;
+    if (jit_is_dump_path(record->mmap.path)) {
+        processes_jit_code(processes, process)->dump_path = mapping->binary->path;
+    } else if (path_is_injected_code(span_of(mapping->binary->path))) {
+        if (!process->injected.version)
+            process->injected = maps_empty(&processes->pool);
+        maps_add(&processes->pool, &process->injected, mapping);
+    }
+}
+
+static struct map_table *table_for(struct processes *processes, const struct record *record,
+                                   const struct binary *binary)
+{
+    if (binary->kind == BINARY_KERNEL)
+        return &processes->kernel_image;
+    if (binary->kind == BINARY_KERNEL_MODULE || binary->kind == BINARY_KERNEL_CODE)
+        return &processes->kernel_modules;
+    return &processes_thread(processes, record->pid, record->tid)->process->maps;
+}
+
+static void list_mapping(struct processes *processes, const struct record *record,
+                         const struct mapping *mapping, const struct mapping *replaced)
+{
+    struct profile *profile = processes->collector->profile;
+    ARRAY_PUSH(profile->mappings, (struct mapping_entry){
+                                      .pid = record->pid,
+                                      .time = record->time,
+                                      .start = mapping->start,
+                                      .size = record->mmap.size,
+                                      .offset = mapping->offset,
+                                      .path = mapping->binary->path,
+                                      .replaces = replaced ? replaced->binary->path : NULL,
+                                      .kernel = mapping->kernel,
+                                      .executable = record->mmap.executable,
+                                  });
+}
+
+void processes_map(struct processes *processes, const struct record *record, struct binary *binary)
+{
+    const struct mmap_record *mmap = &record->mmap;
+    struct mapping mapping = {mmap->start,
+                              0,
+                              mmap->offset,
+                              binary,
+                              mmap->mode == MODE_KERNEL,
+                              mmap->executable || mmap->jit};
+    /* Old recorders give the kernel no length. */
+    if (__builtin_add_overflow(mmap->start, mmap->size, &mapping.end) ||
+        (!mmap->size && binary->kind == BINARY_KERNEL))
+        mapping.end = UINT64_MAX;
+
+    const struct mapping *replaced = NULL;
+    if (mapping.start < mapping.end)
+        replaced = maps_add(&processes->pool, table_for(processes, record, binary), &mapping);
+    if (mapping.kernel) /* It may hide part of the image, which is in another table. */
+        maps_invalidate(&processes->pool, &processes->kernel_modules);
+    else if (binary->kind == BINARY_FILE && mapping.start < mapping.end)
+        note_jit_file(processes, record, &mapping);
+    if (processes->collector->options->keep_inventory)
+        list_mapping(processes, record, &mapping, replaced);
+}
+
+const struct mapping *processes_find_in_kernel(const struct processes *processes, uint64_t address)
+{
+    const struct mapping *module = maps_find(&processes->kernel_modules, address);
+    return module ? module : maps_find(&processes->kernel_image, address);
+}
