@@ -33,41 +33,41 @@ static double toward(const struct inquiry *inquiry, struct change change)
 static bool is_blamed(const struct inquiry *inquiry, const struct row *row)
 {
     return row->status != STATUS_UNCHANGED && row->status != STATUS_MOVED && !row->excused &&
-           toward(inquiry, row_change(row)) >= inquiry->comparison->yardstick.threshold;
+           toward(inquiry, row_change(row)) >= inquiry->comparison->noise_model.threshold;
 }
 
-static void add_place(struct change *change, struct place place)
+static void add_place(struct change *change, struct node_charge node_charge)
 {
-    change->before += place.before;
-    change->after += place.after;
+    change->before += node_charge.before;
+    change->after += node_charge.after;
 }
 
 static void split_total(struct inquiry *inquiry)
 {
     const struct comparison *comparison = inquiry->comparison;
-    const struct tree *tree = &comparison->pool->view.tree;
+    const struct tree *tree = &comparison->run_set->view.tree;
     struct descent {
         const struct row *entered; /* NULL outside the caller. */
         bool explained;
     } *descents = alloc_zeroed(tree->count, sizeof *descents);
     for (node_id id = 1; id < tree->count; id++) {
         const struct row *row = comparison_row_at(comparison, id);
-        struct place place = comparison->places[id];
+        struct node_charge node_charge = comparison->node_charges[id];
         struct descent at = descents[tree->nodes[id].parent];
-        if (row == inquiry->caller || (at.entered == inquiry->caller && place.owner == id))
+        if (row == inquiry->caller || (at.entered == inquiry->caller && node_charge.owner == id))
             at.entered = row;
         bool blamed_whole = at.entered && row->by_total && is_blamed(inquiry, row);
         at.explained |= blamed_whole;
         descents[id] = at;
         if (!at.entered)
             continue;
-        const struct row *owner = comparison_row_at(comparison, place.owner);
+        const struct row *owner = comparison_row_at(comparison, node_charge.owner);
         struct share *share = &inquiry->shares[owner - comparison->rows];
         inquiry->shares[row - comparison->rows].blamed |= blamed_whole;
         share->blamed |= is_blamed(inquiry, owner);
-        add_place(&inquiry->shares[at.entered - comparison->rows].entered, place);
+        add_place(&inquiry->shares[at.entered - comparison->rows].entered, node_charge);
         if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused)
-            add_place(&share->charged, place);
+            add_place(&share->charged, node_charge);
     }
     free(descents);
 }
@@ -82,7 +82,7 @@ static bool all_callees_changed(const struct inquiry *inquiry)
         return false;
     double alike = 0, largest = 0, ratio = log(total.after / total.before);
     size_t callees = 0;
-    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
         struct change entered = inquiry->shares[i].entered;
         if (!(entered.before > 0 && entered.after > 0) ||
             fabs(log(entered.after / entered.before) / ratio - 1) > 0.5)
@@ -102,18 +102,18 @@ static struct row *find_culprit(const struct inquiry *inquiry)
     const struct comparison *comparison = inquiry->comparison;
     double unexplained = 0, confirmed = 0, changed = toward(inquiry, inquiry->caller->total);
     struct row *culprit = inquiry->caller;
-    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
         struct row *row = &comparison->rows[i];
         struct change part = inquiry->shares[i].charged;
         unexplained += toward(inquiry, part);
         confirmed += fmin(toward(inquiry, part), fmax(toward(inquiry, row->charged), 0));
         /* A callee that holds nearly all the change, and has no other caller to speak of. */
         if (toward(inquiry, part) > 0.8 * changed &&
-            toward(inquiry, row->charged) >= comparison->yardstick.threshold &&
+            toward(inquiry, row->charged) >= comparison->noise_model.threshold &&
             part.before + part.after > 0.8 * (row->charged.before + row->charged.after))
             culprit = row;
     }
-    bool counts = unexplained >= comparison->yardstick.threshold &&
+    bool counts = unexplained >= comparison->noise_model.threshold &&
                   unexplained > inquiry->caller->total.noise && confirmed >= changed / 2;
     return counts ? culprit : NULL;
 }
@@ -123,7 +123,7 @@ static void blame_caller(const struct inquiry *inquiry)
     struct row *caller = inquiry->caller;
     caller->by_total = true;
     caller->status = status_of(caller, caller->total);
-    for (size_t i = 0; i < pool_function_count(inquiry->comparison->pool); i++) {
+    for (size_t i = 0; i < run_set_function_count(inquiry->comparison->run_set); i++) {
         struct row *row = &inquiry->comparison->rows[i];
         /* One that changed by more than the whole caller has other reasons too. */
         if (inquiry->shares[i].blamed && row != caller && !row->cause &&
@@ -136,10 +136,10 @@ static void inquire(struct comparison *comparison, struct row *caller)
 {
     struct inquiry inquiry = {
         comparison, caller, growth(caller->total) > 0 ? 1 : -1,
-        alloc_zeroed(pool_function_count(comparison->pool), sizeof(struct share))};
+        alloc_zeroed(run_set_function_count(comparison->run_set), sizeof(struct share))};
     split_total(&inquiry);
     bool has_blamed_callees = false;
-    for (size_t i = 0; i < pool_function_count(comparison->pool); i++)
+    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++)
         has_blamed_callees |= inquiry.shares[i].blamed;
     struct row *culprit = find_culprit(&inquiry);
     if (has_blamed_callees && all_callees_changed(&inquiry)) {
@@ -162,16 +162,16 @@ static int compare_suspects(const void *left, const void *right)
 
 void callers_blame(struct comparison *comparison)
 {
-    const struct tree *tree = &comparison->pool->view.tree;
-    bool *seen = alloc_zeroed(pool_function_count(comparison->pool), sizeof *seen);
+    const struct tree *tree = &comparison->run_set->view.tree;
+    bool *seen = alloc_zeroed(run_set_function_count(comparison->run_set), sizeof *seen);
     ARRAY(struct suspect) suspects = {0};
     for (node_id id = 1; id < tree->count; id++) {
         struct row *row = comparison_row_at(comparison, id);
         double size = fabs(growth(row->total));
-        if (seen[row - comparison->rows] || comparison->places[id].owner != id)
+        if (seen[row - comparison->rows] || comparison->node_charges[id].owner != id)
             continue;
         seen[row - comparison->rows] = true;
-        if (size > row->total.noise && size >= comparison->yardstick.threshold &&
+        if (size > row->total.noise && size >= comparison->noise_model.threshold &&
             row->status != STATUS_MOVED && !row->excused && row->function->kind != FRAME_GROUP)
             ARRAY_PUSH(suspects, (struct suspect){row, id});
     }

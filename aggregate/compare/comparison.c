@@ -7,8 +7,8 @@
 
 static void find_owners(struct comparison *comparison)
 {
-    const struct view *view = &comparison->pool->view;
-    struct place *places = comparison->places;
+    const struct view *view = &comparison->run_set->view;
+    struct node_charge *places = comparison->node_charges;
     for (node_id id = 1; id < view->tree.count; id++) {
         node_id parent = view->tree.nodes[id].parent, above = places[parent].owner;
         bool below_own = above && view_function(view, above)->own && !view_function(view, id)->own;
@@ -19,14 +19,14 @@ static void find_owners(struct comparison *comparison)
 
 static void weigh_places(struct comparison *comparison)
 {
-    const struct pool *pool = comparison->pool;
-    for (size_t r = 0; r < pool->runs.count; r++) {
-        const struct run *run = &pool->runs.items[r];
+    const struct run_set *run_set = comparison->run_set;
+    for (size_t r = 0; r < run_set->runs.count; r++) {
+        const struct run *run = &run_set->runs.items[r];
         double divisor =
-            comparison->yardstick.speeds.divisors[r] * (double)pool->run_counts[run->side];
+            comparison->noise_model.speeds.divisors[r] * (double)run_set->run_counts[run->side];
         for (size_t i = 0; i < run->stacks.count; i++) {
-            struct place *place = &comparison->places[run->stacks.items[i].node];
-            *(run->side == BASE ? &place->before : &place->after) +=
+            struct node_charge *node_charge = &comparison->node_charges[run->stacks.items[i].node];
+            *(run->side == BASE ? &node_charge->before : &node_charge->after) +=
                 run_amount(run, run->stacks.items[i].tally).weight / divisor;
         }
     }
@@ -36,13 +36,13 @@ static void weigh_places(struct comparison *comparison)
 static void weigh_view(struct comparison *comparison)
 {
     const double resolution = 1e12;
-    struct view *view = &comparison->pool->view;
+    struct view *view = &comparison->run_set->view;
     double whole = comparison->scaled.before + comparison->scaled.after;
     view->total = (struct tally){0};
     for (node_id id = 1; whole > 0 && id < view->tree.count; id++) {
-        struct place place = comparison->places[id];
+        struct node_charge node_charge = comparison->node_charges[id];
         view->tree.self[id].weight =
-            (uint64_t)ceil((place.before + place.after) / whole * resolution);
+            (uint64_t)ceil((node_charge.before + node_charge.after) / whole * resolution);
         tally_add(&view->total, view->tree.self[id]);
     }
 }
@@ -52,13 +52,13 @@ enum measure { SELF, TOTAL, CHARGED, MEASURES };
 static struct series_table measure_functions(const struct comparison *comparison,
                                              enum measure measure)
 {
-    const struct pool *pool = comparison->pool;
-    uint32_t *keys = alloc_zeroed(pool->view.tree.count, sizeof *keys);
-    uint32_t *open_frames = alloc_zeroed(pool_function_count(pool), sizeof *open_frames);
-    struct walk walk = walk_begin(&pool->view.tree, NULL);
+    const struct run_set *run_set = comparison->run_set;
+    uint32_t *keys = alloc_zeroed(run_set->view.tree.count, sizeof *keys);
+    uint32_t *open_frames = alloc_zeroed(run_set_function_count(run_set), sizeof *open_frames);
+    struct walk walk = walk_begin(&run_set->view.tree, NULL);
     while (walk_next(&walk)) {
-        uint32_t key = pool_function_at(
-            pool, measure == CHARGED ? comparison->places[walk.node].owner : walk.node);
+        uint32_t key = run_set_function_at(
+            run_set, measure == CHARGED ? comparison->node_charges[walk.node].owner : walk.node);
         if (!walk.entering)
             open_frames[key]--;
         else
@@ -66,7 +66,7 @@ static struct series_table measure_functions(const struct comparison *comparison
     }
     walk_end(&walk);
     struct series_table table =
-        series_measure(pool, keys, pool_function_count(pool), measure == TOTAL);
+        series_measure(run_set, keys, run_set_function_count(run_set), measure == TOTAL);
     free(open_frames);
     free(keys);
     return table;
@@ -74,12 +74,12 @@ static struct series_table measure_functions(const struct comparison *comparison
 
 static struct change measure_stacks(const struct comparison *comparison, bool only_outside)
 {
-    const struct view *view = &comparison->pool->view;
+    const struct view *view = &comparison->run_set->view;
     uint32_t *keys = alloc_zeroed(view->tree.count, sizeof *keys);
     for (node_id id = 1; only_outside && id < view->tree.count; id++)
-        keys[id] = view_function(view, comparison->places[id].owner)->own ? NO_KEY : 0;
-    struct series_table table = series_measure(comparison->pool, keys, 1, false);
-    struct change change = yardstick_measure(&comparison->yardstick, table.amounts);
+        keys[id] = view_function(view, comparison->node_charges[id].owner)->own ? NO_KEY : 0;
+    struct series_table table = series_measure(comparison->run_set, keys, 1, false);
+    struct change change = noise_model_measure(&comparison->noise_model, table.amounts);
     free(table.amounts);
     free(keys);
     return change;
@@ -89,7 +89,7 @@ static struct change measure_stacks(const struct comparison *comparison, bool on
  * those do, and on which thread, differs even between runs that are otherwise alike. */
 static void allow_for_runtime(const struct comparison *comparison, struct change *change)
 {
-    double total = comparison->yardstick.total, outside = comparison->outside.before;
+    double total = comparison->noise_model.total, outside = comparison->outside.before;
     if (outside < 0.8 * total && change->before > 0)
         change->noise = hypot(hypot(change->noise, fmin(change->before, change->after) / 2),
                               fmin(outside / 4, total / 25));
@@ -97,12 +97,13 @@ static void allow_for_runtime(const struct comparison *comparison, struct change
 
 static void fill_rows(struct comparison *comparison, const struct series_table *tables)
 {
-    for (size_t key = 0; key < pool_function_count(comparison->pool); key++) {
+    for (size_t key = 0; key < run_set_function_count(comparison->run_set); key++) {
         struct row *row = &comparison->rows[key];
-        row->function = comparison->pool->view.labels.functions.items[key];
-        row->self = yardstick_measure(&comparison->yardstick, series_at(&tables[SELF], key));
-        row->total = yardstick_measure(&comparison->yardstick, series_at(&tables[TOTAL], key));
-        row->charged = yardstick_measure(&comparison->yardstick, series_at(&tables[CHARGED], key));
+        row->function = comparison->run_set->view.labels.functions.items[key];
+        row->self = noise_model_measure(&comparison->noise_model, series_at(&tables[SELF], key));
+        row->total = noise_model_measure(&comparison->noise_model, series_at(&tables[TOTAL], key));
+        row->charged =
+            noise_model_measure(&comparison->noise_model, series_at(&tables[CHARGED], key));
         if (!row->function->own && row->charged.before + row->charged.after > 0)
             allow_for_runtime(comparison, &row->charged);
         if (!row->function->own)
@@ -112,27 +113,27 @@ static void fill_rows(struct comparison *comparison, const struct series_table *
     }
 }
 
-void comparison_build(struct comparison *comparison, struct pool *pool,
+void comparison_build(struct comparison *comparison, struct run_set *run_set,
                       const struct compare_options *options)
 {
     *comparison = (struct comparison){
-        .pool = pool,
+        .run_set = run_set,
         .options = options,
-        .rows = alloc_zeroed(pool_function_count(pool), sizeof *comparison->rows),
-        .places = alloc_zeroed(pool->view.tree.count, sizeof *comparison->places),
+        .rows = alloc_zeroed(run_set_function_count(run_set), sizeof *comparison->rows),
+        .node_charges = alloc_zeroed(run_set->view.tree.count, sizeof *comparison->node_charges),
     };
     find_owners(comparison);
     struct series_table tables[MEASURES];
     for (enum measure measure = SELF; measure < MEASURES; measure++)
         tables[measure] = measure_functions(comparison, measure);
-    yardstick_build(&comparison->yardstick, pool, &tables[CHARGED], &tables[TOTAL],
-                    options->threshold / 100, options->shares);
+    noise_model_build(&comparison->noise_model, run_set, &tables[CHARGED], &tables[TOTAL],
+                      options->threshold / 100, options->shares);
     comparison->outside = measure_stacks(comparison, true);
     fill_rows(comparison, tables);
     for (enum measure measure = SELF; measure < MEASURES; measure++)
         free(tables[measure].amounts);
     weigh_places(comparison);
-    comparison->whole = yardstick_measure_whole(&comparison->yardstick);
+    comparison->whole = noise_model_measure_whole(&comparison->noise_model);
     comparison->scaled = measure_stacks(comparison, false);
     weigh_view(comparison);
 
@@ -147,20 +148,21 @@ void comparison_free(struct comparison *comparison)
     findings_free(&comparison->regressions);
     findings_free(&comparison->improvements);
     findings_free(&comparison->doubts);
-    yardstick_free(&comparison->yardstick);
+    noise_model_free(&comparison->noise_model);
     free(comparison->rows);
-    free(comparison->places);
+    free(comparison->node_charges);
 }
 
 struct checks comparison_check(const struct comparison *comparison,
                                const struct check_options *limits)
 {
-    const struct pool *pool = comparison->pool;
-    double *weights = alloc_zeroed(pool->view.tree.count, sizeof *weights);
-    for (node_id id = 0; id < pool->view.tree.count; id++)
-        weights[id] = comparison->places[id].after;
-    struct checks checks = checks_run(limits, &pool->view, weights,
-                                      fmax(pool_unnamed(pool, BASE), pool_unnamed(pool, HEAD)));
+    const struct run_set *run_set = comparison->run_set;
+    double *weights = alloc_zeroed(run_set->view.tree.count, sizeof *weights);
+    for (node_id id = 0; id < run_set->view.tree.count; id++)
+        weights[id] = comparison->node_charges[id].after;
+    struct checks checks =
+        checks_run(limits, &run_set->view, weights,
+                   fmax(run_set_unnamed(run_set, BASE), run_set_unnamed(run_set, HEAD)));
     free(weights);
     return checks;
 }

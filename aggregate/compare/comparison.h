@@ -1,9 +1,10 @@
-/* What changed between the two sides of a pool, which function is to blame, and how sure that is.
+/* What changed between the two sides of a run set, which function is to blame, and how sure that
+ * is.
  */
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 
-#include "aggregate/compare/yardstick.h"
+#include "aggregate/compare/noise_model.h"
 #include "aggregate/totals/checks.h"
 
 struct compare_options {
@@ -55,22 +56,22 @@ struct findings {
     size_t count, capacity;
 };
 
-/* What is known of a node of the pool's tree. */
-struct place {
+/* What is known of a node of the run set's tree. */
+struct node_charge {
     double before, after; /* Of the stacks that end there. */
     node_id owner;        /* The node that they are charged to. */
     node_id call;         /* The library frame that an own owner called on the way, or TREE_TOP. */
 };
 
 struct comparison {
-    struct pool *pool;
+    struct run_set *run_set;
     const struct compare_options *options;
-    struct yardstick yardstick;
-    struct row *rows;      /* By function. */
-    struct place *places;  /* By node. */
-    struct change whole;   /* The totals, as recorded. */
-    struct change scaled;  /* The same at the speed of the base. */
-    struct change outside; /* The stacks with no own frame. */
+    struct noise_model noise_model;
+    struct row *rows;                 /* By function. */
+    struct node_charge *node_charges; /* By node. */
+    struct change whole;              /* The totals, as recorded. */
+    struct change scaled;             /* The same at the speed of the base. */
+    struct change outside;            /* The stacks with no own frame. */
 
     struct findings regressions, improvements;
     struct findings doubts; /* Would be regressions, but the inputs could be the cause. */
@@ -80,9 +81,10 @@ struct comparison {
     const char *reason; /* Our own words: why it is inconclusive, else NULL. */
 };
 
-/* The pool must be finished. It and the options must outlive the comparison, which must not move.
+/* The run set must be finished. It and the options must outlive the comparison, which must not
+ * move.
  */
-void comparison_build(struct comparison *comparison, struct pool *pool,
+void comparison_build(struct comparison *comparison, struct run_set *run_set,
                       const struct compare_options *options);
 void comparison_free(struct comparison *comparison);
 
@@ -109,7 +111,7 @@ static inline struct change row_change(const struct row *row)
 
 static inline struct row *comparison_row_at(const struct comparison *comparison, node_id node)
 {
-    return &comparison->rows[pool_function_at(comparison->pool, node)];
+    return &comparison->rows[run_set_function_at(comparison->run_set, node)];
 }
 
 const char *status_name(enum status status);

@@ -15,23 +15,23 @@ static int compare_portions(const void *left, const void *right)
 /* Lists the portions, and returns by node how much of the finding's change is there. */
 static double *split_finding(const struct comparison *comparison, struct finding *finding)
 {
-    const struct view *view = &comparison->pool->view;
+    const struct view *view = &comparison->run_set->view;
     const struct row *row = finding->row;
     double *changes = alloc_zeroed(view->tree.count, sizeof *changes);
     bool *inside = alloc_zeroed(view->tree.count, sizeof *inside);
     struct registry portions = {0};
     for (node_id id = 1; id < view->tree.count; id++) {
-        struct place place = comparison->places[id];
-        bool is_charged = comparison_row_at(comparison, place.owner) == row;
+        struct node_charge node_charge = comparison->node_charges[id];
+        bool is_charged = comparison_row_at(comparison, node_charge.owner) == row;
         inside[id] = is_charged || (row->by_total && inside[view->tree.nodes[id].parent]);
         if (!inside[id])
             continue;
-        node_id holder = is_charged ? place.call : place.owner;
+        node_id holder = is_charged ? node_charge.call : node_charge.owner;
         const struct function *key = holder ? view_function(view, holder) : NULL;
         struct portion *portion = registry_intern(&portions, &key, sizeof key, sizeof *portion);
-        portion->before += place.before;
-        portion->after += place.after;
-        changes[id] = place.after - place.before;
+        portion->before += node_charge.before;
+        portion->after += node_charge.after;
+        changes[id] = node_charge.after - node_charge.before;
     }
     for (size_t i = 0; i < portions.count; i++)
         ARRAY_PUSH(finding->portions, *(struct portion *)portions.items[i]);
@@ -44,7 +44,7 @@ static double *split_finding(const struct comparison *comparison, struct finding
 /* From the top, follows the callee below which most of the change lies. */
 static void trace_finding(const struct comparison *comparison, struct finding *finding)
 {
-    const struct tree *tree = &comparison->pool->view.tree;
+    const struct tree *tree = &comparison->run_set->view.tree;
     double *changes = split_finding(comparison, finding),
            direction = growth(finding->change) > 0 ? 1 : -1;
     node_id *best_child = alloc_zeroed(tree->count, sizeof *best_child);
@@ -77,13 +77,13 @@ static void sort_and_trace(const struct comparison *comparison, struct findings 
 
 void findings_list(struct comparison *comparison)
 {
-    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
         const struct row *row = &comparison->rows[i];
         struct finding finding = {.row = row, .change = row->by_total ? row->total : row->charged};
         finding.change.before += row->by_total ? 0 : row->moved_in;
         double size = fabs(growth(finding.change));
         if (row->status == STATUS_UNCHANGED || row->status == STATUS_MOVED || row->excused ||
-            row->cause || size < comparison->yardstick.threshold || !(size > 0))
+            row->cause || size < comparison->noise_model.threshold || !(size > 0))
             continue;
         struct findings *list =
             growth(finding.change) > 0 ? &comparison->regressions : &comparison->improvements;

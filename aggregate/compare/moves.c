@@ -1,22 +1,22 @@
 /* Cost moves in three ways. A callee is inlined, and its caller grows by what it lost. A callee is
  * no longer inlined, and grows by what its caller lost. Or a function is renamed, and a new one
- * takes the place of one that is gone. In each, the two meet at a *host*: the nearest caller that
- * both sides have. */
+ * takes the place of one that is gone. In each, the two meet at a *host*: the nearest caller
+ * that both sides have. */
 #include "aggregate/compare/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* What is charged to `guest` below `host`. */
-struct stay {
+struct charge {
     struct row *host, *guest; /* The key. `host` is NULL where no own code is above. */
     double before, after;
 };
 
 /* Weight that one function lost, and that another may have taken. */
 struct loss {
-    struct row *from;  /* NULL for the stacks with no own frame. */
-    struct stay *stay; /* Where it lost it, if that is known. */
+    struct row *from;      /* NULL for the stacks with no own frame. */
+    struct charge *charge; /* Where it lost it, if that is known. */
     double amount, noise;
 };
 
@@ -27,12 +27,12 @@ struct claim {
 
 struct mover {
     struct comparison *comparison;
-    struct registry stays;
+    struct registry charges;
     /* By function, and last for the stacks with no own frame: how much of its loss has been taken,
      * and how much is in `losses`. */
-    struct giving {
+    struct loss_account {
         double given, offered;
-    } * givings;
+    } * loss_accounts;
     ARRAY(struct loss) losses;
 };
 
@@ -48,77 +48,80 @@ static bool is_on_both_sides(const struct row *row)
                          fmax(row->total.before, row->total.after));
 }
 
-static void list_stays(struct mover *mover)
+static void list_charges(struct mover *mover)
 {
     const struct comparison *comparison = mover->comparison;
-    const struct tree *tree = &comparison->pool->view.tree;
+    const struct tree *tree = &comparison->run_set->view.tree;
     struct row **hosts = alloc_zeroed(tree->count, sizeof *hosts);
     for (node_id id = 1; id < tree->count; id++) {
         node_id parent = tree->nodes[id].parent;
         struct row *above = comparison_row_at(comparison, parent);
         bool hosts_it = parent && above != comparison_row_at(comparison, id) &&
-                        is_on_both_sides(above) && comparison->places[parent].owner == parent &&
+                        is_on_both_sides(above) &&
+                        comparison->node_charges[parent].owner == parent &&
                         above->function->kind != FRAME_GROUP;
         hosts[id] = hosts_it ? above : hosts[parent];
 
-        struct place place = comparison->places[id];
-        struct stay key = {hosts[place.owner], comparison_row_at(comparison, place.owner), 0, 0};
+        struct node_charge node_charge = comparison->node_charges[id];
+        struct charge key = {hosts[node_charge.owner],
+                             comparison_row_at(comparison, node_charge.owner), 0, 0};
         if (key.host && key.guest->function->own && !key.host->function->own)
             key.host = NULL;
-        if (!(place.before > 0 || place.after > 0))
+        if (!(node_charge.before > 0 || node_charge.after > 0))
             continue;
-        struct stay *stay =
-            registry_intern(&mover->stays, &key, offsetof(struct stay, before), sizeof key);
-        stay->before += place.before;
-        stay->after += place.after;
+        struct charge *charge =
+            registry_intern(&mover->charges, &key, offsetof(struct charge, before), sizeof key);
+        charge->before += node_charge.before;
+        charge->after += node_charge.after;
     }
     free(hosts);
 }
 
-static struct giving *giving_of(const struct mover *mover, const struct row *row)
+static struct loss_account *loss_account_of(const struct mover *mover, const struct row *row)
 {
-    return &mover->givings[row ? (size_t)(row - mover->comparison->rows)
-                               : pool_function_count(mover->comparison->pool)];
+    return &mover->loss_accounts[row ? (size_t)(row - mover->comparison->rows)
+                                     : run_set_function_count(mover->comparison->run_set)];
 }
 
 /* The taker's growth has been shown already, so the loss needs less proof than a change alone. */
-static void offer(struct mover *mover, struct row *from, struct stay *stay)
+static void offer(struct mover *mover, struct row *from, struct charge *charge)
 {
     struct change change = from ? from->charged : mover->comparison->outside;
-    bool vanished = stay && is_one_sided(stay->after, stay->before);
-    double lost = -growth(change),
-           amount = lost - giving_of(mover, from)->given - giving_of(mover, from)->offered;
-    amount = stay ? fmin(amount, stay->before - stay->after) : amount;
+    bool vanished = charge && is_one_sided(charge->after, charge->before);
+    double lost = -growth(change), amount = lost - loss_account_of(mover, from)->given -
+                                            loss_account_of(mover, from)->offered;
+    amount = charge ? fmin(amount, charge->before - charge->after) : amount;
     if (amount > 0 && (vanished || lost > change.noise * 0.4)) {
-        ARRAY_PUSH(
-            mover->losses,
-            (struct loss){from, stay, amount, change.noise * amount / fmax(change.before, amount)});
-        giving_of(mover, from)->offered += amount;
+        ARRAY_PUSH(mover->losses,
+                   (struct loss){from, charge, amount,
+                                 change.noise * amount / fmax(change.before, amount)});
+        loss_account_of(mover, from)->offered += amount;
     }
 }
 
 static void list_losses(struct mover *mover, struct row *taker)
 {
-    struct stay **stays = (struct stay **)mover->stays.items;
+    struct charge **charges = (struct charge **)mover->charges.items;
     struct flat_table hosts = {0}; /* Below which the taker is new. */
     struct change charged = taker->charged;
     bool is_new = is_one_sided(charged.before, charged.after), is_own = taker->function->own;
     while (mover->losses.count)
-        giving_of(mover, mover->losses.items[--mover->losses.count].from)->offered = 0;
-    for (size_t i = 0; i < mover->stays.count; i++) {
-        if (stays[i]->guest != taker || stays[i]->after - stays[i]->before < growth(charged) / 20)
+        loss_account_of(mover, mover->losses.items[--mover->losses.count].from)->offered = 0;
+    for (size_t i = 0; i < mover->charges.count; i++) {
+        if (charges[i]->guest != taker ||
+            charges[i]->after - charges[i]->before < growth(charged) / 20)
             continue;
-        if (stays[i]->host || (is_new && is_own))
-            offer(mover, stays[i]->host, NULL);
+        if (charges[i]->host || (is_new && is_own))
+            offer(mover, charges[i]->host, NULL);
         if (is_new)
-            flat_table_put(&hosts, (uintptr_t)stays[i]->host, 1);
+            flat_table_put(&hosts, (uintptr_t)charges[i]->host, 1);
     }
-    for (size_t i = 0; i < mover->stays.count; i++) {
-        struct row *guest = stays[i]->guest;
-        bool was_replaced = flat_table_get(&hosts, (uintptr_t)stays[i]->host) &&
+    for (size_t i = 0; i < mover->charges.count; i++) {
+        struct row *guest = charges[i]->guest;
+        bool was_replaced = flat_table_get(&hosts, (uintptr_t)charges[i]->host) &&
                             is_one_sided(guest->charged.after, guest->charged.before);
-        if (guest != taker && (stays[i]->host == taker || was_replaced))
-            offer(mover, guest, stays[i]);
+        if (guest != taker && (charges[i]->host == taker || was_replaced))
+            offer(mover, guest, charges[i]);
     }
     flat_table_free(&hosts);
 }
@@ -145,7 +148,7 @@ static bool losses_explain(const struct mover *mover, struct row *taker)
     }
     if (left > growth(taker->charged) / 2)
         return false;
-    taker->excused = left < noise || left < mover->comparison->yardstick.threshold;
+    taker->excused = left < noise || left < mover->comparison->noise_model.threshold;
     taker->status = taker->excused ? STATUS_MOVED : STATUS_SLOWER;
     return true;
 }
@@ -161,9 +164,9 @@ static void take_losses(struct mover *mover, struct row *taker)
         double taken = fmin(loss->amount, wanted);
         wanted -= taken;
         taker->moved_in += taken;
-        giving_of(mover, loss->from)->given += taken;
-        if (loss->stay)
-            loss->stay->before -= taken;
+        loss_account_of(mover, loss->from)->given += taken;
+        if (loss->charge)
+            loss->charge->before -= taken;
         if (loss->from && !loss->from->partner)
             loss->from->partner = taker;
         taker->partner = taker->partner ? taker->partner : loss->from;
@@ -174,11 +177,11 @@ static void take_losses(struct mover *mover, struct row *taker)
 static void settle_givers(struct mover *mover)
 {
     struct comparison *comparison = mover->comparison;
-    size_t count = pool_function_count(comparison->pool);
+    size_t count = run_set_function_count(comparison->run_set);
     for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
-        double given = giving_of(mover, row)->given, left = -growth(row->charged) - given;
+        double given = loss_account_of(mover, row)->given, left = -growth(row->charged) - given;
         if (given > 0 &&
-            (left < row->charged.noise * 1.5 || left < comparison->yardstick.threshold))
+            (left < row->charged.noise * 1.5 || left < comparison->noise_model.threshold))
             row->status = given > left ? STATUS_MOVED : row->status;
     }
     for (struct row *row = comparison->rows; row < comparison->rows + count; row++)
@@ -195,10 +198,10 @@ static int compare_claims(const void *left, const void *right)
 
 void moves_find(struct comparison *comparison)
 {
-    size_t count = pool_function_count(comparison->pool);
+    size_t count = run_set_function_count(comparison->run_set);
     struct mover mover = {.comparison = comparison,
-                          .givings = alloc_zeroed(count + 1, sizeof(struct giving))};
-    list_stays(&mover);
+                          .loss_accounts = alloc_zeroed(count + 1, sizeof(struct loss_account))};
+    list_charges(&mover);
     /* The best matches go first, so that a really new function does not take a renamed one's loss.
      */
     ARRAY(struct claim) claims = {0};
@@ -227,6 +230,6 @@ void moves_find(struct comparison *comparison)
     free(changed.items);
     free(claims.items);
     free(mover.losses.items);
-    free(mover.givings);
-    registry_free(&mover.stays);
+    free(mover.loss_accounts);
+    registry_free(&mover.charges);
 }

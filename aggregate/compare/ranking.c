@@ -25,7 +25,7 @@ static int compare_by_size(const void *left, const void *right)
 struct rows comparison_rank(const struct comparison *comparison, enum ranking ranking)
 {
     struct rows rows = {0};
-    for (size_t i = 0; i < pool_function_count(comparison->pool); i++) {
+    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
         const struct row *row = &comparison->rows[i];
         bool is_only_thread =
             row->function->kind == FRAME_GROUP && !(row->self.before + row->self.after > 0);

@@ -14,14 +14,15 @@ void series_add(struct series_table *table, size_t key, const struct amount *ser
         add_amount(&table->amounts[key * table->runs + r], series[r]);
 }
 
-struct series_table series_measure(const struct pool *pool, const uint32_t *keys, size_t key_count,
-                                   bool inclusive)
+struct series_table series_measure(const struct run_set *run_set, const uint32_t *keys,
+                                   size_t key_count, bool inclusive)
 {
-    const struct tree *tree = &pool->view.tree;
-    struct series_table table = {alloc_zeroed(key_count, pool->runs.count * sizeof *table.amounts),
-                                 key_count, pool->runs.count};
-    for (size_t r = 0; r < pool->runs.count; r++) {
-        const struct run *run = &pool->runs.items[r];
+    const struct tree *tree = &run_set->view.tree;
+    struct series_table table = {
+        alloc_zeroed(key_count, run_set->runs.count * sizeof *table.amounts), key_count,
+        run_set->runs.count};
+    for (size_t r = 0; r < run_set->runs.count; r++) {
+        const struct run *run = &run_set->runs.items[r];
         struct tally *tallies = alloc_zeroed(tree->count, sizeof *tallies);
         for (size_t i = 0; i < run->stacks.count; i++)
             tally_add(&tallies[run->stacks.items[i].node], run->stacks.items[i].tally);

@@ -2,9 +2,9 @@
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_SERIES_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_SERIES_H
 
-#include "aggregate/compare/pool.h"
+#include "aggregate/compare/run_set.h"
 
-/* A series is an array of struct amount, with one for each run of the pool. */
+/* A series is an array of struct amount, with one for each run of the run set. */
 struct series_table {
     struct amount *amounts;
     size_t keys, runs;
@@ -14,8 +14,8 @@ struct series_table {
 
 /* Adds up the stacks of each run by `keys[node]`: those that end at the node, or with `inclusive`
  * all that pass through it. Free `amounts` afterwards. */
-struct series_table series_measure(const struct pool *pool, const uint32_t *keys, size_t key_count,
-                                   bool inclusive);
+struct series_table series_measure(const struct run_set *run_set, const uint32_t *keys,
+                                   size_t key_count, bool inclusive);
 
 void series_add(struct series_table *table, size_t key, const struct amount *series);
 

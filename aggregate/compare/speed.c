@@ -12,7 +12,7 @@ enum { FEWEST_ANCHORS = 5, SAMPLES_OF_AN_ANCHOR = 10 };
 static const double USUAL_STRAY = 0.04;
 
 struct finder {
-    const struct pool *pool;
+    const struct run_set *run_set;
     const struct series_table *charged;
     struct speeds speeds;
     struct observation *ratios; /* By anchor, as logarithms. */
@@ -22,10 +22,10 @@ struct finder {
 static struct amount side_mean(const struct finder *finder, uint32_t key, enum side side)
 {
     const struct amount *series = series_at(finder->charged, key);
-    double count = (double)finder->pool->run_counts[side];
+    double count = (double)finder->run_set->run_counts[side];
     struct amount mean = {0};
-    for (size_t r = 0; r < finder->pool->runs.count; r++) {
-        if (finder->pool->runs.items[r].side == side) {
+    for (size_t r = 0; r < finder->run_set->runs.count; r++) {
+        if (finder->run_set->runs.items[r].side == side) {
             mean.weight += series[r].weight / finder->speeds.divisors[r] / count;
             mean.samples += series[r].samples / count;
         }
@@ -33,12 +33,12 @@ static struct amount side_mean(const struct finder *finder, uint32_t key, enum s
     return mean;
 }
 
-static double side_total(const struct pool *pool, enum side side)
+static double side_total(const struct run_set *run_set, enum side side)
 {
     double sum = 0;
-    for (size_t r = 0; r < pool->runs.count; r++)
-        sum += pool->runs.items[r].side == side ? pool->runs.items[r].total.weight : 0;
-    return sum / (double)pool->run_counts[side];
+    for (size_t r = 0; r < run_set->runs.count; r++)
+        sum += run_set->runs.items[r].side == side ? run_set->runs.items[r].total.weight : 0;
+    return sum / (double)run_set->run_counts[side];
 }
 
 /* A runtime's own threads, such as a collector's, keep no steady pace with the program. */
@@ -46,7 +46,7 @@ static void prefer_own_anchors(struct finder *finder)
 {
     struct speeds *speeds = &finder->speeds;
     const struct function *const *functions =
-        (const struct function *const *)finder->pool->view.labels.functions.items;
+        (const struct function *const *)finder->run_set->view.labels.functions.items;
     size_t own = 0;
     for (size_t i = 0; i < speeds->anchors.count; i++)
         own += functions[speeds->anchors.items[i]]->own;
@@ -61,7 +61,7 @@ static void prefer_own_anchors(struct finder *finder)
 
 static enum scaling choose_anchors(struct finder *finder)
 {
-    double totals[SIDES] = {side_total(finder->pool, BASE), side_total(finder->pool, HEAD)};
+    double totals[SIDES] = {side_total(finder->run_set, BASE), side_total(finder->run_set, HEAD)};
     bool dominated = false;
     for (uint32_t key = 0; key < finder->charged->keys; key++) {
         struct amount before = side_mean(finder, key, BASE), after = side_mean(finder, key, HEAD);
@@ -85,18 +85,18 @@ static struct observation ratio_of(struct amount before, struct amount after)
 /* Brings each run to the mean of its own side, where no function has changed. */
 static void align_runs(struct finder *finder)
 {
-    const struct pool *pool = finder->pool;
+    const struct run_set *run_set = finder->run_set;
     size_t anchors = finder->speeds.anchors.count;
     struct amount(*means)[SIDES] = alloc_zeroed(anchors, sizeof *means);
     for (size_t i = 0; i < anchors; i++)
         for (enum side side = BASE; side < SIDES; side++)
             means[i][side] = side_mean(finder, finder->speeds.anchors.items[i], side);
-    for (size_t r = 0; r < pool->runs.count; r++) {
+    for (size_t r = 0; r < run_set->runs.count; r++) {
         size_t count = 0;
         for (size_t i = 0; i < anchors; i++) {
             struct amount amount = series_at(finder->charged, finder->speeds.anchors.items[i])[r];
             if (amount.weight > 0 && amount.samples > 0)
-                finder->ratios[count++] = ratio_of(means[i][pool->runs.items[r].side], amount);
+                finder->ratios[count++] = ratio_of(means[i][run_set->runs.items[r].side], amount);
         }
         finder->speeds.divisors[r] = exp(robust_mean(finder->ratios, count));
     }
@@ -109,7 +109,7 @@ static void compare_sides(struct finder *finder)
         struct amount sides[SIDES];
         for (enum side side = BASE; side < SIDES; side++) {
             sides[side] = side_mean(finder, finder->speeds.anchors.items[i], side);
-            sides[side].samples *= (double)finder->pool->run_counts[side];
+            sides[side].samples *= (double)finder->run_set->run_counts[side];
         }
         finder->ratios[i] = ratio_of(sides[BASE], sides[HEAD]);
     }
@@ -132,7 +132,7 @@ static bool some_stood_still(const struct finder *finder, double shift)
     }
     /* Where the rest got slower, one large function is proof enough. */
     return (still >= 2 && still >= speeds->anchors.count / 8) ||
-           (shift > 0 && weight >= side_total(finder->pool, BASE) / 10);
+           (shift > 0 && weight >= side_total(finder->run_set, BASE) / 10);
 }
 
 /* The ratio that even the anchor that moved least has reached. */
@@ -148,21 +148,22 @@ static double least_ratio(const struct finder *finder, double overall)
 
 static void set_divisors(struct finder *finder, double total)
 {
-    for (size_t r = 0; r < finder->pool->runs.count; r++) {
-        double weight = finder->pool->runs.items[r].total.weight;
+    for (size_t r = 0; r < finder->run_set->runs.count; r++) {
+        double weight = finder->run_set->runs.items[r].total.weight;
         finder->speeds.divisors[r] = total > 0 && weight > 0 ? weight / total : 1;
     }
 }
 
-struct speeds speeds_find(const struct pool *pool, const struct series_table *charged, bool shares)
+struct speeds speeds_find(const struct run_set *run_set, const struct series_table *charged,
+                          bool shares)
 {
     struct finder finder = {
-        pool,
+        run_set,
         charged,
-        {.divisors = alloc_zeroed(pool->runs.count, sizeof(double)), .alike = 1},
+        {.divisors = alloc_zeroed(run_set->runs.count, sizeof(double)), .alike = 1},
         NULL};
     struct speeds *speeds = &finder.speeds;
-    double before = side_total(pool, BASE), after = side_total(pool, HEAD);
+    double before = side_total(run_set, BASE), after = side_total(run_set, HEAD);
     set_divisors(&finder, 0);
     speeds->scaling = choose_anchors(&finder);
     if (shares) {
@@ -179,8 +180,8 @@ struct speeds speeds_find(const struct pool *pool, const struct series_table *ch
         speeds->scaling = UNSCALED_SPLIT;
     if (speeds->scaling == SCALED) {
         speeds->alike = exp(shift);
-        for (size_t r = 0; r < pool->runs.count; r++)
-            speeds->divisors[r] *= pool->runs.items[r].side == HEAD ? speeds->alike : 1;
+        for (size_t r = 0; r < run_set->runs.count; r++)
+            speeds->divisors[r] *= run_set->runs.items[r].side == HEAD ? speeds->alike : 1;
     } else {
         speeds->alike = before > 0 && after > 0 ? least_ratio(&finder, after / before) : 1;
         set_divisors(&finder, 0);

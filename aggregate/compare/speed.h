@@ -21,7 +21,8 @@ struct speeds {
 };
 
 /* `charged` must split the whole weight among its keys. */
-struct speeds speeds_find(const struct pool *pool, const struct series_table *charged, bool shares);
+struct speeds speeds_find(const struct run_set *run_set, const struct series_table *charged,
+                          bool shares);
 
 static inline bool is_scaled(enum scaling scaling)
 {

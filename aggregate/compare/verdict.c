@@ -12,18 +12,18 @@ static const double MOST_TRUNCATED = 0.1;
 static const char PRUNED[] = "a profile was pruned, so its small functions count for their callers";
 static const char INCOMPLETE[] = "a recording was cut short";
 
-static double samples_of(const struct pool *pool, enum side side)
+static double samples_of(const struct run_set *run_set, enum side side)
 {
     double samples = 0;
-    for (size_t r = 0; r < pool->runs.count; r++)
-        samples += pool->runs.items[r].side == side ? pool->runs.items[r].total.samples : 0;
+    for (size_t r = 0; r < run_set->runs.count; r++)
+        samples += run_set->runs.items[r].side == side ? run_set->runs.items[r].total.samples : 0;
     return samples;
 }
 
-static bool has_empty_run(const struct pool *pool)
+static bool has_empty_run(const struct run_set *run_set)
 {
-    for (size_t r = 0; r < pool->runs.count; r++)
-        if (!(pool->runs.items[r].total.weight > 0))
+    for (size_t r = 0; r < run_set->runs.count; r++)
+        if (!(run_set->runs.items[r].total.weight > 0))
             return true;
     return false;
 }
@@ -31,7 +31,7 @@ static bool has_empty_run(const struct pool *pool)
 /* Scaling makes a function that alone kept its weight seem to have changed. */
 static bool only_stood_still(const struct comparison *comparison, struct change change)
 {
-    const struct speeds *speeds = &comparison->yardstick.speeds;
+    const struct speeds *speeds = &comparison->noise_model.speeds;
     if (speeds->scaling != SCALED || !(change.before > 0 && change.after > 0))
         return false;
     double scaled = log(change.after / change.before);
@@ -42,26 +42,26 @@ static bool only_stood_still(const struct comparison *comparison, struct change 
  * shift weight between functions, so they cannot explain growth that the whole shows too. */
 static const char *doubt_about(const struct comparison *comparison, struct change change)
 {
-    const struct pool *pool = comparison->pool;
+    const struct run_set *run_set = comparison->run_set;
     struct change scaled = comparison->scaled;
-    double share = growth(change) / comparison->yardstick.total;
-    if (has_empty_run(pool))
+    double share = growth(change) / comparison->noise_model.total;
+    if (has_empty_run(run_set))
         return "a run has no samples";
-    if (profile_is_incomplete(&pool->profile))
+    if (profile_is_incomplete(&run_set->profile))
         return INCOMPLETE;
     if (only_stood_still(comparison, change))
         return "all else got faster while a function kept its time, so either the machine is "
                "faster and the function slower, or neither is";
     if (growth(scaled) > fmax(growth(change), scaled.noise) / 2)
         return NULL;
-    if (profile_is_pruned(&pool->profile))
+    if (profile_is_pruned(&run_set->profile))
         return PRUNED;
     if (comparison->too_many_changes)
         return "too many functions changed to tell which of them were only renamed";
-    if (fabs(pool_truncated(pool, HEAD) - pool_truncated(pool, BASE)) > share / 2)
+    if (fabs(run_set_truncated(run_set, HEAD) - run_set_truncated(run_set, BASE)) > share / 2)
         return "the sides differ in how many stacks are truncated";
-    if (pool_unnamed(pool, BASE) - pool_unnamed(pool, HEAD) > fmax(share / 2, 0.05) ||
-        pool_unnamed(pool, HEAD) - pool_unnamed(pool, BASE) > fmax(share / 2, 0.05))
+    if (run_set_unnamed(run_set, BASE) - run_set_unnamed(run_set, HEAD) > fmax(share / 2, 0.05) ||
+        run_set_unnamed(run_set, HEAD) - run_set_unnamed(run_set, BASE) > fmax(share / 2, 0.05))
         return "the sides differ in how many samples have a name";
     return NULL;
 }
@@ -100,29 +100,30 @@ static void drop_false_improvements(struct comparison *comparison)
 /* What could hide a regression, or NULL. */
 static const char *blind_spot(const struct comparison *comparison)
 {
-    struct pool *pool = comparison->pool;
-    double samples = fmin(samples_of(pool, BASE), samples_of(pool, HEAD));
-    double truncated = fmax(pool_truncated(pool, BASE), pool_truncated(pool, HEAD));
+    struct run_set *run_set = comparison->run_set;
+    double samples = fmin(samples_of(run_set, BASE), samples_of(run_set, HEAD));
+    double truncated = fmax(run_set_truncated(run_set, BASE), run_set_truncated(run_set, HEAD));
     double threshold = comparison->options->threshold > 0 ? comparison->options->threshold : 1;
-    if (has_empty_run(pool))
+    if (has_empty_run(run_set))
         return "a run has no samples";
-    if (profile_is_incomplete(&pool->profile))
+    if (profile_is_incomplete(&run_set->profile))
         return INCOMPLETE;
-    if (profile_is_pruned(&pool->profile))
+    if (profile_is_pruned(&run_set->profile))
         return PRUNED;
     if (samples * threshold / 100 < SAMPLES_TO_SHOW)
         return profile_format(
-            &pool->profile,
+            &run_set->profile,
             "too few samples: one side has about %.0f, and a change of %g%% needs %.0f to show",
             samples, threshold, ceil(SAMPLES_TO_SHOW * 100 / threshold));
     if (truncated > MOST_TRUNCATED)
         return profile_format(
-            &pool->profile, "%.0f%% of one side is in truncated stacks, whose callers are unknown",
+            &run_set->profile,
+            "%.0f%% of one side is in truncated stacks, whose callers are unknown",
             100 * truncated);
     struct change whole = comparison->whole;
     if (!comparison->options->shares && has_grown(whole) &&
         100 * growth(whole) / whole.before > fmax(comparison->options->gate_total, threshold))
-        return profile_format(&pool->profile,
+        return profile_format(&run_set->profile,
                               "the total grew by %.0f%%, though not alike and in no one function",
                               100 * growth(whole) / whole.before);
     return NULL;
@@ -130,10 +131,10 @@ static const char *blind_spot(const struct comparison *comparison)
 
 static void judge_whole(struct comparison *comparison)
 {
-    const struct speeds *speeds = &comparison->yardstick.speeds;
+    const struct speeds *speeds = &comparison->noise_model.speeds;
     struct change alike = comparison->whole;
-    if (speeds->scaling == SCALED_TO_SHARES || has_empty_run(comparison->pool) ||
-        profile_is_incomplete(&comparison->pool->profile))
+    if (speeds->scaling == SCALED_TO_SHARES || has_empty_run(comparison->run_set) ||
+        profile_is_incomplete(&comparison->run_set->profile))
         return;
     alike.after = alike.before * speeds->alike;
     comparison->slower_alike = has_grown(alike) && has_grown(comparison->whole);
@@ -147,7 +148,7 @@ static bool has_improved(const struct comparison *comparison)
     if (comparison->improvements.count)
         return true;
     return comparison->faster_alike &&
-           100 * (1 / comparison->yardstick.speeds.alike - 1) > comparison->options->gate_total;
+           100 * (1 / comparison->noise_model.speeds.alike - 1) > comparison->options->gate_total;
 }
 
 void verdict_decide(struct comparison *comparison)

@@ -1,7 +1,7 @@
 #include "aggregate/view/groups.h"
 
 /* Threads of one process whose names differ only in a number. */
-struct pool {
+struct thread_pool {
     const char *pattern; /* With `pid`, the key. */
     intptr_t pid;
     const char *first_name;
@@ -25,14 +25,15 @@ static const char *pool_pattern(struct profile *profile, const char *name, bool 
     return profile_format(profile, "%.*s*%s", (int)start, name, name + end);
 }
 
-static struct pool *pool_of(struct groups *groups, const struct root *root)
+static struct thread_pool *pool_of(struct groups *groups, const struct root *root)
 {
-    struct pool key = {.pid = root->pid};
+    struct thread_pool key = {.pid = root->pid};
     key.pattern =
         root->thread ? pool_pattern(groups->profile, root->thread, root->pid != NO_ID) : NULL;
     if (!key.pattern)
         return NULL;
-    return registry_intern(&groups->pools, &key, offsetof(struct pool, first_name), sizeof key);
+    return registry_intern(&groups->pools, &key, offsetof(struct thread_pool, first_name),
+                           sizeof key);
 }
 
 void groups_init(struct groups *groups, struct profile *profile)
@@ -40,7 +41,7 @@ void groups_init(struct groups *groups, struct profile *profile)
     *groups = (struct groups){.profile = profile};
     for (size_t i = 0; i < profile->roots.count; i++) {
         const struct root *root = profile->roots.items[i];
-        struct pool *pool = pool_of(groups, root);
+        struct thread_pool *pool = pool_of(groups, root);
         if (pool && !pool->first_name)
             pool->first_name = root->thread;
         else if (pool && pool->first_name != root->thread)
@@ -67,7 +68,7 @@ static const char *named(struct groups *groups, const char *name, const char *wo
 
 const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping)
 {
-    const struct pool *pool = grouping == GROUP_POOL ? pool_of(groups, root) : NULL;
+    const struct thread_pool *pool = grouping == GROUP_POOL ? pool_of(groups, root) : NULL;
     if (pool && pool->has_several)
         return pool->pattern;
     switch (grouping) {

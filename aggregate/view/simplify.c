@@ -12,29 +12,29 @@ static bool is_library(const struct function *function)
 void simplify_libraries(const struct view *view, const struct tree *tree,
                         const struct tally *totals, struct tree *out, node_id *copies)
 {
-    struct place {
+    struct surroundings {
         node_id copy;
         bool own_above, own_below, in_library;
-    } *places = alloc_zeroed(tree->count, sizeof *places);
+    } *by_node = alloc_zeroed(tree->count, sizeof *by_node);
     for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--)
-        places[tree->nodes[id].parent].own_below |=
-            places[id].own_below || labels_function(&view->labels, tree->nodes[id].key)->own;
+        by_node[tree->nodes[id].parent].own_below |=
+            by_node[id].own_below || labels_function(&view->labels, tree->nodes[id].key)->own;
 
-    uint64_t slight = places[TREE_TOP].own_below ? totals[TREE_TOP].weight / 100 : 0;
+    uint64_t slight = by_node[TREE_TOP].own_below ? totals[TREE_TOP].weight / 100 : 0;
     tree_init(out);
     for (node_id id = 1; id < tree->count; id++) {
         const struct function *function = labels_function(&view->labels, tree->nodes[id].key);
-        struct place *place = &places[id], parent = places[tree->nodes[id].parent];
-        place->own_above = parent.own_above || function->own;
-        place->in_library = is_library(function);
-        bool hidden = place->in_library && parent.in_library &&
-                      (place->own_above || place->own_below || totals[id].weight < slight);
-        place->copy = hidden ? parent.copy : tree_child(out, parent.copy, tree->nodes[id].key);
-        tree_count(out, place->copy, tree->self[id]);
+        struct surroundings *around = &by_node[id], parent = by_node[tree->nodes[id].parent];
+        around->own_above = parent.own_above || function->own;
+        around->in_library = is_library(function);
+        bool hidden = around->in_library && parent.in_library &&
+                      (around->own_above || around->own_below || totals[id].weight < slight);
+        around->copy = hidden ? parent.copy : tree_child(out, parent.copy, tree->nodes[id].key);
+        tree_count(out, around->copy, tree->self[id]);
         if (copies)
-            copies[id] = place->copy;
+            copies[id] = around->copy;
     }
-    free(places);
+    free(by_node);
 }
 
 void simplify_recursion(const struct view *view, const struct tree *tree, struct tree *out,

@@ -42,7 +42,7 @@ struct figure diff_relative(struct change change)
 
 struct figure diff_weight(const struct comparison *comparison, double weight)
 {
-    enum unit unit = comparison->pool->view.unit;
+    enum unit unit = comparison->run_set->view.unit;
     if (unit == UNIT_UNKNOWN && weight < 100)
         return figure_format("%.3g units", weight);
     return figure_weight((uint64_t)fmin(round(weight), 0x1p63), unit);

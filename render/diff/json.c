@@ -55,7 +55,7 @@ static void write_findings(const struct comparison *c, const char *key,
         begin_function(finding->row, json);
         json_text(json, "measure", finding->row->by_total ? "total" : "charged");
         write_figures(c, finding->change, json);
-        write_path(&c->pool->view, finding->node, json);
+        write_path(&c->run_set->view, finding->node, json);
         json_open(json, "spent_in", '[');
         for (size_t j = 0; j < finding->portions.count && j < most_portions; j++) {
             const struct portion *portion = &finding->portions.items[j];
@@ -92,17 +92,17 @@ static void write_functions(const struct comparison *c, size_t limit, struct jso
 static void write_side(const struct comparison *c, enum side side, struct json *json)
 {
     json_open(json, side == BASE ? "base" : "head", '{');
-    json_text(json, "label", c->pool->labels[side]);
+    json_text(json, "label", c->run_set->labels[side]);
     json_open(json, "runs", '[');
-    for (size_t r = 0; r < c->pool->runs.count; r++) {
-        const struct run *run = &c->pool->runs.items[r];
+    for (size_t r = 0; r < c->run_set->runs.count; r++) {
+        const struct run *run = &c->run_set->runs.items[r];
         if (run->side != side)
             continue;
         json_open(json, NULL, '{');
         json_text(json, "path", run->input.path);
         json_real(json, "samples", run->total.samples);
         json_real(json, "weight", run->total.weight);
-        json_real(json, "divisor", c->yardstick.speeds.divisors[r]);
+        json_real(json, "divisor", c->noise_model.speeds.divisors[r]);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -113,24 +113,24 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
                      struct buffer *out)
 {
     const struct comparison *c = comparison;
-    enum scaling scaling = c->yardstick.speeds.scaling;
+    enum scaling scaling = c->noise_model.speeds.scaling;
     struct json json = {.out = out};
-    recording_begin_json(&c->pool->profile, &json);
+    recording_begin_json(&c->run_set->profile, &json);
     json_text(&json, "verdict", verdict_name(c->verdict));
     json_text(&json, "reason", c->reason);
-    json_text(&json, "event", c->pool->view.event.name);
-    json_text(&json, "unit", unit_name(c->pool->view.unit));
+    json_text(&json, "event", c->run_set->view.event.name);
+    json_text(&json, "unit", unit_name(c->run_set->view.unit));
     json_real(&json, "threshold", c->options->threshold);
     json_text(&json, "scaling",
               scaling == SCALED             ? "functions"
               : scaling == SCALED_TO_SHARES ? "shares"
                                             : "none");
-    json_bool(&json, "noise_known", yardstick_knows_noise(&c->yardstick));
+    json_bool(&json, "noise_known", noise_model_knows_noise(&c->noise_model));
     write_side(c, BASE, &json);
     write_side(c, HEAD, &json);
     write_change(c, "total", c->whole, &json);
     json_open(&json, "alike", '{');
-    json_real(&json, "percent", 100 * (c->yardstick.speeds.alike - 1));
+    json_real(&json, "percent", 100 * (c->noise_model.speeds.alike - 1));
     json_bool(&json, "significant", c->slower_alike || c->faster_alike);
     json_bool(&json, "failed", c->total_fails);
     json_close(&json, '}');

@@ -13,7 +13,8 @@ static void add_change(const struct comparison *c, struct table *table, struct c
     table_add(table, diff_relative(change).text);
 }
 
-static void add_remark(const struct rendition *r, struct table *table, const struct row *row)
+static void add_remark(const struct section_context *section, struct table *table,
+                       const struct row *row)
 {
     const struct row *other = row->cause                                    ? row->cause
                               : row->status == STATUS_MOVED || row->excused ? row->partner
@@ -21,7 +22,7 @@ static void add_remark(const struct rendition *r, struct table *table, const str
     struct buffer cell = {0};
     if (other) {
         buffer_add_text(&cell, row->cause ? "because of " : row->excused ? "from " : "to ");
-        rendition_name(r, other->function->name, true, &cell);
+        section_write_name(section, other->function->name, true, &cell);
     }
     table_add(table, other                ? buffer_text(&cell)
                      : row->by_total      ? "with what it calls"
@@ -39,21 +40,21 @@ void section_changes(void *context, struct buffer *out)
                                             {"Of itself", COLUMN_NUMBER},
                                             {"", COLUMN_MARKUP},
                                             {0}};
-    const struct rendition *r = context;
-    const struct comparison *c = r->document->comparison;
+    const struct section_context *section = context;
+    const struct comparison *c = section->document->comparison;
     struct rows rows = comparison_rank(c, RANK_BY_CHANGE);
     struct table table = {.columns = columns};
     size_t count = 0;
     for (; count < rows.count && rows.items[count]->status != STATUS_UNCHANGED; count++) {
         const struct row *row = rows.items[count];
-        if (count >= r->rows)
+        if (count >= section->rows)
             continue;
-        table_add(&table, rendition_fit(r, row->function->name));
+        table_add(&table, section_fit_name(section, row->function->name));
         table_add(&table, status_name(row->status));
         add_change(c, &table, row_change(row));
-        add_remark(r, &table, row);
+        add_remark(section, &table, row);
     }
-    rendition_finish_table(r, &table, count, "more function", out);
+    section_finish_table(section, &table, count, "more function", out);
     free(rows.items);
 }
 
@@ -63,16 +64,16 @@ void section_largest(void *context, struct buffer *out)
         {"Function", COLUMN_NAME}, {"Status", COLUMN_WORDS},     {"Self", COLUMN_NUMBER},
         {"Change", COLUMN_NUMBER}, {"Of itself", COLUMN_NUMBER}, {"Total", COLUMN_NUMBER},
         {"Change", COLUMN_NUMBER}, {"Of itself", COLUMN_NUMBER}, {0}};
-    const struct rendition *r = context;
-    const struct comparison *c = r->document->comparison;
+    const struct section_context *section = context;
+    const struct comparison *c = section->document->comparison;
     struct rows rows = comparison_rank(c, RANK_BY_SIZE);
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < rows.count && i < r->rows; i++) {
-        table_add(&table, rendition_fit(r, rows.items[i]->function->name));
+    for (size_t i = 0; i < rows.count && i < section->rows; i++) {
+        table_add(&table, section_fit_name(section, rows.items[i]->function->name));
         table_add(&table, status_name(rows.items[i]->status));
         add_change(c, &table, rows.items[i]->self);
         add_change(c, &table, rows.items[i]->total);
     }
-    rendition_finish_table(r, &table, rows.count, "more function", out);
+    section_finish_table(section, &table, rows.count, "more function", out);
     free(rows.items);
 }

@@ -24,7 +24,7 @@ const struct legend_entry DIFFERENCE_LEGEND[] = {
 
 struct change *difference_measure(const struct drawing *drawing)
 {
-    const struct pool *pool = drawing->comparison->pool;
+    const struct run_set *run_set = drawing->comparison->run_set;
     const struct tree *tree = drawing->tree;
     const struct box *boxes = drawing->layout.boxes.items;
     size_t count = drawing->layout.boxes.count;
@@ -34,14 +34,14 @@ struct change *difference_measure(const struct drawing *drawing)
         box_of[boxes[i].node] = i;
     for (node_id id = 1; id < tree->count; id++)
         box_of[id] = box_of[id] ? box_of[id] : box_of[tree->nodes[id].parent];
-    uint32_t *keys = alloc_zeroed(pool->view.tree.count, sizeof *keys);
-    for (node_id id = 1; id < pool->view.tree.count; id++)
+    uint32_t *keys = alloc_zeroed(run_set->view.tree.count, sizeof *keys);
+    for (node_id id = 1; id < run_set->view.tree.count; id++)
         keys[id] = box_of[drawing->places[id]];
 
-    struct series_table table = series_measure(pool, keys, count, false);
+    struct series_table table = series_measure(run_set, keys, count, false);
     struct change *changes = alloc_zeroed(count, sizeof *changes);
     for (size_t i = count; i-- > 0;) {
-        changes[i] = yardstick_measure(&drawing->comparison->yardstick, series_at(&table, i));
+        changes[i] = noise_model_measure(&drawing->comparison->noise_model, series_at(&table, i));
         if (i)
             series_add(&table, box_of[tree->nodes[boxes[i].node].parent], series_at(&table, i));
     }
@@ -90,7 +90,7 @@ void difference_write_sides(const struct drawing *drawing, struct buffer *out)
     const struct comparison *comparison = drawing->comparison;
     for (enum side side = BASE; side < SIDES; side++) {
         struct buffer label = {0};
-        label_fit(short_label(comparison->pool->labels, side), longest_label, &label);
+        label_fit(short_label(comparison->run_set->labels, side), longest_label, &label);
         buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
                       side == BASE ? "base (before)" : "head (after)");
         escape_xml(out, buffer_span(&label));
@@ -98,7 +98,7 @@ void difference_write_sides(const struct drawing *drawing, struct buffer *out)
                       diff_weight(comparison,
                                   side == BASE ? comparison->whole.before : comparison->whole.after)
                           .text,
-                      figure_of(comparison->pool->run_counts[side], "run").text);
+                      figure_of(comparison->run_set->run_counts[side], "run").text);
         buffer_free(&label);
     }
     buffer_printf(out, " · %s", verdict_name(comparison->verdict));

@@ -204,7 +204,7 @@ bool svg_write(const struct view *view, const struct graph_options *options,
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
                           const struct templates *templates, struct buffer *out, struct error *err)
 {
-    const struct view *view = &comparison->pool->view;
+    const struct view *view = &comparison->run_set->view;
     struct graph_options adapted = *options;
     adapted.no_embed = true;
     adapted.title = options->title ? options->title : "Differential flame graph";

@@ -5,11 +5,11 @@
 
 enum { MOST_NOTES = 10 };
 
-void rendition_finish_table(const struct rendition *r, struct table *table, size_t available,
-                            const char *noun, struct buffer *out)
+void section_finish_table(const struct section_context *section, struct table *table,
+                          size_t available, const char *noun, struct buffer *out)
 {
     size_t shown = table_rows(table);
-    (r->html ? table_finish_html : table_finish_markdown)(table, out);
+    (section->html ? table_finish_html : table_finish_markdown)(table, out);
     if (!shown)
         buffer_add_text(out, "None.");
     else if (available > shown)
@@ -18,16 +18,16 @@ void rendition_finish_table(const struct rendition *r, struct table *table, size
 
 void section_notes(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    const struct profile *profile = r->document->profile;
-    size_t most = r->rows < MOST_NOTES ? r->rows : MOST_NOTES;
+    const struct section_context *section = context;
+    const struct profile *profile = section->document->profile;
+    size_t most = section->rows < MOST_NOTES ? section->rows : MOST_NOTES;
     const struct note *note;
     for (size_t i = 0; i < most && (note = profile_note_by_rank(profile, i)); i++) {
         buffer_add_text(out, note->is_warning ? "- Warning: " : "- Note: ");
-        rendition_name(r, note->subject ? note->subject : "", false, out);
+        section_write_name(section, note->subject ? note->subject : "", false, out);
         buffer_printf(out, "%s%s%s", note->subject ? ": " : "", note->text,
                       note->quote ? ": " : "");
-        rendition_name(r, note->quote ? note->quote : "", false, out);
+        section_write_name(section, note->quote ? note->quote : "", false, out);
         buffer_add_char(out, '\n');
     }
     if (profile->notes.count > most)
@@ -37,15 +37,15 @@ void section_notes(void *context, struct buffer *out)
 
 void section_checks(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    const struct checks *checks = r->document->checks;
+    const struct section_context *section = context;
+    const struct checks *checks = section->document->checks;
     for (const struct check *check = checks->items; check && check < checks->items + checks->count;
          check++) {
         buffer_add_text(out, !check->failed   ? "- Passed: "
                              : check->pattern ? "- **Over budget:** "
                                               : "- **Too poor to judge:** ");
         if (check->pattern)
-            rendition_name(r, check->pattern, false, out);
+            section_write_name(section, check->pattern, false, out);
         buffer_printf(out, "%s %.2f%%, and the limit is %g%%.\n",
                       check->pattern ? " takes" : "unnamed code takes", check->percent,
                       check->limit);
@@ -54,11 +54,11 @@ void section_checks(void *context, struct buffer *out)
 
 void section_recording(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    struct rendition roomy = *r;
+    const struct section_context *section = context;
+    struct section_context roomy = *section;
     roomy.name_length *= 3; /* For the command line. */
-    struct table table = recording_table(r->document->profile);
+    struct table table = recording_table(section->document->profile);
     for (size_t i = 0; i < table.cells.count; i++)
-        table.cells.items[i] = rendition_fit(&roomy, table.cells.items[i]);
-    rendition_finish_table(r, &table, 0, "", out);
+        table.cells.items[i] = section_fit_name(&roomy, table.cells.items[i]);
+    section_finish_table(section, &table, 0, "", out);
 }

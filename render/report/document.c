@@ -17,24 +17,26 @@ static size_t count_characters(struct span text)
     return count;
 }
 
-const char *rendition_fit(const struct rendition *r, const char *name)
+const char *section_fit_name(const struct section_context *section, const char *name)
 {
     struct span rest = span_of(name);
-    size_t length = count_characters(rest), kept = r->name_length / 2;
-    if (length <= r->name_length)
+    size_t length = count_characters(rest), kept = section->name_length / 2;
+    if (length <= section->name_length)
         return name;
     const char *head_end = name;
     for (size_t i = 0; rest.size && i < length - kept; i++) {
         utf8_take(&rest);
         head_end = i < kept ? rest.at : head_end;
     }
-    return profile_format(r->document->profile, "%.*s…%s", (int)(head_end - name), name, rest.at);
+    return profile_format(section->document->profile, "%.*s…%s", (int)(head_end - name), name,
+                          rest.at);
 }
 
-void rendition_name(const struct rendition *r, const char *name, bool in_table, struct buffer *out)
+void section_write_name(const struct section_context *section, const char *name, bool in_table,
+                        struct buffer *out)
 {
-    struct span text = span_of(rendition_fit(r, name));
-    if (r->html && in_table)
+    struct span text = span_of(section_fit_name(section, name));
+    if (section->html && in_table)
         table_write_html_name(out, text);
     else
         escape_markdown(out, text, in_table);
@@ -48,7 +50,7 @@ static const char *title_of(const struct document *document)
 /* A title that could hold markup is shown as code, like any other text of the user's. */
 void section_title(void *context, struct buffer *out)
 {
-    const char *title = title_of(((const struct rendition *)context)->document);
+    const char *title = title_of(((const struct section_context *)context)->document);
     bool plain = true;
     for (const char *c = title; *c; c++)
         plain &= (is_word(*c) && *c != '_') || strchr(" ,-()'", *c) ||
@@ -59,11 +61,11 @@ void section_title(void *context, struct buffer *out)
         escape_markdown(out, span_of(title), false);
 }
 
-static bool fill(struct rendition *rendition, struct buffer *out, struct error *err)
+static bool fill(struct section_context *context, struct buffer *out, struct error *err)
 {
-    const struct document *document = rendition->document;
+    const struct document *document = context->document;
     out->size = 0;
-    return template_fill(document->templates, document->template_name, document->slots, rendition,
+    return template_fill(document->templates, document->template_name, document->slots, context,
                          out, err);
 }
 
@@ -71,21 +73,20 @@ bool document_write_markdown(const struct document *document, const char *graph_
                              struct buffer *out, struct error *err)
 {
     size_t limit = document->options->max_length, rows = document->options->rows;
-    struct rendition rendition = {document, document->report, false,
-                                  rows,     LONGEST_NAME,     graph_file};
-    bool ok = fill(&rendition, out, err);
+    struct section_context context = {document, document->report, false,
+                                      rows,     LONGEST_NAME,     graph_file};
+    bool ok = fill(&context, out, err);
     while (ok && count_characters(buffer_span(out)) > limit) {
-        if (rendition.rows == 1 && rendition.name_length == SHORTEST_NAME)
+        if (context.rows == 1 && context.name_length == SHORTEST_NAME)
             return fail(err, "--max-length: the report cannot be cut to %zu characters", limit);
-        if (rendition.rows == 1)
-            rendition.name_length = SHORTEST_NAME;
+        if (context.rows == 1)
+            context.name_length = SHORTEST_NAME;
         size_t most_rows = limit / 100 + 1; /* No more than this could fit. */
-        rendition.rows =
-            rendition.rows > most_rows ? most_rows : rendition.rows - (rendition.rows + 2) / 4;
-        ok = fill(&rendition, out, err);
+        context.rows = context.rows > most_rows ? most_rows : context.rows - (context.rows + 2) / 4;
+        ok = fill(&context, out, err);
         buffer_printf(out, "\n*To stay within %s characters, each table was cut to %s%s.*\n",
-                      figure_count(limit).text, figure_of(rendition.rows, "row").text,
-                      rendition.name_length == SHORTEST_NAME ? " and names were shortened" : "");
+                      figure_count(limit).text, figure_of(context.rows, "row").text,
+                      context.name_length == SHORTEST_NAME ? " and names were shortened" : "");
     }
     return ok;
 }
@@ -136,8 +137,8 @@ bool document_write_html(const struct document *document, struct span svg, struc
                                         {"report", page_report},
                                         {0}};
     struct buffer markdown = {0};
-    bool ok = fill(&(struct rendition){document, document->report, true, document->options->rows,
-                                       LONGEST_NAME, NULL},
+    bool ok = fill(&(struct section_context){document, document->report, true,
+                                             document->options->rows, LONGEST_NAME, NULL},
                    &markdown, err);
     /* The only raw HTML is ours and the template's. */
     char *body = cmark_markdown_to_html(buffer_text(&markdown), markdown.size, CMARK_OPT_UNSAFE);

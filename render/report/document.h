@@ -18,7 +18,7 @@ struct report_options {
 struct document {
     const struct templates *templates;
     const char *template_name, *default_title;
-    const struct slot *slots; /* Each is given a struct rendition. */
+    const struct slot *slots; /* Each is given a struct section_context. */
     const struct report_options *options;
     struct profile *profile;
     const struct checks *checks;
@@ -36,17 +36,18 @@ bool document_write_markdown(const struct document *document, const char *graph_
 bool document_write_html(const struct document *document, struct span svg, struct buffer *out,
                          struct error *err);
 
-/* One attempt at filling the template. */
-struct rendition {
+/* What each section is given. A document that comes out too long is filled again, with less room.
+ */
+struct section_context {
     const struct document *document;
     const struct report *report; /* The document's. */
     bool html;
-    size_t rows, name_length; /* What this attempt allows. */
+    size_t rows, name_length; /* The most that there is room for. */
     const char *graph_file;
 };
 
 /* Gives Markdown. Tables are the exception: CommonMark has none, so for a page they are HTML. */
-typedef void section_writer(void *rendition, struct buffer *out);
+typedef void section_writer(void *context, struct buffer *out);
 
 section_writer section_title, section_recording, section_notes, section_checks;
 
@@ -54,13 +55,14 @@ section_writer section_title, section_recording, section_notes, section_checks;
 #define GRAPH_MARK "<figure></figure>"
 
 /* The name, or its start and end if it is too long. Interned. */
-const char *rendition_fit(const struct rendition *r, const char *name);
+const char *section_fit_name(const struct section_context *section, const char *name);
 
 /* A name as code, in a paragraph or in a cell. */
-void rendition_name(const struct rendition *r, const char *name, bool in_table, struct buffer *out);
+void section_write_name(const struct section_context *section, const char *name, bool in_table,
+                        struct buffer *out);
 
 /* Writes and frees the table, and says how many of the `available` rows it lacks. */
-void rendition_finish_table(const struct rendition *r, struct table *table, size_t available,
-                            const char *noun, struct buffer *out);
+void section_finish_table(const struct section_context *section, struct table *table,
+                          size_t available, const char *noun, struct buffer *out);
 
 #endif

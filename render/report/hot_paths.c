@@ -64,18 +64,19 @@ static struct branches callees_of(const struct branches *hot, node_id parent)
 }
 
 /* Each line starts with a figure, so no name can close the code fence around them. */
-static void write_line(const struct rendition *r, const struct branch *branch, const char *name,
-                       struct buffer *out)
+static void write_line(const struct section_context *section, const struct branch *branch,
+                       const char *name, struct buffer *out)
 {
-    buffer_printf(out, "%6s  ", rendition_share(r, branch->total).text);
+    buffer_printf(out, "%6s  ", rendition_share(section, branch->total).text);
     buffer_repeat(out, "  ", branch->indent < DEEPEST_INDENT ? branch->indent : DEEPEST_INDENT);
-    escape_terminal(out, span_of(rendition_fit(r, name)));
+    escape_terminal(out, span_of(section_fit_name(section, name)));
     buffer_add_char(out, '\n');
 }
 
 /* Returns the number of lines. The middle of a long chain of calls that carry the same weight is
  * one line. */
-static size_t write_tree(const struct rendition *r, const struct branches *hot, struct buffer *out)
+static size_t write_tree(const struct section_context *section, const struct branches *hot,
+                         struct buffer *out)
 {
     struct branches work = {0};
     size_t lines = 0;
@@ -85,14 +86,14 @@ static size_t write_tree(const struct rendition *r, const struct branches *hot, 
                          callees.items[0].total.weight >= at.total.weight - at.total.weight / 50;
         bool shown = at.node && (!passes_on || at.chain < LONGEST_CHAIN);
         if (shown && at.chain > LONGEST_CHAIN) {
-            write_line(r, &at,
-                       profile_format(r->report->view->profile, "… %s",
+            write_line(section, &at,
+                       profile_format(section->report->view->profile, "… %s",
                                       figure_of(at.chain - LONGEST_CHAIN, "frame").text),
                        out);
             at.indent++;
         }
         if (shown)
-            write_line(r, &at, at.function->name, out);
+            write_line(section, &at, at.function->name, out);
         lines += shown;
         while (callees.count) {
             struct branch callee = callees.items[--callees.count];
@@ -110,8 +111,8 @@ static size_t write_tree(const struct rendition *r, const struct branches *hot, 
 void section_hot_paths(void *context, struct buffer *out)
 {
     static const unsigned percents[] = {1, 2, 3, 5, 10, 20, 50, 100};
-    const struct rendition *r = context;
-    const struct view *view = r->report->view;
+    const struct section_context *section = context;
+    const struct view *view = section->report->view;
     struct tree collapsed, folded;
     struct tally *view_totals = tree_totals(&view->tree);
     simplify_libraries(view, &view->tree, view_totals, &collapsed, NULL);
@@ -125,9 +126,9 @@ void section_hot_paths(void *context, struct buffer *out)
             hot_branches(view, &folded, totals,
                          (uint64_t)((double)view->total.weight * percents[step] / 100 + 0.999));
         text.size = 0;
-        size_t lines = view->total.weight ? write_tree(r, &hot, &text) : 0;
+        size_t lines = view->total.weight ? write_tree(section, &hot, &text) : 0;
         free(hot.items);
-        if (lines / 2 <= r->rows || step + 1 == COUNT_OF(percents))
+        if (lines / 2 <= section->rows || step + 1 == COUNT_OF(percents))
             break;
     }
     if (text.size)

@@ -3,10 +3,10 @@
 #include "render/report/plots.h"
 #include "render/report/sections.h"
 
-static void add_thread(const struct rendition *r, struct table *table,
+static void add_thread(const struct section_context *section, struct table *table,
                        const struct thread_usage *thread)
 {
-    table_add(table, rendition_fit(r, thread->name));
+    table_add(table, section_fit_name(section, thread->name));
     table_add_id(table, thread->tid);
 }
 
@@ -15,27 +15,27 @@ static void add_time(struct table *table, uint64_t ns)
     table_add(table, figure_weight(ns, UNIT_NANOSECONDS).text);
 }
 
-static void write_plot(const struct rendition *r, struct buffer *plot, const char *title,
-                       const char *file, struct buffer *out)
+static void write_plot(const struct section_context *section, struct buffer *plot,
+                       const char *title, const char *file, struct buffer *out)
 {
-    if (plot->size && r->html)
+    if (plot->size && section->html)
         buffer_printf(out, "<div>\n%s</div>\n\n", buffer_text(plot));
-    else if (plot->size && r->graph_file)
+    else if (plot->size && section->graph_file)
         buffer_printf(out, "![%s](%s)\n\n", title, file);
     buffer_free(plot);
 }
 
-static void write_cpus(const struct rendition *r, struct buffer *out)
+static void write_cpus(const struct section_context *section, struct buffer *out)
 {
     static const struct column columns[] = {{"CPU", COLUMN_NUMBER},
                                             {"Utilization", COLUMN_NUMBER},
                                             {"Busy", COLUMN_NUMBER},
                                             {"Idle", COLUMN_NUMBER},
                                             {0}};
-    const struct usage *usage = &r->report->usage;
-    const struct activity *activity = &r->document->profile->activity;
+    const struct usage *usage = &section->report->usage;
+    const struct activity *activity = &section->document->profile->activity;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < usage->cpus.count && i < r->rows * 4; i++) {
+    for (size_t i = 0; i < usage->cpus.count && i < section->rows * 4; i++) {
         const struct cpu_activity *cpu = usage->cpus.items[i];
         table_add_id(&table, cpu->cpu);
         table_add(&table, figure_percent(cpu->busy, activity->cpu_ns).text);
@@ -45,7 +45,7 @@ static void write_cpus(const struct rendition *r, struct buffer *out)
     }
     buffer_add_text(out, activity->some_threads ? "\n\nOnly the recorded threads count as busy.\n\n"
                                                 : "\n\n");
-    rendition_finish_table(r, &table, usage->cpus.count, "more CPU", out);
+    section_finish_table(section, &table, usage->cpus.count, "more CPU", out);
 }
 
 void section_scheduling(void *context, struct buffer *out)
@@ -57,19 +57,19 @@ void section_scheduling(void *context, struct buffer *out)
                                             {"Switches", COLUMN_NUMBER},
                                             {"Longest wait", COLUMN_NUMBER},
                                             {0}};
-    const struct rendition *r = context;
-    const struct usage *usage = &r->report->usage;
-    const struct activity *activity = &r->document->profile->activity;
+    const struct section_context *section = context;
+    const struct usage *usage = &section->report->usage;
+    const struct activity *activity = &section->document->profile->activity;
     if (!usage->scheduled.count)
         return;
     struct buffer plot = {0};
     plot_cpus(usage, activity, &plot);
     buffer_add_text(out, "## Scheduling\n\n");
-    write_plot(r, &plot, "Who ran on each CPU", CPU_PLOT_FILE, out);
+    write_plot(section, &plot, "Who ran on each CPU", CPU_PLOT_FILE, out);
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < usage->scheduled.count && i < r->rows; i++) {
+    for (size_t i = 0; i < usage->scheduled.count && i < section->rows; i++) {
         const struct thread_usage *thread = &usage->scheduled.items[i];
-        add_thread(r, &table, thread);
+        add_thread(section, &table, thread);
         add_time(&table, thread->running);
         add_time(&table, thread->waiting);
         table_add(&table, activity->roots.count ? figure_count(thread->switches).text : NULL);
@@ -77,10 +77,10 @@ void section_scheduling(void *context, struct buffer *out)
                               ? figure_weight(thread->longest_wait, UNIT_NANOSECONDS).text
                               : NULL);
     }
-    rendition_finish_table(r, &table, usage->scheduled.count, "more thread", out);
+    section_finish_table(section, &table, usage->scheduled.count, "more thread", out);
     out->size -= span_ends(buffer_span(out), "\n");
     if (usage->cpus.count)
-        write_cpus(r, out);
+        write_cpus(section, out);
 }
 
 void section_kernel_memory(void *context, struct buffer *out)
@@ -88,9 +88,9 @@ void section_kernel_memory(void *context, struct buffer *out)
     static const struct column columns[] = {{"Thread", COLUMN_NAME},      {"Tid", COLUMN_NUMBER},
                                             {"Allocated", COLUMN_NUMBER}, {"Freed", COLUMN_NUMBER},
                                             {"Net", COLUMN_NUMBER},       {0}};
-    const struct rendition *r = context;
-    const struct usages *threads = &r->report->usage.allocating;
-    const struct activity *activity = &r->document->profile->activity;
+    const struct section_context *section = context;
+    const struct usages *threads = &section->report->usage.allocating;
+    const struct activity *activity = &section->document->profile->activity;
     if (!threads->count)
         return;
     struct buffer plot = {0};
@@ -99,15 +99,15 @@ void section_kernel_memory(void *context, struct buffer *out)
     if (activity->memory || activity->peak_bytes)
         buffer_printf(out, "The peak was **%s** above the start.\n\n",
                       figure_net_bytes(activity->peak_bytes).text);
-    write_plot(r, &plot, "Net memory over time", MEMORY_PLOT_FILE, out);
+    write_plot(section, &plot, "Net memory over time", MEMORY_PLOT_FILE, out);
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < threads->count && i < r->rows; i++) {
+    for (size_t i = 0; i < threads->count && i < section->rows; i++) {
         const struct thread_usage *thread = &threads->items[i];
-        add_thread(r, &table, thread);
+        add_thread(section, &table, thread);
         table_add(&table, figure_weight(thread->allocated, UNIT_BYTES).text);
         table_add(&table, figure_weight(thread->freed, UNIT_BYTES).text);
         table_add(&table,
                   figure_net_bytes((int64_t)thread->allocated - (int64_t)thread->freed).text);
     }
-    rendition_finish_table(r, &table, threads->count, "more thread", out);
+    section_finish_table(section, &table, threads->count, "more thread", out);
 }

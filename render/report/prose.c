@@ -10,76 +10,80 @@ static bool is_notable(struct tally part, struct tally whole)
     return part.weight && part.weight >= whole.weight / 20;
 }
 
-static void write_own_finding(const struct rendition *r, const struct part *own, struct buffer *out)
+static void write_own_finding(const struct section_context *section, const struct part *own,
+                              struct buffer *out)
 {
-    const struct parts *calls = &r->report->attribution.own_calls;
+    const struct parts *calls = &section->report->attribution.own_calls;
     const struct part *call = calls->items;
     while (call->function != own->function)
         call++;
-    buffer_printf(out, "- **%s** in ", rendition_share(r, own->tally).text);
-    rendition_name(r, own->function->name, false, out);
+    buffer_printf(out, "- **%s** in ", rendition_share(section, own->tally).text);
+    section_write_name(section, own->function->name, false, out);
     if (call->other) {
-        buffer_printf(out, ", with %s in its calls to ", rendition_share(r, call->tally).text);
-        rendition_name(r, call->other->name, false, out);
+        buffer_printf(out, ", with %s in its calls to ",
+                      rendition_share(section, call->tally).text);
+        section_write_name(section, call->other->name, false, out);
     }
     buffer_add_char(out, '\n');
 }
 
 /* Where no function stands out, modules and threads still say something. */
-static void write_broad_findings(const struct rendition *r, size_t most, struct buffer *out)
+static void write_broad_findings(const struct section_context *section, size_t most,
+                                 struct buffer *out)
 {
-    const struct summary *summary = &r->report->summary;
+    const struct summary *summary = &section->report->summary;
     for (size_t i = 0; summary->modules.count > 1 && i < most && i < summary->modules.count; i++) {
         buffer_add_text(out, i ? ", " : "- By module: ");
-        rendition_name(r, summary->modules.items[i].name, false, out);
-        buffer_printf(out, " %s", rendition_share(r, summary->modules.items[i].self).text);
+        section_write_name(section, summary->modules.items[i].name, false, out);
+        buffer_printf(out, " %s", rendition_share(section, summary->modules.items[i].self).text);
     }
     buffer_repeat(out, "\n", summary->modules.count > 1);
     if (!summary->functions.count) {
         for (size_t i = 0; i < most && i < summary->threads.count; i++) {
             buffer_printf(out, "- **%s** in the thread ",
-                          rendition_share(r, summary->threads.items[i].total).text);
-            rendition_name(r, summary->threads.items[i].name, false, out);
+                          rendition_share(section, summary->threads.items[i].total).text);
+            section_write_name(section, summary->threads.items[i].name, false, out);
             buffer_add_char(out, '\n');
         }
     } else if (summary->threads.count > 1) {
         buffer_add_text(out, "- The busiest thread is ");
-        rendition_name(r, summary->threads.items[0].name, false, out);
-        buffer_printf(out, ", with %s\n", rendition_share(r, summary->threads.items[0].total).text);
+        section_write_name(section, summary->threads.items[0].name, false, out);
+        buffer_printf(out, ", with %s\n",
+                      rendition_share(section, summary->threads.items[0].total).text);
     }
 }
 
 /* By own code if that accounts for much of the weight, else by self weight. */
-static void write_findings(const struct rendition *r, struct buffer *out)
+static void write_findings(const struct section_context *section, struct buffer *out)
 {
     const size_t most = 3;
-    const struct attribution *attribution = &r->report->attribution;
-    const struct summary *summary = &r->report->summary;
-    struct tally total = r->report->view->total;
+    const struct attribution *attribution = &section->report->attribution;
+    const struct summary *summary = &section->report->summary;
+    struct tally total = section->report->view->total;
     if (attribution->own.count && attribution->outside_own.weight <= total.weight / 2) {
         for (size_t i = 0; i < most && i < attribution->own.count &&
                            (!i || attribution->own.items[i].tally.weight >= total.weight / 100);
              i++)
-            write_own_finding(r, &attribution->own.items[i], out);
+            write_own_finding(section, &attribution->own.items[i], out);
         if (is_notable(attribution->outside_own, total))
             buffer_printf(out, "- **%s** in stacks with none of your code\n",
-                          rendition_share(r, attribution->outside_own).text);
+                          rendition_share(section, attribution->outside_own).text);
         return;
     }
     for (size_t i = 0;
          i < most && i < summary->functions.count && summary->functions.items[i].self.weight; i++) {
         buffer_printf(out, "- **%s** in ",
-                      rendition_share(r, summary->functions.items[i].self).text);
-        rendition_name(r, summary->functions.items[i].function->name, false, out);
+                      rendition_share(section, summary->functions.items[i].self).text);
+        section_write_name(section, summary->functions.items[i].function->name, false, out);
         buffer_add_char(out, '\n');
     }
-    write_broad_findings(r, most, out);
+    write_broad_findings(section, most, out);
 }
 
 void section_headline(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    const struct view *view = r->report->view;
+    const struct section_context *section = context;
+    const struct view *view = section->report->view;
     if (profile_is_incomplete(view->profile))
         buffer_add_text(out, "> **Incomplete:** the recording was cut short, so these figures "
                              "cover only part of the run.\n\n");
@@ -88,24 +92,24 @@ void section_headline(void *context, struct buffer *out)
         return;
     }
     buffer_add_text(out, "Where ");
-    rendition_name(r, view->event.name, false, out);
+    section_write_name(section, view->event.name, false, out);
     buffer_printf(out, " goes (%s", figure_tally(view->total, view->unit).text);
     if (view->total.samples < view->event.total.samples)
         buffer_printf(out, "; the filters leave out %s",
                       figure_of(view->event.total.samples - view->total.samples, "sample").text);
     buffer_add_text(out, "):\n\n");
-    write_findings(r, out);
+    write_findings(section, out);
 }
 
-static void write_unnamed(const struct rendition *r, struct buffer *out)
+static void write_unnamed(const struct section_context *section, struct buffer *out)
 {
-    const struct summary *summary = &r->report->summary;
+    const struct summary *summary = &section->report->summary;
     const struct function_total *worst = summary->functions.items;
     while (worst->function->named)
         worst++;
     buffer_printf(out, "- **%s has no function name**, most of all in ",
-                  rendition_share(r, summary->unnamed).text);
-    rendition_name(r, worst->function->name, false, out);
+                  rendition_share(section, summary->unnamed).text);
+    section_write_name(section, worst->function->name, false, out);
     if (worst->function->kind == FRAME_KERNEL)
         buffer_add_text(out, ". Pass the recorded kernel's `--kallsyms` or `--vmlinux`.\n");
     else if (worst->function->kind == FRAME_JIT)
@@ -116,32 +120,32 @@ static void write_unnamed(const struct rendition *r, struct buffer *out)
                              "info` shows what was tried.\n");
 }
 
-static void write_problems(const struct rendition *r, struct buffer *out)
+static void write_problems(const struct section_context *section, struct buffer *out)
 {
-    const struct health *health = &r->report->health;
-    const struct summary *summary = &r->report->summary;
-    struct tally total = r->report->view->total;
-    uint64_t lost = profile_sum_of_inputs(r->report->view->profile).lost;
-    const char *event = r->report->view->event.name;
+    const struct health *health = &section->report->health;
+    const struct summary *summary = &section->report->summary;
+    struct tally total = section->report->view->total;
+    uint64_t lost = profile_sum_of_inputs(section->report->view->profile).lost;
+    const char *event = section->report->view->event.name;
     if (total.samples && total.samples < ENOUGH_SAMPLES && !event_is_derived(event))
         buffer_printf(out,
                       "- **Only %s**, so small shares are mostly noise. Record for longer, or "
                       "raise the rate (`-F`).\n",
                       figure_of(total.samples, "sample").text);
     if (is_notable(summary->unnamed, total))
-        write_unnamed(r, out);
+        write_unnamed(section, out);
     if (is_notable(summary->truncated, total))
         buffer_printf(out,
                       "- **%s is in truncated stacks**, so outer functions' totals are too low. "
                       "Record with `--call-graph dwarf,65528`, "
                       "or for frame pointers raise `kernel.perf_event_max_stack`.\n",
-                      rendition_share(r, summary->truncated).text);
+                      rendition_share(section, summary->truncated).text);
     if (lost && lost >= health->total.samples / 100)
         buffer_printf(out,
                       "- **The recorder lost %s**, so busy moments count for too little. Lower the "
                       "rate (`-F`), or enlarge the buffer (`-m`).\n",
                       figure_of(lost, "record").text);
-    const struct broken_stacks *stacks = &r->report->view->stacks;
+    const struct broken_stacks *stacks = &section->report->view->stacks;
     if (!stacks->has_callers && strcmp(event, ON_CPU) != 0)
         buffer_add_text(out,
                         "- **No stack has a caller.** Record with `-g` or `--call-graph dwarf`.\n");
@@ -153,7 +157,7 @@ static void write_problems(const struct rendition *r, struct buffer *out)
                       figure_percent(stacks->broken.weight, stacks->total.weight).text);
     if (is_notable(health->without_source, health->total)) {
         buffer_add_text(out, "- **No debug info** for ");
-        rendition_name(r, health->module_without_source->name, false, out);
+        section_write_name(section, health->module_without_source->name, false, out);
         buffer_add_text(out,
                         ", so it has no inlined frames or source lines. Build it with `-g`.\n");
     }
@@ -161,16 +165,17 @@ static void write_problems(const struct rendition *r, struct buffer *out)
 
 void section_health(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    const struct summary *summary = &r->report->summary;
-    if (tally_is_empty(r->report->view->total)) {
+    const struct section_context *section = context;
+    const struct summary *summary = &section->report->summary;
+    if (tally_is_empty(section->report->view->total)) {
         buffer_add_text(out, "- There are no samples.\n");
     } else {
-        write_problems(r, out);
+        write_problems(section, out);
         buffer_printf(
             out, "- Unnamed: %s. Truncated: %s. Lost: %s.\n",
-            rendition_share(r, summary->unnamed).text, rendition_share(r, summary->truncated).text,
-            figure_of(profile_sum_of_inputs(r->report->view->profile).lost, "record").text);
+            rendition_share(section, summary->unnamed).text,
+            rendition_share(section, summary->truncated).text,
+            figure_of(profile_sum_of_inputs(section->report->view->profile).lost, "record").text);
     }
     section_notes(context, out);
 }

@@ -28,16 +28,16 @@ void report_free(struct report *report)
 
 static void section_graph(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    if (r->html && r->report->view->total.weight) {
+    const struct section_context *section = context;
+    if (section->html && section->report->view->total.weight) {
         buffer_printf(out, "%s\n", GRAPH_MARK);
-        if (!r->report->summary.functions.count)
+        if (!section->report->summary.functions.count)
             return;
         buffer_add_text(out, "<div id=\"functions\">\n");
         section_all_functions(context, out);
         buffer_add_text(out, "</div>\n");
-    } else if (r->graph_file) {
-        buffer_printf(out, "![Flame graph](%s)", r->graph_file);
+    } else if (section->graph_file) {
+        buffer_printf(out, "![Flame graph](%s)", section->graph_file);
     }
 }
 

@@ -11,9 +11,10 @@ section_writer section_own_code, section_functions, section_functions_by_total,
 section_writer section_callers, section_lines, section_modules, section_threads;
 section_writer section_hot_paths, section_scheduling, section_kernel_memory;
 
-static inline struct figure rendition_share(const struct rendition *r, struct tally tally)
+static inline struct figure rendition_share(const struct section_context *section,
+                                            struct tally tally)
 {
-    return figure_percent(tally.weight, r->report->view->total.weight);
+    return figure_percent(tally.weight, section->report->view->total.weight);
 }
 
 #endif

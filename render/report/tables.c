@@ -7,19 +7,20 @@
 
 enum { BAR_CELLS = 10, PARTS_IN_A_CELL = 3, MOST_IN_PAGE_TABLE = 2000, MOST_WITH_CALLERS = 10 };
 
-static void add_name(const struct rendition *r, struct table *table, const char *name)
+static void add_name(const struct section_context *section, struct table *table, const char *name)
 {
-    table_add(table, name ? rendition_fit(r, name) : NULL);
+    table_add(table, name ? section_fit_name(section, name) : NULL);
 }
 
-static void add_share(const struct rendition *r, struct table *table, struct tally tally)
+static void add_share(const struct section_context *section, struct table *table,
+                      struct tally tally)
 {
-    table_add(table, rendition_share(r, tally).text);
+    table_add(table, rendition_share(section, tally).text);
 }
 
 /* A share, and a bar that is full for the weight of the table's first row. */
-static void add_share_and_bar(const struct rendition *r, struct table *table, struct tally tally,
-                              struct tally longest)
+static void add_share_and_bar(const struct section_context *section, struct table *table,
+                              struct tally tally, struct tally longest)
 {
     static const char *const eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
     size_t length =
@@ -28,27 +29,28 @@ static void add_share_and_bar(const struct rendition *r, struct table *table, st
             : 0;
     struct buffer bar = {0};
     buffer_repeat(&bar, "█", length / 8);
-    add_share(r, table, tally);
+    add_share(section, table, tally);
     table_printf(table, "%s%s", buffer_text(&bar), eighths[length % 8]);
     buffer_free(&bar);
 }
 
 /* The heaviest parts of one function's weight; `otherwise` names the part with no other function.
  */
-static void add_parts(const struct rendition *r, struct table *table, const struct parts *parts,
-                      const struct function *function, const char *otherwise)
+static void add_parts(const struct section_context *section, struct table *table,
+                      const struct parts *parts, const struct function *function,
+                      const char *otherwise)
 {
     struct buffer cell = {0};
     for (size_t i = 0, listed = 0; i < parts->count && listed < PARTS_IN_A_CELL; i++) {
         const struct part *part = &parts->items[i];
         if (part->function != function ||
-            (listed && part->tally.weight < r->report->view->total.weight / 1000))
+            (listed && part->tally.weight < section->report->view->total.weight / 1000))
             continue;
         buffer_add_text(&cell, listed++ ? ", " : "");
         if (part->other)
-            rendition_name(r, part->other->name, true, &cell);
+            section_write_name(section, part->other->name, true, &cell);
         buffer_printf(&cell, "%s ", part->other ? "" : otherwise);
-        escape_xml(&cell, span_of(rendition_share(r, part->tally).text));
+        escape_xml(&cell, span_of(rendition_share(section, part->tally).text));
     }
     table_add(table, buffer_text(&cell));
     buffer_free(&cell);
@@ -61,8 +63,8 @@ void section_own_code(void *context, struct buffer *out)
                                             {"Function", COLUMN_NAME},
                                             {"Spent in", COLUMN_MARKUP},
                                             {0}};
-    const struct rendition *r = context;
-    const struct attribution *attribution = &r->report->attribution;
+    const struct section_context *section = context;
+    const struct attribution *attribution = &section->report->attribution;
     if (!attribution->own.count) {
         buffer_add_text(out, "No frame was recognized as your code. `--own REGEX` says which are.");
         return;
@@ -70,17 +72,17 @@ void section_own_code(void *context, struct buffer *out)
     buffer_add_text(out,
                     "Each sample is charged to the nearest function of yours on its stack.\n\n");
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < attribution->own.count && i < r->rows; i++) {
+    for (size_t i = 0; i < attribution->own.count && i < section->rows; i++) {
         const struct part *own = &attribution->own.items[i];
-        add_share_and_bar(r, &table, own->tally, attribution->own.items[0].tally);
-        add_name(r, &table, own->function->name);
-        add_parts(r, &table, &attribution->own_calls, own->function, "itself");
+        add_share_and_bar(section, &table, own->tally, attribution->own.items[0].tally);
+        add_name(section, &table, own->function->name);
+        add_parts(section, &table, &attribution->own_calls, own->function, "itself");
     }
-    rendition_finish_table(r, &table, attribution->own.count, "more function", out);
+    section_finish_table(section, &table, attribution->own.count, "more function", out);
 }
 
-static void write_functions(const struct rendition *r, const struct summary *summary, bool by_total,
-                            struct buffer *out)
+static void write_functions(const struct section_context *section, const struct summary *summary,
+                            bool by_total, struct buffer *out)
 {
     const struct column columns[] = {{by_total ? "Total" : "Self", COLUMN_NUMBER},
                                      {"", COLUMN_BAR},
@@ -93,20 +95,20 @@ static void write_functions(const struct rendition *r, const struct summary *sum
     size_t count = 0;
     while (count < summary->functions.count && (by_total || !tally_is_empty(rows[count].self)))
         count++;
-    for (size_t i = 0; i < count && i < r->rows; i++) {
-        add_share_and_bar(r, &table, by_total ? rows[i].total : rows[i].self,
+    for (size_t i = 0; i < count && i < section->rows; i++) {
+        add_share_and_bar(section, &table, by_total ? rows[i].total : rows[i].self,
                           by_total ? rows[0].total : rows[0].self);
-        add_share(r, &table, by_total ? rows[i].self : rows[i].total);
-        add_name(r, &table, rows[i].function->name);
-        add_name(r, &table, rows[i].function->module);
+        add_share(section, &table, by_total ? rows[i].self : rows[i].total);
+        add_name(section, &table, rows[i].function->name);
+        add_name(section, &table, rows[i].function->module);
     }
-    rendition_finish_table(r, &table, count, "more function", out);
+    section_finish_table(section, &table, count, "more function", out);
 }
 
 void section_functions(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    write_functions(r, &r->report->summary, false, out);
+    const struct section_context *section = context;
+    write_functions(section, &section->report->summary, false, out);
 }
 
 /* Only the functions of the result are set; free(functions.items) releases it. */
@@ -121,9 +123,9 @@ static struct summary sorted_by_total(const struct summary *summary)
 
 void section_functions_by_total(void *context, struct buffer *out)
 {
-    const struct rendition *r = context;
-    struct summary sorted = sorted_by_total(&r->report->summary);
-    write_functions(r, &sorted, true, out);
+    const struct section_context *section = context;
+    struct summary sorted = sorted_by_total(&section->report->summary);
+    write_functions(section, &sorted, true, out);
     free(sorted.functions.items);
 }
 
@@ -144,39 +146,40 @@ void section_all_functions(void *context, struct buffer *out)
                                             {"Function", COLUMN_NAME},
                                             {"Module", COLUMN_NAME},
                                             {0}};
-    const struct rendition *r = context;
-    const struct view *view = r->report->view;
-    const struct summary *summary = &r->report->summary;
+    const struct section_context *section = context;
+    const struct view *view = section->report->view;
+    const struct summary *summary = &section->report->summary;
     struct table table = {.columns = columns};
     for (size_t i = 0; i < summary->functions.count; i++) {
         const struct function_total *row = &summary->functions.items[i];
         if (i >= MOST_IN_PAGE_TABLE && row->total.weight < view->total.weight / 200)
             continue;
-        add_sortable(&table, row->self.weight, rendition_share(r, row->self));
-        add_sortable(&table, row->total.weight, rendition_share(r, row->total));
+        add_sortable(&table, row->self.weight, rendition_share(section, row->self));
+        add_sortable(&table, row->total.weight, rendition_share(section, row->total));
         add_sortable(&table, row->self.weight, figure_weight(row->self.weight, view->unit));
         table_add(&table, row->function->name);
         table_add(&table, row->function->module);
     }
-    rendition_finish_table(r, &table, summary->functions.count, "lighter function", out);
+    section_finish_table(section, &table, summary->functions.count, "lighter function", out);
 }
 
 void section_callers(void *context, struct buffer *out)
 {
     static const struct column columns[] = {
         {"Self", COLUMN_NUMBER}, {"Function", COLUMN_NAME}, {"Called from", COLUMN_MARKUP}, {0}};
-    const struct rendition *r = context;
-    const struct summary *summary = &r->report->summary;
+    const struct section_context *section = context;
+    const struct summary *summary = &section->report->summary;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < summary->functions.count && i < r->rows && i < MOST_WITH_CALLERS &&
+    for (size_t i = 0; i < summary->functions.count && i < section->rows && i < MOST_WITH_CALLERS &&
                        summary->functions.items[i].self.weight;
          i++) {
         const struct function_total *row = &summary->functions.items[i];
-        add_share(r, &table, row->self);
-        add_name(r, &table, row->function->name);
-        add_parts(r, &table, &r->report->attribution.callers, row->function, "no recorded caller");
+        add_share(section, &table, row->self);
+        add_name(section, &table, row->function->name);
+        add_parts(section, &table, &section->report->attribution.callers, row->function,
+                  "no recorded caller");
     }
-    rendition_finish_table(r, &table, 0, "", out);
+    section_finish_table(section, &table, 0, "", out);
 }
 
 static void write_source_url(const char *pattern, struct span path, uint64_t line,
@@ -206,10 +209,10 @@ static void write_source_url(const char *pattern, struct span path, uint64_t lin
 
 /* Only a file below the source root, or own code with a relative path, is in the user's repository.
  */
-static void add_source_line(const struct rendition *r, struct table *table,
+static void add_source_line(const struct section_context *section, struct table *table,
                             const struct line_total *row)
 {
-    const struct report_options *options = r->report->options;
+    const struct report_options *options = section->report->options;
     struct span path = span_of(row->file),
                 root = span_of(options->source_root ? options->source_root : "");
     span_take_suffix(&root, "/");
@@ -222,19 +225,19 @@ static void add_source_line(const struct rendition *r, struct table *table,
         options->source_url &&
         (in_root || (row->function->own && row->path_is_whole && !span_starts(path, "/")));
     struct buffer cell = {0};
-    if (linked && r->html) {
+    if (linked && section->html) {
         buffer_add_text(&cell, "<a href=\"");
         write_source_url(options->source_url, path, row->line, &cell);
     }
-    buffer_repeat(&cell, r->html ? "\">" : "[", linked);
+    buffer_repeat(&cell, section->html ? "\">" : "[", linked);
     /* Only a link gets the relative path: otherwise a report must not depend on where it is made.
      */
-    rendition_name(r,
-                   profile_format(r->report->view->profile, "%s:%" PRIu64,
-                                  linked ? path.at : row->file, row->line),
-                   true, &cell);
-    buffer_repeat(&cell, r->html ? "</a>" : "](", linked);
-    if (linked && !r->html) {
+    section_write_name(section,
+                       profile_format(section->report->view->profile, "%s:%" PRIu64,
+                                      linked ? path.at : row->file, row->line),
+                       true, &cell);
+    buffer_repeat(&cell, section->html ? "</a>" : "](", linked);
+    if (linked && !section->html) {
         write_source_url(options->source_url, path, row->line, &cell);
         buffer_add_char(&cell, ')');
     }
@@ -249,16 +252,16 @@ void section_lines(void *context, struct buffer *out)
                                             {"Line", COLUMN_MARKUP},
                                             {"Function", COLUMN_NAME},
                                             {0}};
-    const struct rendition *r = context;
-    const struct attribution *attribution = &r->report->attribution;
+    const struct section_context *section = context;
+    const struct attribution *attribution = &section->report->attribution;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < attribution->lines.count && i < r->rows; i++) {
+    for (size_t i = 0; i < attribution->lines.count && i < section->rows; i++) {
         const struct line_total *row = &attribution->lines.items[i];
-        add_share_and_bar(r, &table, row->self, attribution->lines.items[0].self);
-        add_source_line(r, &table, row);
-        add_name(r, &table, row->function->name);
+        add_share_and_bar(section, &table, row->self, attribution->lines.items[0].self);
+        add_source_line(section, &table, row);
+        add_name(section, &table, row->function->name);
     }
-    rendition_finish_table(r, &table, attribution->lines.count, "more line", out);
+    section_finish_table(section, &table, attribution->lines.count, "more line", out);
 }
 
 void section_modules(void *context, struct buffer *out)
@@ -268,16 +271,16 @@ void section_modules(void *context, struct buffer *out)
                                             {"Total", COLUMN_NUMBER},
                                             {"Module", COLUMN_NAME},
                                             {0}};
-    const struct rendition *r = context;
-    const struct summary *summary = &r->report->summary;
+    const struct section_context *section = context;
+    const struct summary *summary = &section->report->summary;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < summary->modules.count && i < r->rows; i++) {
+    for (size_t i = 0; i < summary->modules.count && i < section->rows; i++) {
         const struct module_total *row = &summary->modules.items[i];
-        add_share_and_bar(r, &table, row->self, summary->modules.items[0].self);
-        add_share(r, &table, row->total);
-        add_name(r, &table, row->name);
+        add_share_and_bar(section, &table, row->self, summary->modules.items[0].self);
+        add_share(section, &table, row->total);
+        add_name(section, &table, row->name);
     }
-    rendition_finish_table(r, &table, summary->modules.count, "more module", out);
+    section_finish_table(section, &table, summary->modules.count, "more module", out);
 }
 
 void section_threads(void *context, struct buffer *out)
@@ -289,16 +292,16 @@ void section_threads(void *context, struct buffer *out)
                                             {"Tid", COLUMN_NUMBER},
                                             {"Samples", COLUMN_NUMBER},
                                             {0}};
-    const struct rendition *r = context;
-    const struct summary *summary = &r->report->summary;
+    const struct section_context *section = context;
+    const struct summary *summary = &section->report->summary;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < summary->threads.count && i < r->rows; i++) {
+    for (size_t i = 0; i < summary->threads.count && i < section->rows; i++) {
         const struct thread_total *row = &summary->threads.items[i];
-        add_share_and_bar(r, &table, row->total, summary->threads.items[0].total);
-        add_name(r, &table, row->name);
+        add_share_and_bar(section, &table, row->total, summary->threads.items[0].total);
+        add_name(section, &table, row->name);
         table_add_id(&table, row->pid);
         table_add_id(&table, row->tid);
         table_add(&table, figure_count(row->total.samples).text);
     }
-    rendition_finish_table(r, &table, summary->threads.count, "more thread", out);
+    section_finish_table(section, &table, summary->threads.count, "more thread", out);
 }

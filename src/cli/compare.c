@@ -15,16 +15,16 @@ static const struct bundle_file FILES[] = {
 
 struct intake {
     const struct settings *settings;
-    struct pool *pool;
+    struct run_set *run_set;
     enum side side;
 };
 
 /* Where a run has several events, the one that the runs before it have. */
-static const char *event_for(struct profile *profile, const struct pool *pool)
+static const char *event_for(struct profile *profile, const struct run_set *run_set)
 {
     struct event_choice choice;
     struct error ignored;
-    const char *known = pool->view.event.name, *found = NULL;
+    const char *known = run_set->view.event.name, *found = NULL;
     if (!known || !event_choose(profile, NULL, &choice, &ignored))
         return NULL;
     for (size_t i = 0; choice.name && !event_names_agree(choice.name, known) && !found &&
@@ -46,12 +46,12 @@ static bool add_run(void *context, struct profile *profile, struct error *err)
         options.event = NULL;
         options.weigh_samples = false;
     } else if (!options.event) {
-        options.event = event_for(profile, intake->pool);
+        options.event = event_for(profile, intake->run_set);
     }
     struct view view;
     if (!view_build(&view, profile, &options, err))
         return false;
-    bool ok = pool_add(intake->pool, intake->side, &view, err);
+    bool ok = run_set_add(intake->run_set, intake->side, &view, err);
     view_free(&view);
     if (intake->settings->is_two_columns)
         intake->side = HEAD;
@@ -70,14 +70,14 @@ static const char *label_of(const struct settings *settings, const struct text_l
     return profile_text(profile, settings->redact ? span_basename(path) : path);
 }
 
-static bool read_sides(struct job *job, const struct text_list *sides, struct pool *pool,
+static bool read_sides(struct job *job, const struct text_list *sides, struct run_set *run_set,
                        struct error *err)
 {
     const struct settings *settings = job->settings;
-    struct intake intake = {settings, pool, BASE};
+    struct intake intake = {settings, run_set, BASE};
     struct input_visitor visitor = {add_run, &intake};
     for (enum side side = BASE; side < SIDES; side++)
-        pool->labels[side] = label_of(settings, &sides[side], side, &pool->profile);
+        run_set->labels[side] = label_of(settings, &sides[side], side, &run_set->profile);
     if (settings->is_two_columns)
         return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
     if (!input_read_each(&job->profile, &sides[BASE], &settings->input, &visitor, err))
@@ -92,7 +92,7 @@ static bool render(const struct bundle *bundle, enum output_format format, struc
     const struct settings *settings = bundle->settings;
     const struct comparison *comparison = bundle->document.comparison;
     if (format == OUTPUT_SVG)
-        return !comparison->pool->view.total.weight ||
+        return !comparison->run_set->view.total.weight ||
                svg_write_comparison(comparison, &settings->graph, &settings->templates, out, err);
     diff_write_json(comparison, bundle->document.checks,
                     settings->limit ? settings->limit : SIZE_MAX, out);
@@ -108,7 +108,7 @@ static void apply_gate(struct job *job, const struct comparison *comparison)
                 100 * growth(worst->change) / comparison->whole.before);
     else if (job->settings->gate && comparison->total_fails)
         job_say("regression: everything is %.0f%% slower",
-                100 * (comparison->yardstick.speeds.alike - 1));
+                100 * (comparison->noise_model.speeds.alike - 1));
     else if (job->settings->input.collect.strict && comparison->verdict == VERDICT_INCONCLUSIVE)
         job_say("inconclusive: %s", comparison->reason);
     else
@@ -116,14 +116,14 @@ static void apply_gate(struct job *job, const struct comparison *comparison)
     job->status = EXIT_GATE_FAILED;
 }
 
-static bool conclude(struct job *job, struct pool *pool, const struct destination *destinations,
-                     struct error *err)
+static bool conclude(struct job *job, struct run_set *run_set,
+                     const struct destination *destinations, struct error *err)
 {
     const struct settings *settings = job->settings;
     struct comparison comparison;
-    comparison_build(&comparison, pool, &settings->compare);
+    comparison_build(&comparison, run_set, &settings->compare);
     struct checks checks = comparison_check(&comparison, &settings->checks);
-    struct report_options options = bundle_options(settings, &pool->profile);
+    struct report_options options = bundle_options(settings, &run_set->profile);
     struct bundle bundle = {settings, FILES,
                             diff_document(&comparison, &checks, &options, &settings->templates),
                             render};
@@ -132,7 +132,7 @@ static bool conclude(struct job *job, struct pool *pool, const struct destinatio
         ok = bundle_write(&bundle, destinations->path, destinations->format, err);
     progress_stop(&job->progress);
     if (ok) {
-        job_print_notes(&pool->profile);
+        job_print_notes(&run_set->profile);
         job_apply_checks(job, &checks);
         apply_gate(job, &comparison);
     }
@@ -144,14 +144,14 @@ static bool conclude(struct job *job, struct pool *pool, const struct destinatio
 bool compare_sides(struct job *job, const struct text_list sides[SIDES],
                    const struct destination *destinations, struct error *err)
 {
-    struct pool pool;
-    pool_init(&pool);
+    struct run_set run_set;
+    run_set_init(&run_set);
     progress_start(&job->progress);
-    bool ok = read_sides(job, sides, &pool, err);
+    bool ok = read_sides(job, sides, &run_set, err);
     progress_end_reading(&job->progress, destinations[destinations[1].path ? 1 : 0].path);
     if (ok)
-        pool_finish(&pool);
-    ok = ok && conclude(job, &pool, destinations, err);
-    pool_free(&pool);
+        run_set_finish(&run_set);
+    ok = ok && conclude(job, &run_set, destinations, err);
+    run_set_free(&run_set);
     return ok;
 }

@@ -56,7 +56,7 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
     struct stack *stack = &symbolizer->stack;
     struct process *process = thread->process;
     if (process->jit && jit_code_advance(process->jit, &symbolizer->resolver.context, record->time))
-        maps_invalidate(&symbolizer->processes.pool, &process->maps);
+        maps_invalidate(&symbolizer->processes.allocator, &process->maps);
     stack_read_sample(stack, thread, sample);
     symbolizer->samples++;
     symbolizer->samples_without_chain +=

@@ -10,18 +10,18 @@ enum { ADDRESSES = 200, TABLES = 6 };
 /* The reference is an array that holds, for each address, the number of the mapping there. */
 Test(maps, agree_with_a_plain_array_through_random_maps_and_forks)
 {
-    struct map_pool pool = {0};
+    struct map_allocator allocator = {0};
     struct map_table tables[TABLES];
     static uint64_t expected[TABLES][ADDRESSES];
     for (int i = 0; i < TABLES; i++)
-        tables[i] = maps_empty(&pool);
+        tables[i] = maps_empty(&allocator);
     unsigned seed = 1;
     for (uint64_t number = 1; number < 3000; number++) {
         int at = rand_r(&seed) % TABLES, other = rand_r(&seed) % TABLES;
         uint64_t start = rand_r(&seed) % (ADDRESSES - 40),
                  end = start + 1 + rand_r(&seed) % (number % 7 ? 6 : 40);
         if (number % 10 == 0 && at != other) {
-            tables[at] = maps_fork(&pool, &tables[other]);
+            tables[at] = maps_fork(&allocator, &tables[other]);
             memcpy(expected[at], expected[other], sizeof expected[at]);
         }
         uint32_t version = tables[at].version;
@@ -30,7 +30,8 @@ Test(maps, agree_with_a_plain_array_through_random_maps_and_forks)
             covers |= expected[at][address] != 0;
             expected[at][address] = number;
         }
-        bool replaced = maps_add(&pool, &tables[at], &(struct mapping){start, end, number}) != NULL;
+        bool replaced =
+            maps_add(&allocator, &tables[at], &(struct mapping){start, end, number}) != NULL;
         cr_assert(replaced == covers && (tables[at].version != version) == covers);
         for (int cell = 0; cell < TABLES * ADDRESSES; cell++) {
             const struct mapping *found = maps_find(&tables[cell / ADDRESSES], cell % ADDRESSES);
@@ -39,7 +40,7 @@ Test(maps, agree_with_a_plain_array_through_random_maps_and_forks)
                                cell % ADDRESSES, (int)number);
         }
     }
-    arena_free(&pool.arena);
+    arena_free(&allocator.arena);
 }
 
 static const char *name_at(const struct symbol_table *table, uint64_t address)

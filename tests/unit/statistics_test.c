@@ -66,7 +66,8 @@ static uint64_t poisson(double mean)
 }
 
 /* A run of about 5,000 samples, on a machine whose speed varies by 7% and each function by 2%. */
-static void simulate_run(struct pool *pool, enum side side, const double *percents, double added)
+static void simulate_run(struct run_set *run_set, enum side side, const double *percents,
+                         double added)
 {
     struct profile profile;
     struct collector collector;
@@ -87,7 +88,7 @@ static void simulate_run(struct pool *pool, enum side side, const double *percen
     }
     struct view view;
     cr_assert(collector_finish(&collector, &err) && view_build(&view, &profile, &plain, &err) &&
-              pool_add(pool, side, &view, &err));
+              run_set_add(run_set, side, &view, &err));
     collector_free(&collector);
     view_free(&view);
     profile_free(&profile);
@@ -99,20 +100,20 @@ static double failure_rate(const double *percents, size_t runs, double added)
     const size_t trials = added > 0 ? 200 : 1000;
     size_t failures = 0;
     for (size_t trial = 0; trial < trials; trial++) {
-        struct pool pool;
+        struct run_set run_set;
         struct comparison comparison;
         struct compare_options options = {.threshold = 1, .gate_total = 25};
-        pool_init(&pool);
+        run_set_init(&run_set);
         for (size_t i = 0; i < 2 * runs; i++)
-            simulate_run(&pool, i < runs ? BASE : HEAD, percents, i < runs ? 0 : added);
-        pool_finish(&pool);
-        comparison_build(&comparison, &pool, &options);
+            simulate_run(&run_set, i < runs ? BASE : HEAD, percents, i < runs ? 0 : added);
+        run_set_finish(&run_set);
+        comparison_build(&comparison, &run_set, &options);
         failures += added > 0
                         ? comparison.regressions.count &&
                               strcmp(comparison.regressions.items[0].row->function->name, "f0") == 0
                         : comparison.verdict == VERDICT_REGRESSION;
         comparison_free(&comparison);
-        pool_free(&pool);
+        run_set_free(&run_set);
     }
     return 100.0 * (double)failures / (double)trials;
 }

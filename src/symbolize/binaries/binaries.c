@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "src/symbolize/android/apk.h"
-#include "src/symbolize/binaries/places.h"
+#include "src/symbolize/binaries/candidates.h"
 
 struct last_file {
     uint64_t path, device; /* The key; the first is the index of an interned text. */
@@ -29,13 +29,13 @@ void binaries_free(struct binaries *binaries)
 /* simpleperf does this on the device, where it can read the archive. We can if the user has it. */
 static void look_inside_apk(const struct symbol_context *context, struct mmap_record *mmap)
 {
-    struct places places = {0};
-    places_of_file(context, mmap->path, &(struct build_id){0}, &places);
+    struct candidates candidates = {0};
+    candidates_of_file(context, mmap->path, &(struct build_id){0}, &candidates);
     struct mapped_file archive = {0};
     struct error ignored;
-    for (size_t i = 0; i < places.count && !archive.bytes.at; i++)
-        if (places.items[i].chosen)
-            mapped_file_open(&archive, places.items[i].path, &ignored);
+    for (size_t i = 0; i < candidates.count && !archive.bytes.at; i++)
+        if (candidates.items[i].chosen)
+            mapped_file_open(&archive, candidates.items[i].path, &ignored);
     struct apk_entry entry;
     if (apk_find_by_offset(archive.bytes, mmap->offset, &entry) &&
         span_starts(entry.bytes, ELFMAG)) {
@@ -45,7 +45,7 @@ static void look_inside_apk(const struct symbol_context *context, struct mmap_re
                                             (int)entry.name.size, entry.name.at));
     }
     mapped_file_close(&archive);
-    free(places.items);
+    free(candidates.items);
 }
 
 struct binary *binaries_add(struct binaries *binaries, struct record *record)

@@ -14,10 +14,10 @@ enum origin context_origin(const struct symbol_context *context)
     return host && kernel ? ORIGIN_HERE : ORIGIN_UNSTATED;
 }
 
-void context_refuse(const struct symbol_context *context, struct module *module, const char *place,
-                    const char *verdict)
+void context_refuse(const struct symbol_context *context, struct module *module,
+                    const char *candidate, const char *verdict)
 {
     struct profile *profile = context->profile;
-    profile_add_attempt(profile, module, profile_text(profile, span_of(place)),
+    profile_add_attempt(profile, module, profile_text(profile, span_of(candidate)),
                         profile_text(profile, span_of(verdict)));
 }

@@ -29,8 +29,8 @@ enum origin { ORIGIN_UNSTATED, ORIGIN_HERE, ORIGIN_ELSEWHERE };
 /* Whether the recording's host name and kernel release are this machine's. */
 enum origin context_origin(const struct symbol_context *context);
 
-/* Records that `place` did not give the module's symbols, and why. */
-void context_refuse(const struct symbol_context *context, struct module *module, const char *place,
-                    const char *verdict);
+/* Records that `candidate` did not give the module's symbols, and why. */
+void context_refuse(const struct symbol_context *context, struct module *module,
+                    const char *candidate, const char *verdict);
 
 #endif

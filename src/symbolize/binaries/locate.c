@@ -58,11 +58,11 @@ static const char *doubt_image(const struct search *search, const struct image *
     return chosen ? NULL : doubt_identity(search, &image->file.file);
 }
 
-static void refuse(struct search *search, const struct image *image, struct place place,
+static void refuse(struct search *search, const struct image *image, struct candidate candidate,
                    const char *verdict)
 {
-    if (!(image->absent && place.guess))
-        context_refuse(search->context, search->binary->module, place.path, verdict);
+    if (!(image->absent && candidate.guess))
+        context_refuse(search->context, search->binary->module, candidate.path, verdict);
     if (!image->absent && !search->doubted) {
         search->doubted = image;
         search->doubt = verdict;
@@ -70,14 +70,14 @@ static void refuse(struct search *search, const struct image *image, struct plac
 }
 
 /* Prefers a file with code, which unwinding needs, to one with only debug information. */
-static struct image *find_trusted(struct search *search, const struct places *places)
+static struct image *find_trusted(struct search *search, const struct candidates *candidates)
 {
     struct image *found = NULL;
-    for (size_t i = 0; i < places->count && !(found && found->file.has_code); i++) {
-        struct image *image = images_open(search->context->images, places->items[i].path);
-        const char *verdict = doubt_image(search, image, places->items[i].chosen);
+    for (size_t i = 0; i < candidates->count && !(found && found->file.has_code); i++) {
+        struct image *image = images_open(search->context->images, candidates->items[i].path);
+        const char *verdict = doubt_image(search, image, candidates->items[i].chosen);
         if (verdict)
-            refuse(search, image, places->items[i], verdict);
+            refuse(search, image, candidates->items[i], verdict);
         else if (!found || image->file.has_code)
             found = image;
     }
@@ -109,38 +109,40 @@ static const char *doubt_debug_file(struct profile *profile, const struct image 
 }
 
 /* `copies` are the places of the binary itself, of which another may hold it unstripped. */
-static void find_debug_file(struct search *search, struct image *image, const struct places *copies)
+static void find_debug_file(struct search *search, struct image *image,
+                            const struct candidates *copies)
 {
     const struct symbol_context *context = search->context;
-    struct places places = {0};
+    struct candidates candidates = {0};
     uint32_t crc = 0;
     struct span link = read_debug_link(image, &crc);
     for (size_t i = 0; image->file.build_id.size && i < copies->count; i++)
-        ARRAY_PUSH(places, (struct place){copies->items[i].path, false, true});
-    places_of_debug_file(context, &image->file.build_id, &places);
+        ARRAY_PUSH(candidates, (struct candidate){copies->items[i].path, false, true});
+    candidates_of_debug_file(context, &image->file.build_id, &candidates);
     if (link.size)
-        places_of_debug_link(context, image, span_of(search->binary->path), link, &places);
+        candidates_of_debug_link(context, image, span_of(search->binary->path), link, &candidates);
 
-    for (size_t i = 0; i < places.count && !(image->debug && image_has_dwarf(image->debug)); i++) {
-        struct image *debug = images_open(context->images, places.items[i].path);
+    for (size_t i = 0; i < candidates.count && !(image->debug && image_has_dwarf(image->debug));
+         i++) {
+        struct image *debug = images_open(context->images, candidates.items[i].path);
         const char *verdict =
             debug == image ? NULL : doubt_debug_file(context->profile, image, debug, crc);
         if (verdict)
-            refuse(search, debug, places.items[i], verdict);
+            refuse(search, debug, candidates.items[i], verdict);
         else if (debug != image &&
                  (image_has_dwarf(debug) || (image_has_symtab(debug) && !image_has_symtab(image))))
             image->debug = debug;
     }
-    free(places.items);
+    free(candidates.items);
 }
 
 struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
-                           const struct places *places)
+                           const struct candidates *candidates)
 {
     struct search search = {.context = context, .binary = binary};
-    struct image *image = find_trusted(&search, places);
+    struct image *image = find_trusted(&search, candidates);
     if (image && !image->debug_searched && !image_has_dwarf(image))
-        find_debug_file(&search, image, places);
+        find_debug_file(&search, image, candidates);
     if (image) {
         image->debug_searched = true;
     } else if (search.doubted) {
@@ -152,12 +154,12 @@ struct image *locate_among(const struct symbol_context *context, const struct bi
 
 /* The vdso has no file, but this process has the running kernel's for 64-bit programs. */
 static void add_running_vdso(const struct symbol_context *context, const struct binary *binary,
-                             struct places *places)
+                             struct candidates *candidates)
 {
     struct image *running = images_open(context->images, RUNNING_VDSO);
     if (binary->build_id.size ? build_id_equal(&binary->build_id, &running->file.build_id)
                               : context_origin(context) == ORIGIN_HERE && !binary->narrow)
-        ARRAY_PUSH(*places, (struct place){running->path, true, true});
+        ARRAY_PUSH(*candidates, (struct candidate){running->path, true, true});
 }
 
 struct image *locate_binary(const struct symbol_context *context, const struct binary *binary)
@@ -176,12 +178,12 @@ struct image *locate_binary(const struct symbol_context *context, const struct b
                        "it was deleted, and no build id was recorded");
         return NULL;
     }
-    struct places places = {0};
+    struct candidates candidates = {0};
     if (binary->kind == BINARY_VDSO)
-        add_running_vdso(context, binary, &places);
-    places_of_file(context, path, &binary->build_id, &places);
-    places_of_debug_file(context, &binary->build_id, &places);
-    struct image *image = locate_among(context, binary, &places);
-    free(places.items);
+        add_running_vdso(context, binary, &candidates);
+    candidates_of_file(context, path, &binary->build_id, &candidates);
+    candidates_of_debug_file(context, &binary->build_id, &candidates);
+    struct image *image = locate_among(context, binary, &candidates);
+    free(candidates.items);
     return image;
 }

@@ -6,7 +6,7 @@
 #define FLAMEFOLD_SYMBOLIZE_BINARIES_LOCATE_H
 
 #include "src/symbolize/binaries/binary.h"
-#include "src/symbolize/binaries/places.h"
+#include "src/symbolize/binaries/candidates.h"
 
 /* The image, or NULL. Each place refused is recorded in the binary's module, and a file that is
  * there but is another build also gets a warning. */
@@ -14,6 +14,6 @@ struct image *locate_binary(const struct symbol_context *context, const struct b
 
 /* The same, among the given places only. */
 struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
-                           const struct places *places);
+                           const struct candidates *candidates);
 
 #endif

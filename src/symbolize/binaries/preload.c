@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "src/symbolize/binaries/places.h"
+#include "src/symbolize/binaries/candidates.h"
 
 /* No sample may land in a listed file, so little more is risked on them than the time that would go
  * on waiting for the kernel. */
@@ -24,11 +24,11 @@ static void preload_debug_info(const struct symbol_context *context,
 {
     if (strcmp(listed->path, KERNEL_PATH) == 0)
         return;
-    struct places places = {0};
-    places_of_file(context, span_of(listed->path), &listed->id, &places);
-    places_of_debug_file(context, &listed->id, &places);
-    for (size_t i = 0; i < places.count; i++) {
-        struct image *image = images_open(context->images, places.items[i].path);
+    struct candidates candidates = {0};
+    candidates_of_file(context, span_of(listed->path), &listed->id, &candidates);
+    candidates_of_debug_file(context, &listed->id, &candidates);
+    for (size_t i = 0; i < candidates.count; i++) {
+        struct image *image = images_open(context->images, candidates.items[i].path);
         if (!image->problem && build_id_equal(&image->file.build_id, &listed->id) &&
             image_has_dwarf(image)) {
             if (image->file.bytes.size <= LARGEST_PRELOADED)
@@ -36,7 +36,7 @@ static void preload_debug_info(const struct symbol_context *context,
             break;
         }
     }
-    free(places.items);
+    free(candidates.items);
 }
 
 void preload_symbols(struct resolver *resolver)

@@ -6,7 +6,7 @@
 #include "aggregate/base/cursor.h"
 #include "aggregate/base/path.h"
 #include "src/symbolize/binaries/binary.h"
-#include "src/symbolize/binaries/places.h"
+#include "src/symbolize/binaries/candidates.h"
 
 enum {
     DUMP_MAGIC = 0x4a695444,
@@ -29,7 +29,7 @@ static bool add_code(struct jit_code *code, uint64_t start, uint64_t size, struc
     struct mapping range = {.start = start, .end = start + size, .offset = code->names.count};
     if (range.end <= range.start)
         return false;
-    const struct mapping *covered = maps_add(&code->pool, &code->table, &range);
+    const struct mapping *covered = maps_add(&code->allocator, &code->table, &range);
     bool renamed = covered && !span_equal(code->names.items[covered->offset], name);
     ARRAY_PUSH(code->names, renamed && ambiguous ? span_head(name, 0) : name);
     return covered != NULL;
@@ -104,33 +104,33 @@ static const char *start_dump(struct jit_code *code, const struct symbol_context
 static bool open_file(struct jit_code *code, const struct symbol_context *context,
                       struct module *anonymous, const char *path, bool is_dump)
 {
-    code->table = maps_empty(&code->pool);
-    struct places places = {0};
-    places_of_file(context, span_of(path), &(struct build_id){0}, &places);
+    code->table = maps_empty(&code->allocator);
+    struct candidates candidates = {0};
+    candidates_of_file(context, span_of(path), &(struct build_id){0}, &candidates);
     if (context->directory)
-        ARRAY_PUSH(places,
-                   (struct place){path_below(&context->profile->texts, span_of(context->directory),
-                                             span_basename(span_of(path))),
-                                  true, true});
-    for (size_t i = 0; i < places.count && !code->module; i++) {
-        struct place place = places.items[i];
+        ARRAY_PUSH(candidates, (struct candidate){path_below(&context->profile->texts,
+                                                             span_of(context->directory),
+                                                             span_basename(span_of(path))),
+                                                  true, true});
+    for (size_t i = 0; i < candidates.count && !code->module; i++) {
+        struct candidate candidate = candidates.items[i];
         struct error err;
-        const char *verdict = mapped_file_open(&code->file, place.path, &err) ? NULL : err.text;
-        if (!verdict && !place.chosen && context_origin(context) == ORIGIN_ELSEWHERE)
+        const char *verdict = mapped_file_open(&code->file, candidate.path, &err) ? NULL : err.text;
+        if (!verdict && !candidate.chosen && context_origin(context) == ORIGIN_ELSEWHERE)
             verdict = "the recording was made on another machine";
         if (!verdict && is_dump)
             verdict = start_dump(code, context);
         if (verdict) {
             mapped_file_close(&code->file);
-            if (anonymous && !place.guess)
-                context_refuse(context, anonymous, place.path, verdict);
+            if (anonymous && !candidate.guess)
+                context_refuse(context, anonymous, candidate.path, verdict);
             continue;
         }
         /* One name for every process, so that a function is the same frame in each. */
         code->module = module_for_path(context->profile, span_of(JIT_PATH), NULL);
-        code->module->symbols = place.path;
+        code->module->symbols = candidate.path;
     }
-    free(places.items);
+    free(candidates.items);
     return code->module != NULL;
 }
 
@@ -160,7 +160,7 @@ struct span jit_code_name(struct jit_code *code, const struct symbol_context *co
 void jit_code_free(struct jit_code *code)
 {
     mapped_file_close(&code->file);
-    arena_free(&code->pool.arena);
+    arena_free(&code->allocator.arena);
     free(code->names.items);
     flat_table_free(&code->by_index);
 }

@@ -14,7 +14,7 @@ struct jit_code {
     bool dump_searched, map_searched;
     struct module *module; /* NULL if no file was found. */
     struct mapped_file file;
-    struct map_pool pool;
+    struct map_allocator allocator;
     struct map_table table; /* A mapping's offset indexes `names`. */
     ARRAY(struct span) names;
 

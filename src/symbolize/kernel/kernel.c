@@ -136,7 +136,8 @@ static void try_running_kernel(struct kernel *kernel, const struct symbol_contex
 /* perf record keeps a copy by build id, which may come from any boot of that kernel. */
 static void try_cached_kallsyms(struct kernel *kernel, const struct symbol_context *context)
 {
-    const char *path = places_in_perf_cache(context, &kernel->image.binary->build_id, "kallsyms");
+    const char *path =
+        candidates_in_perf_cache(context, &kernel->image.binary->build_id, "kallsyms");
     if (path && load_kallsyms(kernel, context, path) && !can_relocate(kernel, kernel->reference)) {
         forget_kallsyms(kernel);
         context_refuse(context, kernel->image.binary->module, path, PLACE_UNKNOWN);
@@ -152,8 +153,9 @@ static void try_kcore_directory(struct kernel *kernel, const struct symbol_conte
         load_kallsyms(kernel, context, path);
 }
 
-static void list_vmlinux_places(const struct kernel *kernel, const struct symbol_context *context,
-                                struct places *places)
+static void list_vmlinux_candidates(const struct kernel *kernel,
+                                    const struct symbol_context *context,
+                                    struct candidates *candidates)
 {
     static const char *const homes[][2] = {{"/usr/lib/debug/boot/vmlinux-", ""},
                                            {"/usr/lib/debug/lib/modules/", "/vmlinux"},
@@ -162,28 +164,29 @@ static void list_vmlinux_places(const struct kernel *kernel, const struct symbol
     const struct build_id *id = &kernel->image.binary->build_id;
     const char *release = context->collector->input.facts[FACT_KERNEL],
                *root = context->options->symfs;
-    places_of_file(context, span_of("vmlinux"), id, places);
-    places_of_debug_file(context, id, places);
+    candidates_of_file(context, span_of("vmlinux"), id, candidates);
+    candidates_of_debug_file(context, id, candidates);
     for (size_t i = 0; release && id->size && i < COUNT_OF(homes); i++) {
         const char *path =
             profile_format(context->profile, "%s%s%s", homes[i][0], release, homes[i][1]);
-        ARRAY_PUSH(*places, (struct place){path_below(&context->profile->texts,
-                                                      span_of(root ? root : ""), span_of(path)),
-                                           false, true});
+        ARRAY_PUSH(*candidates,
+                   (struct candidate){path_below(&context->profile->texts,
+                                                 span_of(root ? root : ""), span_of(path)),
+                                      false, true});
     }
 }
 
 static void find_vmlinux(struct kernel *kernel, const struct symbol_context *context)
 {
-    struct places places = {0};
+    struct candidates candidates = {0};
     if (context->options->vmlinux)
-        ARRAY_PUSH(places, (struct place){
-                               profile_text(context->profile, span_of(context->options->vmlinux)),
-                               true, false});
+        ARRAY_PUSH(candidates, (struct candidate){profile_text(context->profile,
+                                                               span_of(context->options->vmlinux)),
+                                                  true, false});
     else
-        list_vmlinux_places(kernel, context, &places);
-    struct image *image = locate_among(context, kernel->image.binary, &places);
-    free(places.items);
+        list_vmlinux_candidates(kernel, context, &candidates);
+    struct image *image = locate_among(context, kernel->image.binary, &candidates);
+    free(candidates.items);
     if (!image)
         return;
     /* simpleperf names no symbol, and starts its mapping where the code does. */

@@ -11,32 +11,32 @@ struct map_node {
 };
 
 struct editor {
-    struct map_pool *pool;
+    struct map_allocator *allocator;
     uint32_t owner;
 };
 
-struct map_table maps_empty(struct map_pool *pool)
+struct map_table maps_empty(struct map_allocator *allocator)
 {
-    uint32_t stamp = ++pool->stamps;
+    uint32_t stamp = ++allocator->stamps;
     return (struct map_table){.owner = stamp, .version = stamp};
 }
 
-void maps_invalidate(struct map_pool *pool, struct map_table *table)
+void maps_invalidate(struct map_allocator *allocator, struct map_table *table)
 {
-    table->version = ++pool->stamps;
+    table->version = ++allocator->stamps;
 }
 
-struct map_table maps_fork(struct map_pool *pool, struct map_table *parent)
+struct map_table maps_fork(struct map_allocator *allocator, struct map_table *parent)
 {
-    struct map_table child = maps_empty(pool);
+    struct map_table child = maps_empty(allocator);
     child.root = parent->root;
-    parent->owner = ++pool->stamps;
+    parent->owner = ++allocator->stamps;
     return child;
 }
 
 static struct map_node *new_node(struct editor editor, struct map_node contents)
 {
-    struct map_node *node = arena_alloc(&editor.pool->arena, sizeof *node);
+    struct map_node *node = arena_alloc(&editor.allocator->arena, sizeof *node);
     *node = contents;
     node->owner = editor.owner;
     return node;
@@ -90,7 +90,7 @@ static struct map_node *append(struct editor editor, struct map_node *tree, uint
                                uint64_t end, const struct mapping *mapping)
 {
     struct map_node piece = {.start = start, .end = end, .mapping = mapping};
-    piece.priority = (uint32_t)hash_integer(++editor.pool->priorities);
+    piece.priority = (uint32_t)hash_integer(++editor.allocator->priorities);
     return join(editor, tree, new_node(editor, piece));
 }
 
@@ -108,16 +108,16 @@ static struct map_node piece_at(const struct map_table *table, uint64_t address)
     return piece ? *piece : (struct map_node){.start = address};
 }
 
-const struct mapping *maps_add(struct map_pool *pool, struct map_table *table,
+const struct mapping *maps_add(struct map_allocator *allocator, struct map_table *table,
                                const struct mapping *mapping)
 {
-    struct editor editor = {pool, table->owner};
-    struct mapping *copy = arena_alloc(&pool->arena, sizeof *copy);
+    struct editor editor = {allocator, table->owner};
+    struct mapping *copy = arena_alloc(&allocator->arena, sizeof *copy);
     *copy = *mapping;
     const struct map_node *covered = find_piece(table->root, copy->start, copy->end - 1);
     const struct mapping *replaced = covered ? covered->mapping : NULL;
     if (replaced)
-        maps_invalidate(pool, table);
+        maps_invalidate(allocator, table);
 
     /* The pieces at either end are taken out whole; what sticks out of them is put back. */
     struct map_node first = piece_at(table, copy->start), last = piece_at(table, copy->end - 1);

@@ -19,7 +19,7 @@ struct mapping {
 };
 
 /* Owns the nodes of any number of tables. All zeros is a new one; free its arena. */
-struct map_pool {
+struct map_allocator {
     struct arena arena;
     uint64_t priorities;
     uint32_t stamps;
@@ -28,19 +28,19 @@ struct map_pool {
 struct map_table {
     struct map_node *root;
     uint32_t owner; /* Nodes with another stamp are shared, and copied before a change. */
-    /* No other table of the pool has this number, and it changes whenever an address that had a
-     * mapping gets a different one. That makes it a key for caches. Never 0. */
+    /* No other table of the allocator has this number, and it changes whenever an address that had
+     * a mapping gets a different one. That makes it a key for caches. Never 0. */
     uint32_t version;
 };
 
-struct map_table maps_empty(struct map_pool *pool);
+struct map_table maps_empty(struct map_allocator *allocator);
 /* Gives the table a new version, as when what its addresses mean has changed. */
-void maps_invalidate(struct map_pool *pool, struct map_table *table);
+void maps_invalidate(struct map_allocator *allocator, struct map_table *table);
 
-struct map_table maps_fork(struct map_pool *pool, struct map_table *parent);
+struct map_table maps_fork(struct map_allocator *allocator, struct map_table *parent);
 
 /* Lays a copy of a non-empty mapping over the table. Returns one that it covers, or NULL. */
-const struct mapping *maps_add(struct map_pool *pool, struct map_table *table,
+const struct mapping *maps_add(struct map_allocator *allocator, struct map_table *table,
                                const struct mapping *mapping);
 
 const struct mapping *maps_find(const struct map_table *table, uint64_t address);

@@ -7,8 +7,8 @@
 void processes_init(struct processes *processes, struct collector *collector)
 {
     *processes = (struct processes){.collector = collector};
-    processes->kernel_image = maps_empty(&processes->pool);
-    processes->kernel_modules = maps_empty(&processes->pool);
+    processes->kernel_image = maps_empty(&processes->allocator);
+    processes->kernel_modules = maps_empty(&processes->allocator);
 }
 
 void processes_free(struct processes *processes)
@@ -18,7 +18,7 @@ void processes_free(struct processes *processes)
     free(processes->jit_codes.items);
     registry_free(&processes->by_pid);
     registry_free(&processes->threads);
-    arena_free(&processes->pool.arena);
+    arena_free(&processes->allocator.arena);
 }
 
 static void list_process(struct processes *processes, struct process *process, int32_t parent,
@@ -41,7 +41,7 @@ static struct process *find_process(struct processes *processes, int32_t pid)
 {
     struct process *process = intern_process(processes, pid);
     if (!process->maps.version) {
-        process->maps = maps_empty(&processes->pool);
+        process->maps = maps_empty(&processes->allocator);
         list_process(processes, process, NO_ID, false);
     }
     return process;
@@ -68,8 +68,8 @@ void processes_fork(struct processes *processes, const struct record *record)
         *child = (struct process){
             .pid = record->pid,
             .name = parent.name,
-            .maps = fork->made_up ? maps_empty(&processes->pool)
-                                  : maps_fork(&processes->pool, &parent.process->maps),
+            .maps = fork->made_up ? maps_empty(&processes->allocator)
+                                  : maps_fork(&processes->allocator, &parent.process->maps),
         };
         list_process(processes, child, fork->parent_pid, false);
     }
@@ -88,7 +88,7 @@ void processes_comm(struct processes *processes, const struct record *record)
         /* The event can come twice, once for each recorded event; the second finds no maps. */
         if (process->maps.root)
             process->maps_before_exec = process->maps;
-        process->maps = maps_empty(&processes->pool);
+        process->maps = maps_empty(&processes->allocator);
         process->injected = (struct map_table){0};
         process->jit = NULL;
     } else if (record->tid != process->pid) {
@@ -104,7 +104,7 @@ void processes_comm(struct processes *processes, const struct record *record)
 struct jit_code *processes_jit_code(struct processes *processes, struct process *process)
 {
     if (!process->jit) {
-        process->jit = arena_zeroed(&processes->pool.arena, sizeof *process->jit);
+        process->jit = arena_zeroed(&processes->allocator.arena, sizeof *process->jit);
         process->jit->pid = process->pid;
         ARRAY_PUSH(processes->jit_codes, process->jit);
     }
@@ -119,8 +119,8 @@ static void note_jit_file(struct processes *processes, const struct record *reco
         processes_jit_code(processes, process)->dump_path = mapping->binary->path;
     } else if (path_is_injected_code(span_of(mapping->binary->path))) {
         if (!process->injected.version)
-            process->injected = maps_empty(&processes->pool);
-        maps_add(&processes->pool, &process->injected, mapping);
+            process->injected = maps_empty(&processes->allocator);
+        maps_add(&processes->allocator, &process->injected, mapping);
     }
 }
 
@@ -167,9 +167,9 @@ void processes_map(struct processes *processes, const struct record *record, str
 
     const struct mapping *replaced = NULL;
     if (mapping.start < mapping.end)
-        replaced = maps_add(&processes->pool, table_for(processes, record, binary), &mapping);
+        replaced = maps_add(&processes->allocator, table_for(processes, record, binary), &mapping);
     if (mapping.kernel) /* It may hide part of the image, which is in another table. */
-        maps_invalidate(&processes->pool, &processes->kernel_modules);
+        maps_invalidate(&processes->allocator, &processes->kernel_modules);
     else if (binary->kind == BINARY_FILE && mapping.start < mapping.end)
         note_jit_file(processes, record, &mapping);
     if (processes->collector->options->keep_inventory)

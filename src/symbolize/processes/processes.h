@@ -29,7 +29,7 @@ struct thread {
 struct processes {
     struct collector *collector;
     struct registry by_pid, threads;
-    struct map_pool pool;
+    struct map_allocator allocator;
     ARRAY(struct jit_code *) jit_codes;
     /* Modules lie inside the range of the kernel image, and may be recorded before it. */
     struct map_table kernel_image, kernel_modules;

@@ -1,13 +1,13 @@
 /* The runs of both sides, on one call tree whose functions are matched by their stable names. A run
  * is added from its view, which can then be freed. */
-#ifndef FLAMEFOLD_AGGREGATE_COMPARE_POOL_H
-#define FLAMEFOLD_AGGREGATE_COMPARE_POOL_H
+#ifndef FLAMEFOLD_AGGREGATE_COMPARE_RUN_SET_H
+#define FLAMEFOLD_AGGREGATE_COMPARE_RUN_SET_H
 
 #include "aggregate/view/view.h"
 
 enum side { BASE, HEAD, SIDES };
 
-/* In the pool's unit. */
+/* In the run set's unit. */
 struct amount {
     double weight, samples;
 };
@@ -22,13 +22,13 @@ struct run {
     struct input input; /* The first of its files, with the counts and marks of all. */
     ARRAY(struct run_stack) stacks;
     enum unit unit;
-    double worth;         /* Of a unit of its weights, in the pool's unit. */
+    double worth;         /* Of a unit of its weights, in the run set's unit. */
     double sample_weight; /* A guess, if it has no counts; else 0. */
     struct amount total;
     double unnamed, truncated; /* Shares of its weight, from 0 to 1. */
 };
 
-struct pool {
+struct run_set {
     struct profile profile; /* Holds only texts, and the inputs and notes of all runs. */
     /* Its tree has the stacks of all runs and no inlined labels. A comparison weighs it. */
     struct view view;
@@ -38,28 +38,29 @@ struct pool {
     const char *labels[SIDES]; /* What outputs call the sides; for the caller to set. */
 };
 
-/* The pool must not move afterwards. */
-void pool_init(struct pool *pool);
-void pool_free(struct pool *pool);
+/* The run set must not move afterwards. */
+void run_set_init(struct run_set *run_set);
+void run_set_free(struct run_set *run_set);
 
 /* Fails if the view is of another event than the runs before it. */
-bool pool_add(struct pool *pool, enum side side, const struct view *view, struct error *err);
+bool run_set_add(struct run_set *run_set, enum side side, const struct view *view,
+                 struct error *err);
 
 /* After the last run: brings all to one unit, and warns of what makes the sides unlike. */
-void pool_finish(struct pool *pool);
+void run_set_finish(struct run_set *run_set);
 
 /* The mean over a side's runs of their unnamed, or their truncated, share. */
-double pool_unnamed(const struct pool *pool, enum side side);
-double pool_truncated(const struct pool *pool, enum side side);
+double run_set_unnamed(const struct run_set *run_set, enum side side);
+double run_set_truncated(const struct run_set *run_set, enum side side);
 
-static inline size_t pool_function_count(const struct pool *pool)
+static inline size_t run_set_function_count(const struct run_set *run_set)
 {
-    return pool->view.labels.functions.count;
+    return run_set->view.labels.functions.count;
 }
 
-static inline uint32_t pool_function_at(const struct pool *pool, node_id node)
+static inline uint32_t run_set_function_at(const struct run_set *run_set, node_id node)
 {
-    return pool->view.tree.nodes[node].key / 2;
+    return run_set->view.tree.nodes[node].key / 2;
 }
 
 static inline struct amount run_amount(const struct run *run, struct tally tally)

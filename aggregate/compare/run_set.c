@@ -1,4 +1,4 @@
-#include "aggregate/compare/pool.h"
+#include "aggregate/compare/run_set.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,45 +9,45 @@
 
 enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
 
-void pool_init(struct pool *pool)
+void run_set_init(struct run_set *run_set)
 {
-    *pool = (struct pool){
-        .view = {.profile = &pool->profile, .options = &pool->options, .unit = UNIT_UNKNOWN}};
-    profile_init(&pool->profile);
-    labels_init(&pool->view.labels, &pool->profile, &pool->options);
-    tree_init(&pool->view.tree);
+    *run_set = (struct run_set){
+        .view = {.profile = &run_set->profile, .options = &run_set->options, .unit = UNIT_UNKNOWN}};
+    profile_init(&run_set->profile);
+    labels_init(&run_set->view.labels, &run_set->profile, &run_set->options);
+    tree_init(&run_set->view.tree);
 }
 
-void pool_free(struct pool *pool)
+void run_set_free(struct run_set *run_set)
 {
-    for (size_t i = 0; i < pool->runs.count; i++)
-        free(pool->runs.items[i].stacks.items);
-    free(pool->runs.items);
-    view_free(&pool->view);
-    profile_free(&pool->profile);
+    for (size_t i = 0; i < run_set->runs.count; i++)
+        free(run_set->runs.items[i].stacks.items);
+    free(run_set->runs.items);
+    view_free(&run_set->view);
+    profile_free(&run_set->profile);
 }
 
-static const char *adopt_text(struct pool *pool, const char *text)
+static const char *adopt_text(struct run_set *run_set, const char *text)
 {
-    return text ? profile_text(&pool->profile, span_of(text)) : NULL;
+    return text ? profile_text(&run_set->profile, span_of(text)) : NULL;
 }
 
 /* The name alone is the key, since the two builds may be files of different names. Folded stacks
  * have no modules, so what an input with them says of a function counts for more. */
-static label_id adopt_function(struct pool *pool, const struct function *from, bool is_thread)
+static label_id adopt_function(struct run_set *run_set, const struct function *from, bool is_thread)
 {
     struct buffer text = {0};
     (is_thread ? stable_thread_name : stable_name)(span_of(from->name), &text);
-    const char *name = profile_text(&pool->profile, buffer_span(&text));
+    const char *name = profile_text(&run_set->profile, buffer_span(&text));
     buffer_free(&text);
 
     struct function *function =
-        registry_intern(&pool->view.labels.functions, &name, sizeof name, sizeof *function);
+        registry_intern(&run_set->view.labels.functions, &name, sizeof name, sizeof *function);
     bool knows_more = from->module ? !function->module || (from->own && !function->own)
                                    : is_thread && !function->module;
     if (!function->raw_name || knows_more)
         *function = (struct function){.name = name,
-                                      .module = adopt_text(pool, from->module),
+                                      .module = adopt_text(run_set, from->module),
                                       .kind = is_thread ? FRAME_GROUP : from->kind,
                                       .named = from->named,
                                       .own = from->own && !is_thread,
@@ -55,10 +55,10 @@ static label_id adopt_function(struct pool *pool, const struct function *from, b
     return registry_index(function) * 2;
 }
 
-static void adopt_stacks(struct pool *pool, struct run *run, const struct view *view)
+static void adopt_stacks(struct run_set *run_set, struct run *run, const struct view *view)
 {
     const struct tree *tree = &view->tree;
-    node_id *places = alloc_zeroed(tree->count, sizeof *places);
+    node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
     label_id *labels = alloc_zeroed(view->labels.functions.count, sizeof *labels); /* Plus 1. */
     struct tally *totals = tree_totals(tree);
     for (node_id id = 1; id < tree->count; id++) {
@@ -69,10 +69,10 @@ static void adopt_stacks(struct pool *pool, struct run *run, const struct view *
                          (!parent && !function->module && tree->nodes[id].first_child &&
                           looks_like_thread(span_of(function->name)));
         if (!*label)
-            *label = adopt_function(pool, function, is_thread) + 1;
-        places[id] = tree_child(&pool->view.tree, places[parent], *label - 1);
+            *label = adopt_function(run_set, function, is_thread) + 1;
+        copies[id] = tree_child(&run_set->view.tree, copies[parent], *label - 1);
         if (!tally_is_empty(tree->self[id]))
-            ARRAY_PUSH(run->stacks, (struct run_stack){places[id], tree->self[id]});
+            ARRAY_PUSH(run->stacks, (struct run_stack){copies[id], tree->self[id]});
         run->unnamed += function->named ? 0 : (double)tree->self[id].weight;
         if (function->kind == FRAME_GROUP && strcmp(function->name, TRUNCATED_FRAME) == 0)
             run->truncated += (double)totals[id].weight;
@@ -81,29 +81,30 @@ static void adopt_stacks(struct pool *pool, struct run *run, const struct view *
     run->truncated /= fmax((double)view->total.weight, 1);
     free(totals);
     free(labels);
-    free(places);
+    free(copies);
 }
 
-static struct input adopt_input(struct pool *pool, const struct profile *profile)
+static struct input adopt_input(struct run_set *run_set, const struct profile *profile)
 {
     struct input input = profile_sum_of_inputs(profile);
-    input.path = adopt_text(pool, profile->inputs.items[0].path);
+    input.path = adopt_text(run_set, profile->inputs.items[0].path);
     input.format = profile->inputs.items[0].format;
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
-        input.facts[fact] = adopt_text(pool, profile->inputs.items[0].facts[fact]);
+        input.facts[fact] = adopt_text(run_set, profile->inputs.items[0].facts[fact]);
     for (size_t i = 0; i < profile->notes.count; i++) {
         struct note note = profile->notes.items[i];
-        profile_add_note(&pool->profile,
-                         (struct note){adopt_text(pool, note.subject), adopt_text(pool, note.text),
-                                       adopt_text(pool, note.quote), note.is_warning});
+        profile_add_note(&run_set->profile,
+                         (struct note){adopt_text(run_set, note.subject),
+                                       adopt_text(run_set, note.text),
+                                       adopt_text(run_set, note.quote), note.is_warning});
     }
-    ARRAY_PUSH(pool->profile.inputs, input);
+    ARRAY_PUSH(run_set->profile.inputs, input);
     return input;
 }
 
-static bool adopt_event(struct pool *pool, const struct view *view, struct error *err)
+static bool adopt_event(struct run_set *run_set, const struct view *view, struct error *err)
 {
-    const char *name = view->event.name, *known = pool->view.event.name;
+    const char *name = view->event.name, *known = run_set->view.event.name;
     bool is_named = name && strcmp(name, UNNAMED_EVENT) != 0;
     if (is_named && known && !event_names_agree(name, known))
         return fail(err,
@@ -111,18 +112,20 @@ static bool adopt_event(struct pool *pool, const struct view *view, struct error
                     "cannot be compared",
                     name, known);
     if (is_named && !known)
-        pool->view.event.name = adopt_text(pool, name);
-    if (pool->view.unit == UNIT_UNKNOWN ||
-        (pool->view.unit == UNIT_SAMPLES && view->unit != UNIT_UNKNOWN))
-        pool->view.unit = view->unit;
+        run_set->view.event.name = adopt_text(run_set, name);
+    if (run_set->view.unit == UNIT_UNKNOWN ||
+        (run_set->view.unit == UNIT_SAMPLES && view->unit != UNIT_UNKNOWN))
+        run_set->view.unit = view->unit;
     return true;
 }
 
-bool pool_add(struct pool *pool, enum side side, const struct view *view, struct error *err)
+bool run_set_add(struct run_set *run_set, enum side side, const struct view *view,
+                 struct error *err)
 {
-    if (!adopt_event(pool, view, err))
+    if (!adopt_event(run_set, view, err))
         return false;
-    struct run run = {.side = side, .input = adopt_input(pool, view->profile), .unit = view->unit};
+    struct run run = {
+        .side = side, .input = adopt_input(run_set, view->profile), .unit = view->unit};
     run.worth = pow(10, -(double)view->event.decimals);
     /* Waits and pages are measured, not sampled, however few they are. */
     if (event_is_derived(view->event.name))
@@ -130,28 +133,30 @@ bool pool_add(struct pool *pool, enum side side, const struct view *view, struct
     else if (!view->total.samples && view->total.weight)
         run.sample_weight = sample_size_guess(&view->tree);
     run.total = run_amount(&run, view->total);
-    adopt_stacks(pool, &run, view);
-    ARRAY_PUSH(pool->runs, run);
-    pool->run_counts[side]++;
+    adopt_stacks(run_set, &run, view);
+    ARRAY_PUSH(run_set->runs, run);
+    run_set->run_counts[side]++;
     return true;
 }
 
 /* By function, then side: the share of the side's runs that is in stacks through it, more or less.
  */
-static double (*presence_of(const struct pool *pool))[SIDES]
+static double (*presence_of(const struct run_set *run_set))[SIDES]
 {
-    const struct tree *tree = &pool->view.tree;
+    const struct tree *tree = &run_set->view.tree;
     double(*of_node)[SIDES] = alloc_zeroed(tree->count, sizeof *of_node);
-    double(*of_function)[SIDES] = alloc_zeroed(pool_function_count(pool), sizeof *of_function);
-    for (const struct run *run = pool->runs.items; run < pool->runs.items + pool->runs.count; run++)
+    double(*of_function)[SIDES] =
+        alloc_zeroed(run_set_function_count(run_set), sizeof *of_function);
+    for (const struct run *run = run_set->runs.items;
+         run < run_set->runs.items + run_set->runs.count; run++)
         for (size_t i = 0; run->total.weight > 0 && i < run->stacks.count; i++)
             of_node[run->stacks.items[i].node][run->side] +=
                 run_amount(run, run->stacks.items[i].tally).weight / run->total.weight /
-                (double)pool->run_counts[run->side];
+                (double)run_set->run_counts[run->side];
     for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--) {
         for (enum side side = BASE; side < SIDES; side++) {
             of_node[tree->nodes[id].parent][side] += of_node[id][side];
-            of_function[pool_function_at(pool, id)][side] += of_node[id][side];
+            of_function[run_set_function_at(run_set, id)][side] += of_node[id][side];
         }
     }
     free(of_node);
@@ -160,59 +165,62 @@ static double (*presence_of(const struct pool *pool))[SIDES]
 
 /* Where the two builds are programs of different names, so are their main threads, and no path
  * would match. Such a first frame is left out. */
-static void drop_unmatched_roots(struct pool *pool)
+static void drop_unmatched_roots(struct run_set *run_set)
 {
-    double(*presence)[SIDES] = presence_of(pool);
-    struct tree old = pool->view.tree;
-    node_id *places = alloc_zeroed(old.count, sizeof *places);
+    double(*presence)[SIDES] = presence_of(run_set);
+    struct tree old = run_set->view.tree;
+    node_id *copies = alloc_zeroed(old.count, sizeof *copies);
     bool *has_samples = alloc_zeroed(old.count, sizeof *has_samples);
-    for (struct run *run = pool->runs.items; run < pool->runs.items + pool->runs.count; run++)
+    for (struct run *run = run_set->runs.items; run < run_set->runs.items + run_set->runs.count;
+         run++)
         for (size_t i = 0; i < run->stacks.count; i++)
             has_samples[run->stacks.items[i].node] = true;
-    tree_init(&pool->view.tree);
+    tree_init(&run_set->view.tree);
     for (node_id id = 1; id < old.count; id++) {
         struct node node = old.nodes[id];
         const double *shares = presence[node.key / 2];
-        const struct function *function = labels_function(&pool->view.labels, node.key);
+        const struct function *function = labels_function(&run_set->view.labels, node.key);
         bool may_be_thread =
             function->kind == FRAME_GROUP || (!function->module && !has_samples[id]);
         if (node.parent || !may_be_thread || fmin(shares[BASE], shares[HEAD]) > 0 ||
             shares[BASE] + shares[HEAD] < 0.5 || has_samples[id] ||
             strcmp(function->name, TRUNCATED_FRAME) == 0)
-            places[id] = tree_child(&pool->view.tree, places[node.parent], node.key);
+            copies[id] = tree_child(&run_set->view.tree, copies[node.parent], node.key);
     }
-    for (struct run *run = pool->runs.items; run < pool->runs.items + pool->runs.count; run++)
+    for (struct run *run = run_set->runs.items; run < run_set->runs.items + run_set->runs.count;
+         run++)
         for (size_t i = 0; i < run->stacks.count; i++)
-            run->stacks.items[i].node = places[run->stacks.items[i].node];
+            run->stacks.items[i].node = copies[run->stacks.items[i].node];
     tree_free(&old);
     free(has_samples);
-    free(places);
+    free(copies);
     free(presence);
 }
 
-void pool_finish(struct pool *pool)
+void run_set_finish(struct run_set *run_set)
 {
-    if (!pool->view.event.name)
-        pool->view.event.name = adopt_text(pool, UNNAMED_EVENT);
-    likeness_match_units(pool);
-    likeness_warn(pool);
-    drop_unmatched_roots(pool);
+    if (!run_set->view.event.name)
+        run_set->view.event.name = adopt_text(run_set, UNNAMED_EVENT);
+    likeness_match_units(run_set);
+    likeness_warn(run_set);
+    drop_unmatched_roots(run_set);
 }
 
-static double mean_of(const struct pool *pool, enum side side, bool unnamed)
+static double mean_of(const struct run_set *run_set, enum side side, bool unnamed)
 {
     double sum = 0;
-    for (const struct run *run = pool->runs.items; run < pool->runs.items + pool->runs.count; run++)
+    for (const struct run *run = run_set->runs.items;
+         run < run_set->runs.items + run_set->runs.count; run++)
         sum += run->side != side ? 0 : unnamed ? run->unnamed : run->truncated;
-    return sum / (double)pool->run_counts[side];
+    return sum / (double)run_set->run_counts[side];
 }
 
-double pool_unnamed(const struct pool *pool, enum side side)
+double run_set_unnamed(const struct run_set *run_set, enum side side)
 {
-    return mean_of(pool, side, true);
+    return mean_of(run_set, side, true);
 }
 
-double pool_truncated(const struct pool *pool, enum side side)
+double run_set_truncated(const struct run_set *run_set, enum side side)
 {
-    return mean_of(pool, side, false);
+    return mean_of(run_set, side, false);
 }

@@ -1,4 +1,4 @@
-#include "src/symbolize/binaries/places.h"
+#include "src/symbolize/binaries/candidates.h"
 
 #include <stdlib.h>
 
@@ -7,16 +7,16 @@
 
 static const char DEBUG_ROOT[] = "/usr/lib/debug";
 
-static void add(struct places *places, struct place place)
+static void add(struct candidates *candidates, struct candidate candidate)
 {
-    for (size_t i = 0; i < places->count; i++) {
-        if (places->items[i].path == place.path) {
-            places->items[i].chosen |= place.chosen;
+    for (size_t i = 0; i < candidates->count; i++) {
+        if (candidates->items[i].path == candidate.path) {
+            candidates->items[i].chosen |= candidate.chosen;
             return;
         }
     }
-    if (place.path)
-        ARRAY_PUSH(*places, place);
+    if (candidate.path)
+        ARRAY_PUSH(*candidates, candidate);
 }
 
 static const char *below(const struct symbol_context *context, const char *directory,
@@ -25,10 +25,10 @@ static const char *below(const struct symbol_context *context, const char *direc
     return directory ? path_below(&context->profile->texts, span_of(directory), path) : NULL;
 }
 
-static void guess(const struct symbol_context *context, struct places *places,
+static void guess(const struct symbol_context *context, struct candidates *candidates,
                   const char *directory, struct span path)
 {
-    add(places, (struct place){below(context, directory, path), false, true});
+    add(candidates, (struct candidate){below(context, directory, path), false, true});
 }
 
 static struct span by_build_id(const struct symbol_context *context, const struct build_id *id,
@@ -38,8 +38,8 @@ static struct span by_build_id(const struct symbol_context *context, const struc
     return span_of(profile_format(context->profile, ".build-id/%.2s/%s%s", hex, hex + 2, suffix));
 }
 
-const char *places_in_perf_cache(const struct symbol_context *context, const struct build_id *id,
-                                 const char *name)
+const char *candidates_in_perf_cache(const struct symbol_context *context,
+                                     const struct build_id *id, const char *name)
 {
     const char *cache = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
     if (!cache && home)
@@ -55,7 +55,7 @@ const char *places_in_perf_cache(const struct symbol_context *context, const str
 /* simpleperf's binary_cache lists its files as "0xID=relative/path", with ids padded to 20 bytes.
  */
 static void add_from_build_id_list(const struct symbol_context *context, const char *directory,
-                                   const struct build_id *id, struct places *places)
+                                   const struct build_id *id, struct candidates *candidates)
 {
     struct mapped_file list;
     struct error ignored;
@@ -66,75 +66,78 @@ static void add_from_build_id_list(const struct symbol_context *context, const c
         struct span line = span_trim(span_split(&lines, '\n'));
         struct build_id listed = build_id_from_hex(span_split(&line, '='));
         if (build_id_equal(&listed, id))
-            add(places, (struct place){.path = below(context, directory, line)});
+            add(candidates, (struct candidate){.path = below(context, directory, line)});
     }
     mapped_file_close(&list);
 }
 
 static void add_by_build_id(const struct symbol_context *context, const char *directory,
-                            struct span path, const struct build_id *id, struct places *places)
+                            struct span path, const struct build_id *id,
+                            struct candidates *candidates)
 {
     if (!id->size)
         return;
     struct build_id padded = *id;
     padded.size = BUILD_ID_BYTES;
-    add_from_build_id_list(context, directory, id, places);
-    guess(context, places,
+    add_from_build_id_list(context, directory, id, candidates);
+    guess(context, candidates,
           below(context, directory, span_of(build_id_text(&padded, context->profile))),
           span_basename(path));
-    guess(context, places, directory, by_build_id(context, id, ""));
-    guess(context, places, directory, by_build_id(context, id, "/elf"));
+    guess(context, candidates, directory, by_build_id(context, id, ""));
+    guess(context, candidates, directory, by_build_id(context, id, "/elf"));
 }
 
-void places_of_file(const struct symbol_context *context, struct span path,
-                    const struct build_id *id, struct places *places)
+void candidates_of_file(const struct symbol_context *context, struct span path,
+                        const struct build_id *id, struct candidates *candidates)
 {
     const struct symbol_options *options = context->options;
-    add(places, (struct place){below(context, options->symfs, path), true, false});
-    add_by_build_id(context, options->symfs, path, id, places);
+    add(candidates, (struct candidate){below(context, options->symfs, path), true, false});
+    add_by_build_id(context, options->symfs, path, id, candidates);
     /* Before any match by name alone, since this one is used only with evidence. */
     if (!options->symfs && span_starts(path, "/"))
-        add(places, (struct place){.path = profile_text(context->profile, path)});
+        add(candidates, (struct candidate){.path = profile_text(context->profile, path)});
     struct span archive, member;
     bool in_archive = span_split_last(path, APK_SEPARATOR, &archive, &member);
     for (size_t i = 0; i < options->symbol_dirs.count; i++) {
         const char *directory = options->symbol_dirs.items[i];
-        add(places, (struct place){below(context, directory, path), true, false});
-        add(places, (struct place){below(context, directory, span_basename(path)), true, false});
+        add(candidates, (struct candidate){below(context, directory, path), true, false});
+        add(candidates,
+            (struct candidate){below(context, directory, span_basename(path)), true, false});
         if (in_archive)
-            add(places,
-                (struct place){below(context, directory,
-                                     span_from(path, archive.size - span_basename(archive).size)),
-                               true, false});
-        add_by_build_id(context, directory, path, id, places);
+            add(candidates, (struct candidate){
+                                below(context, directory,
+                                      span_from(path, archive.size - span_basename(archive).size)),
+                                true, false});
+        add_by_build_id(context, directory, path, id, candidates);
     }
-    add(places, (struct place){.path = places_in_perf_cache(
-                                   context, id, span_is(path, "[vdso]") ? "vdso" : "elf")});
+    add(candidates, (struct candidate){.path = candidates_in_perf_cache(
+                                           context, id, span_is(path, "[vdso]") ? "vdso" : "elf")});
 
     const char *binary_cache =
         id->size ? below(context, context->directory, span_of("binary_cache")) : NULL;
-    add_by_build_id(context, binary_cache, path, id, places);
-    guess(context, places, binary_cache, path);
+    add_by_build_id(context, binary_cache, path, id, candidates);
+    guess(context, candidates, binary_cache, path);
 }
 
-void places_of_debug_file(const struct symbol_context *context, const struct build_id *id,
-                          struct places *places)
+void candidates_of_debug_file(const struct symbol_context *context, const struct build_id *id,
+                              struct candidates *candidates)
 {
     const struct symbol_options *options = context->options;
     if (!id->size)
         return;
     struct span name = by_build_id(context, id, ".debug");
     for (size_t i = 0; i < options->symbol_dirs.count; i++)
-        guess(context, places, options->symbol_dirs.items[i], name);
+        guess(context, candidates, options->symbol_dirs.items[i], name);
     const char *root =
         options->symfs ? below(context, options->symfs, span_of(DEBUG_ROOT)) : DEBUG_ROOT;
-    add(places, (struct place){.path = below(context, root, name)});
-    guess(context, places, DEBUG_ROOT, name);
-    add(places, (struct place){places_in_perf_cache(context, id, "debug"), false, true});
+    add(candidates, (struct candidate){.path = below(context, root, name)});
+    guess(context, candidates, DEBUG_ROOT, name);
+    add(candidates,
+        (struct candidate){candidates_in_perf_cache(context, id, "debug"), false, true});
 }
 
-void places_of_debug_link(const struct symbol_context *context, const struct image *image,
-                          struct span path, struct span link, struct places *places)
+void candidates_of_debug_link(const struct symbol_context *context, const struct image *image,
+                              struct span path, struct span link, struct candidates *candidates)
 {
     const struct symbol_options *options = context->options;
     const char *root = options->symfs ? options->symfs : "";
@@ -142,11 +145,11 @@ void places_of_debug_link(const struct symbol_context *context, const struct ima
                            below(context, root, path_directory(path))};
     link = span_basename(link);
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        add(places, (struct place){below(context, homes[i], link), false, i > 0});
-        guess(context, places, below(context, homes[i], span_of(".debug")), link);
+        add(candidates, (struct candidate){below(context, homes[i], link), false, i > 0});
+        guess(context, candidates, below(context, homes[i], span_of(".debug")), link);
     }
-    guess(context, places,
+    guess(context, candidates,
           below(context, below(context, root, span_of(DEBUG_ROOT)), path_directory(path)), link);
     for (size_t i = 0; i < options->symbol_dirs.count; i++)
-        guess(context, places, options->symbol_dirs.items[i], link);
+        guess(context, candidates, options->symbol_dirs.items[i], link);
 }

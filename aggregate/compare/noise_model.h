@@ -1,6 +1,6 @@
 /* Tells a change from noise. docs/comparing.md explains the method. */
-#ifndef FLAMEFOLD_AGGREGATE_COMPARE_YARDSTICK_H
-#define FLAMEFOLD_AGGREGATE_COMPARE_YARDSTICK_H
+#ifndef FLAMEFOLD_AGGREGATE_COMPARE_NOISE_MODEL_H
+#define FLAMEFOLD_AGGREGATE_COMPARE_NOISE_MODEL_H
 
 #include "aggregate/compare/speed.h"
 
@@ -15,8 +15,8 @@ struct critical {
     double sampling, runs;
 };
 
-struct yardstick {
-    const struct pool *pool;
+struct noise_model {
+    const struct run_set *run_set;
     struct speeds speeds;
     double total, threshold; /* The weight of the base, and the least change that counts. */
     double spread;           /* How much a typical function varies between runs, as a ratio. */
@@ -30,20 +30,21 @@ struct yardstick {
 
 /* `threshold` is a share of the base's weight. `charged` must split the whole weight among its
  * keys. Both tables are by function. */
-void yardstick_build(struct yardstick *yardstick, const struct pool *pool,
-                     const struct series_table *charged, const struct series_table *totals,
-                     double threshold, bool shares);
-void yardstick_free(struct yardstick *yardstick);
+void noise_model_build(struct noise_model *noise_model, const struct run_set *run_set,
+                       const struct series_table *charged, const struct series_table *totals,
+                       double threshold, bool shares);
+void noise_model_free(struct noise_model *noise_model);
 
-struct change yardstick_measure(const struct yardstick *yardstick, const struct amount *series);
+struct change noise_model_measure(const struct noise_model *noise_model,
+                                  const struct amount *series);
 
 /* The runs' totals as they were recorded. */
-struct change yardstick_measure_whole(const struct yardstick *yardstick);
+struct change noise_model_measure_whole(const struct noise_model *noise_model);
 
 /* With one run a side there is nothing to tell how much runs differ. */
-static inline bool yardstick_knows_noise(const struct yardstick *yardstick)
+static inline bool noise_model_knows_noise(const struct noise_model *noise_model)
 {
-    return yardstick->pool->runs.count > SIDES;
+    return noise_model->run_set->runs.count > SIDES;
 }
 
 static inline double growth(struct change change)
