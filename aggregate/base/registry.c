@@ -58,6 +58,18 @@ const char *registry_text(struct registry *registry, struct span text)
     return interned;
 }
 
+const char *registry_format(struct registry *registry, const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *interned = registry_text(registry, buffer_span(&text));
+    buffer_free(&text);
+    return interned;
+}
+
 uint32_t registry_index(const void *item)
 {
     return (uint32_t)((const struct registry_entry *)item)[-1].index;

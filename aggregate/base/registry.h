@@ -7,6 +7,7 @@
 
 #include "aggregate/base/alloc.h"
 #include "aggregate/base/arena.h"
+#include "aggregate/base/error.h"
 #include "aggregate/base/span.h"
 
 struct registry {
@@ -25,6 +26,7 @@ void *registry_intern(struct registry *registry, const void *key, size_t key_siz
 
 /* Interns text, so that equal texts are one pointer. A NUL inside it becomes U+FFFD. */
 const char *registry_text(struct registry *registry, struct span text);
+PRINTF_LIKE(2) const char *registry_format(struct registry *registry, const char *format, ...);
 
 /* An item's position in `items`. */
 uint32_t registry_index(const void *item);

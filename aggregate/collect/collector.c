@@ -135,7 +135,7 @@ void collector_add_at(struct collector *collector, const struct sample_origin *o
 }
 
 void collector_add(struct collector *collector, const struct sample_origin *origin,
-                   const frame_id *frames, size_t depth)
+                   const location_id *frames, size_t depth)
 {
     collector->too_deep |= depth > DEEPEST_STACK;
     if (!collector->too_deep && add_to_event(collector, origin))

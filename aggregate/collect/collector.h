@@ -28,8 +28,8 @@ struct collect_options {
     size_t jobs; /* How many threads may work at once; 0 is as 1. */
 
     /* What a command does not use is not collected, since it multiplies the distinct stacks. */
-    bool keep_offsets;    /* Of unnamed frames. */
-    bool keep_lines;      /* Of leaves. */
+    bool keep_offsets;    /* Of code with no name. */
+    bool keep_lines;      /* Of leaves and of calls. */
     bool skip_debug_info; /* No inlined frames and no source files. */
     bool names_suffice;   /* Threads are told apart by name alone, so their stacks can be shared. */
     bool keep_inventory;  /* Processes and mappings. */
@@ -86,7 +86,7 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
 
 /* Adds a selected sample. `frames` run leaf first. */
 void collector_add(struct collector *collector, const struct sample_origin *origin,
-                   const frame_id *frames, size_t depth);
+                   const location_id *frames, size_t depth);
 
 /* The same in two steps, for an input that is a tree already: the node that an origin's stacks hang
  * from, and the adding of a sample at a node below it. */
@@ -96,7 +96,7 @@ void collector_add_at(struct collector *collector, const struct sample_origin *o
 
 /* The node that these frames, leaf first, lead to from another. */
 static inline node_id collector_descend(struct collector *collector, node_id node,
-                                        const frame_id *frames, size_t depth)
+                                        const location_id *frames, size_t depth)
 {
     while (depth-- > 0)
         node = tree_child(&collector->profile->tree, node, frames[depth]);

@@ -25,9 +25,8 @@ static void add_decimals(struct collector *collector, struct event *event, unsig
     bool *of_event = alloc_zeroed(tree->count, sizeof *of_event);
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        of_event[id] = node.parent == TREE_TOP
-                           ? ((const struct root *)profile->roots.items[node.key])->event == event
-                           : of_event[node.parent];
+        of_event[id] = node.parent == TREE_TOP ? profile_root_at(profile, node.key)->event == event
+                                               : of_event[node.parent];
         tree->self[id].weight = times_ten(tree->self[id].weight, of_event[id] ? more : 0);
     }
     free(of_event);

@@ -66,9 +66,11 @@ static node_id below_wait_frame(struct intervals *intervals, node_id node, enum 
         return node;
     if (!intervals->wait_frames[wait])
         intervals->wait_frames[wait] =
-            1 + profile_frame(profile,
-                              &(struct frame){.name = profile_text(profile, span_of(names[wait])),
-                                              .kind = FRAME_KERNEL});
+            1 + profile_plain_location(
+                    profile,
+                    &(struct function){.name = profile_text(profile, span_of(names[wait])),
+                                       .kind = FRAME_KERNEL},
+                    0);
     return tree_child(&profile->tree, node, intervals->wait_frames[wait] - 1);
 }
 

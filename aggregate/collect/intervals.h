@@ -12,8 +12,8 @@ struct interval {
 
 struct intervals {
     struct collector *collector;
-    struct event *on_cpu, *off_cpu;    /* Made when first needed. */
-    frame_id wait_frames[WAIT_EXITED]; /* Plus 1. */
+    struct event *on_cpu, *off_cpu;       /* Made when first needed. */
+    location_id wait_frames[WAIT_EXITED]; /* Plus 1. */
     uint64_t idle;
 };
 

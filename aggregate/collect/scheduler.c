@@ -18,7 +18,7 @@ struct thread_state {
     struct task first_task;
 
     enum wait wait;
-    ARRAY(frame_id) stack;
+    ARRAY(location_id) stack;
     bool truncated;
 };
 

@@ -67,7 +67,7 @@ struct trace_fields {
 };
 
 struct frame_span {
-    const frame_id *frames; /* Leaf first. */
+    const location_id *frames; /* Leaf first. */
     size_t depth;
 };
 

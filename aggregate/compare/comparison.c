@@ -99,7 +99,7 @@ static void fill_rows(struct comparison *comparison, const struct series_table *
 {
     for (size_t key = 0; key < run_set_function_count(comparison->run_set); key++) {
         struct row *row = &comparison->rows[key];
-        row->function = comparison->run_set->view.labels.functions.items[key];
+        row->function = comparison->run_set->view.frames.functions.items[key];
         row->self = noise_model_measure(&comparison->noise_model, series_at(&tables[SELF], key));
         row->total = noise_model_measure(&comparison->noise_model, series_at(&tables[TOTAL], key));
         row->charged =

@@ -25,7 +25,7 @@ enum status {
 enum verdict { VERDICT_UNCHANGED, VERDICT_REGRESSION, VERDICT_IMPROVEMENT, VERDICT_INCONCLUSIVE };
 
 struct row {
-    const struct function *function;
+    const struct shown_function *function;
     /* `charged` is the stacks whose nearest own frame it is, and those with none that end in it. */
     struct change self, total, charged;
     enum status status;
@@ -39,7 +39,7 @@ struct row {
 
 /* Some of a finding's change, and the function that it is in; NULL for the blamed one itself. */
 struct portion {
-    const struct function *function;
+    const struct shown_function *function;
     double before, after;
 };
 

@@ -9,7 +9,7 @@ static int compare_portions(const void *left, const void *right)
     int order = COMPARE(fabs(b->after - b->before), fabs(a->after - a->before));
     if (order || !a->function || !b->function)
         return order ? order : COMPARE(a->function != NULL, b->function != NULL);
-    return function_compare(a->function, b->function);
+    return shown_function_compare(a->function, b->function);
 }
 
 /* Lists the portions, and returns by node how much of the finding's change is there. */
@@ -27,7 +27,7 @@ static double *split_finding(const struct comparison *comparison, struct finding
         if (!inside[id])
             continue;
         node_id holder = is_charged ? node_charge.call : node_charge.owner;
-        const struct function *key = holder ? view_function(view, holder) : NULL;
+        const struct shown_function *key = holder ? view_function(view, holder) : NULL;
         struct portion *portion = registry_intern(&portions, &key, sizeof key, sizeof *portion);
         portion->before += node_charge.before;
         portion->after += node_charge.after;
@@ -65,7 +65,7 @@ static int compare_findings(const void *left, const void *right)
 {
     const struct finding *a = left, *b = right;
     int order = COMPARE(fabs(growth(b->change)), fabs(growth(a->change)));
-    return order ? order : function_compare(a->row->function, b->row->function);
+    return order ? order : shown_function_compare(a->row->function, b->row->function);
 }
 
 static void sort_and_trace(const struct comparison *comparison, struct findings *findings)

@@ -193,7 +193,7 @@ static int compare_claims(const void *left, const void *right)
 {
     const struct claim *a = left, *b = right;
     int order = COMPARE(a->mismatch, b->mismatch);
-    return order ? order : function_compare(a->row->function, b->row->function);
+    return order ? order : shown_function_compare(a->row->function, b->row->function);
 }
 
 void moves_find(struct comparison *comparison)

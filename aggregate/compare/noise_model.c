@@ -169,7 +169,8 @@ static void count_tests(struct noise_model *noise_model, const struct series_tab
                                            series_at(charged, key)));
         double total = level_of(
             moments_of(noise_model->run_set, noise_model->speeds.divisors, series_at(totals, key)));
-        const struct function *function = noise_model->run_set->view.labels.functions.items[key];
+        const struct shown_function *function =
+            noise_model->run_set->view.frames.functions.items[key];
         bool differs = total > level * 1.25 && (function->own || level > 0);
         large += (size_t)(level > 0 && level >= noise_model->threshold / 2) +
                  (differs && total >= noise_model->threshold / 2);

@@ -11,7 +11,7 @@ static int compare_by_change(const void *left, const void *right)
         order = COMPARE(b->function->own, a->function->own);
     if (!order)
         order = COMPARE(fabs(growth(row_change(b))), fabs(growth(row_change(a))));
-    return order ? order : function_compare(a->function, b->function);
+    return order ? order : shown_function_compare(a->function, b->function);
 }
 
 static int compare_by_size(const void *left, const void *right)
@@ -19,7 +19,7 @@ static int compare_by_size(const void *left, const void *right)
     const struct row *a = *(const struct row *const *)left, *b = *(const struct row *const *)right;
     struct change first = row_change(a), second = row_change(b);
     int order = COMPARE(second.before + second.after, first.before + first.after);
-    return order ? order : function_compare(a->function, b->function);
+    return order ? order : shown_function_compare(a->function, b->function);
 }
 
 struct rows comparison_rank(const struct comparison *comparison, enum ranking ranking)

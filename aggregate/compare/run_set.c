@@ -14,7 +14,6 @@ void run_set_init(struct run_set *run_set)
     *run_set = (struct run_set){
         .view = {.profile = &run_set->profile, .options = &run_set->options, .unit = UNIT_UNKNOWN}};
     profile_init(&run_set->profile);
-    labels_init(&run_set->view.labels, &run_set->profile, &run_set->options);
     tree_init(&run_set->view.tree);
 }
 
@@ -32,45 +31,56 @@ static const char *adopt_text(struct run_set *run_set, const char *text)
     return text ? profile_text(&run_set->profile, span_of(text)) : NULL;
 }
 
-/* The name alone is the key, since the two builds may be files of different names. Folded stacks
- * have no modules, so what an input with them says of a function counts for more. */
-static label_id adopt_function(struct run_set *run_set, const struct function *from, bool is_thread)
+/* Which description of a function to keep where the runs differ. Folded stacks have no modules, so
+ * what an input with them says counts for more. */
+static int authority_of(const struct shown_function *function)
+{
+    if (function->module)
+        return function->own ? 4 : 3;
+    if (function->kind == FRAME_GROUP)
+        return 2;
+    return function->own;
+}
+
+/* The name alone is the key, since the two builds may be files of different names. It is the bare
+ * name, since whether a function has a namesake depends on what each run happened to sample. */
+static frame_id adopt_function(struct run_set *run_set, const struct shown_function *from,
+                               bool is_thread)
 {
     struct buffer text = {0};
-    (is_thread ? stable_thread_name : stable_name)(span_of(from->name), &text);
+    (is_thread ? stable_thread_name : stable_name)(span_of(from->bare_name), &text);
     const char *name = profile_text(&run_set->profile, buffer_span(&text));
     buffer_free(&text);
 
-    struct function *function =
-        registry_intern(&run_set->view.labels.functions, &name, sizeof name, sizeof *function);
-    bool knows_more = from->module ? !function->module || (from->own && !function->own)
-                                   : is_thread && !function->module;
-    if (!function->raw_name || knows_more)
-        *function = (struct function){.name = name,
-                                      .module = adopt_text(run_set, from->module),
-                                      .kind = is_thread ? FRAME_GROUP : from->kind,
-                                      .named = from->named,
-                                      .own = from->own && !is_thread,
-                                      .raw_name = name};
-    return registry_index(function) * 2;
+    struct shown_function adopted = {.name = name,
+                                     .module = adopt_text(run_set, from->module),
+                                     .kind = is_thread ? FRAME_GROUP : from->kind,
+                                     .named = from->named,
+                                     .own = from->own && !is_thread,
+                                     .bare_name = name};
+    struct shown_function *function =
+        registry_intern(&run_set->view.frames.functions, &name, sizeof name, sizeof *function);
+    if (!function->bare_name || authority_of(&adopted) > authority_of(function))
+        *function = adopted;
+    return frame_of(registry_index(function), false);
 }
 
 static void adopt_stacks(struct run_set *run_set, struct run *run, const struct view *view)
 {
     const struct tree *tree = &view->tree;
     node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
-    label_id *labels = alloc_zeroed(view->labels.functions.count, sizeof *labels); /* Plus 1. */
+    frame_id *frames = alloc_zeroed(view->frames.functions.count, sizeof *frames); /* Plus 1. */
     struct tally *totals = tree_totals(tree);
     for (node_id id = 1; id < tree->count; id++) {
-        const struct function *function = view_function(view, id);
+        const struct shown_function *function = view_function(view, id);
         node_id parent = tree->nodes[id].parent;
-        label_id *label = &labels[registry_index(function)];
+        frame_id *frame = &frames[registry_index(function)];
         bool is_thread = function->kind == FRAME_GROUP ||
                          (!parent && !function->module && tree->nodes[id].first_child &&
                           looks_like_thread(span_of(function->name)));
-        if (!*label)
-            *label = adopt_function(run_set, function, is_thread) + 1;
-        copies[id] = tree_child(&run_set->view.tree, copies[parent], *label - 1);
+        if (!*frame)
+            *frame = adopt_function(run_set, function, is_thread) + 1;
+        copies[id] = tree_child(&run_set->view.tree, copies[parent], *frame - 1);
         if (!tally_is_empty(tree->self[id]))
             ARRAY_PUSH(run->stacks, (struct run_stack){copies[id], tree->self[id]});
         run->unnamed += function->named ? 0 : (double)tree->self[id].weight;
@@ -80,7 +90,7 @@ static void adopt_stacks(struct run_set *run_set, struct run *run, const struct 
     run->unnamed /= fmax((double)view->total.weight, 1);
     run->truncated /= fmax((double)view->total.weight, 1);
     free(totals);
-    free(labels);
+    free(frames);
     free(copies);
 }
 
@@ -178,8 +188,8 @@ static void drop_unmatched_roots(struct run_set *run_set)
     tree_init(&run_set->view.tree);
     for (node_id id = 1; id < old.count; id++) {
         struct node node = old.nodes[id];
-        const double *shares = presence[node.key / 2];
-        const struct function *function = labels_function(&run_set->view.labels, node.key);
+        const double *shares = presence[frame_function_index(node.key)];
+        const struct shown_function *function = frames_function(&run_set->view.frames, node.key);
         bool may_be_thread =
             function->kind == FRAME_GROUP || (!function->module && !has_samples[id]);
         if (node.parent || !may_be_thread || fmin(shares[BASE], shares[HEAD]) > 0 ||

@@ -30,7 +30,7 @@ struct run {
 
 struct run_set {
     struct profile profile; /* Holds only texts, and the inputs and notes of all runs. */
-    /* Its tree has the stacks of all runs and no inlined labels. A comparison weighs it. */
+    /* Its tree has the stacks of all runs and no inlined frames. A comparison weighs it. */
     struct view view;
     struct view_options options;
     ARRAY(struct run) runs;
@@ -55,12 +55,12 @@ double run_set_truncated(const struct run_set *run_set, enum side side);
 
 static inline size_t run_set_function_count(const struct run_set *run_set)
 {
-    return run_set->view.labels.functions.count;
+    return run_set->view.frames.functions.count;
 }
 
 static inline uint32_t run_set_function_at(const struct run_set *run_set, node_id node)
 {
-    return run_set->view.tree.nodes[node].key / 2;
+    return frame_function_index(run_set->view.tree.nodes[node].key);
 }
 
 static inline struct amount run_amount(const struct run *run, struct tally tally)

@@ -45,8 +45,8 @@ static double side_total(const struct run_set *run_set, enum side side)
 static void prefer_own_anchors(struct finder *finder)
 {
     struct speeds *speeds = &finder->speeds;
-    const struct function *const *functions =
-        (const struct function *const *)finder->run_set->view.labels.functions.items;
+    const struct shown_function *const *functions =
+        (const struct shown_function *const *)finder->run_set->view.frames.functions.items;
     size_t own = 0;
     for (size_t i = 0; i < speeds->anchors.count; i++)
         own += functions[speeds->anchors.items[i]]->own;

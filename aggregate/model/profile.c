@@ -5,8 +5,8 @@
 #include "aggregate/base/buffer.h"
 #include "aggregate/base/limits.h"
 
-_Static_assert(sizeof(struct frame) == 3 * sizeof(void *) + 16 || sizeof(void *) < 8,
-               "a key has no padding");
+_Static_assert(sizeof(struct function) == 3 * sizeof(void *) + 8, "a key has no padding");
+_Static_assert(sizeof(struct location) == 2 * sizeof(void *) + 16, "a key has no padding");
 _Static_assert(sizeof(struct root) == 3 * sizeof(void *) + 16, "a key has no padding");
 
 void profile_init(struct profile *profile)
@@ -21,7 +21,8 @@ void profile_free(struct profile *profile)
     registry_free(&profile->texts);
     registry_free(&profile->events);
     registry_free(&profile->modules);
-    registry_free(&profile->frames);
+    registry_free(&profile->functions);
+    registry_free(&profile->locations);
     registry_free(&profile->roots);
     free(profile->inputs.items);
     free(profile->notes.items);
@@ -66,12 +67,25 @@ struct module *profile_module(struct profile *profile, const char *path, const c
     return registry_intern(&profile->modules, key, sizeof key, sizeof(struct module));
 }
 
-frame_id profile_frame(struct profile *profile, const struct frame *frame)
+const struct function *profile_function(struct profile *profile, const struct function *function)
 {
-    return registry_index(registry_intern(&profile->frames, frame, sizeof *frame, sizeof *frame));
+    return registry_intern(&profile->functions, function, sizeof *function, sizeof *function);
 }
 
-void profile_replace_frames(struct profile *profile, const frame_id *replacements)
+location_id profile_location(struct profile *profile, const struct location *location)
+{
+    return registry_index(
+        registry_intern(&profile->locations, location, sizeof *location, sizeof *location));
+}
+
+location_id profile_plain_location(struct profile *profile, const struct function *function,
+                                   uint64_t offset)
+{
+    struct location location = {.function = profile_function(profile, function), .offset = offset};
+    return profile_location(profile, &location);
+}
+
+void profile_replace_locations(struct profile *profile, const location_id *replacements)
 {
     struct tree old = profile->tree;
     node_id *copies = alloc_zeroed(old.count, sizeof *copies);

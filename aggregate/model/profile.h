@@ -56,22 +56,31 @@ struct module {
     bool superseded; /* By a redacted copy. */
 };
 
-/* Whether a frame is own code is normally left to the view. It is fixed where the paths that tell
- * are gone: in an SVG, and after redaction. */
+/* Whether a function is own code is normally left to the view. It is fixed where the paths that
+ * tell are gone: in an SVG, and after redaction. */
 enum ownership { OWNERSHIP_UNDECIDED, OWNERSHIP_OWN, OWNERSHIP_LIBRARY };
 
-typedef uint32_t frame_id;
-
-/* The whole struct is its key. */
-struct frame {
+/* The whole struct is its key. All code in a module that has no name is one function. */
+struct function {
     const char *name;            /* As in the symbol table or the input. */
     const struct module *module; /* NULL outside every mapping. */
-    const char *file;
-    uint64_t offset; /* Of a frame with no name, within its module; 0 unless it was asked for. */
-    uint32_t line;
-    uint16_t kind; /* enum frame_kind */
-    uint8_t inlined;
-    uint8_t ownership;
+    const char *file;            /* With the line, where its source starts. */
+    uint32_t start_line;         /* 0 if it is not known. */
+    uint16_t kind;               /* enum frame_kind */
+    uint16_t ownership;
+};
+
+typedef uint32_t location_id;
+
+/* Where a stack is in a function: at the sampled instruction, or at a call. The whole struct is its
+ * key. Lines and offsets are there only if they were asked for. */
+struct location {
+    const struct function *function;
+    const char
+        *file; /* Of the line. It is not the function's where that includes or expands code. */
+    uint64_t offset;  /* Of code with no name, within its module. */
+    uint32_t line;    /* 0 if it is not known. */
+    uint32_t inlined; /* Into the location of its caller, which is its parent in the tree. */
 };
 
 /* What a stack hangs from. The whole struct is its key. */
@@ -132,9 +141,9 @@ struct mapping_entry {
 };
 
 struct profile {
-    /* The keys of the top's children index `roots`; those of all other nodes index `frames`. */
+    /* The keys of the top's children index `roots`; those of all other nodes index `locations`. */
     struct tree tree;
-    struct registry texts, events, modules, frames, roots;
+    struct registry texts, events, modules, functions, locations, roots;
     ARRAY(struct input) inputs;
     ARRAY(struct note) notes;
     struct registry noted;
@@ -154,15 +163,33 @@ PRINTF_LIKE(2) const char *profile_format(struct profile *profile, const char *f
 /* Each finds or adds. Texts among the arguments must be interned already. */
 struct event *profile_event(struct profile *profile, const char *name, enum unit unit);
 struct module *profile_module(struct profile *profile, const char *path, const char *build_id);
-frame_id profile_frame(struct profile *profile, const struct frame *frame);
+const struct function *profile_function(struct profile *profile, const struct function *function);
+location_id profile_location(struct profile *profile, const struct location *location);
 
-static inline const struct frame *profile_frame_at(const struct profile *profile, frame_id id)
+/* The location of a function for which there is no line, and that is not inlined. */
+location_id profile_plain_location(struct profile *profile, const struct function *function,
+                                   uint64_t offset);
+
+static inline const struct location *profile_location_at(const struct profile *profile,
+                                                         location_id id)
 {
-    return profile->frames.items[id];
+    return profile->locations.items[id];
 }
 
-/* Puts `replacements[id]` in place of each frame of the tree. No reading may be under way. */
-void profile_replace_frames(struct profile *profile, const frame_id *replacements);
+static inline const struct function *profile_function_at(const struct profile *profile,
+                                                         location_id id)
+{
+    return profile_location_at(profile, id)->function;
+}
+
+/* The root of a child of the tree's top. */
+static inline const struct root *profile_root_at(const struct profile *profile, uint32_t key)
+{
+    return profile->roots.items[key];
+}
+
+/* Puts `replacements[id]` in place of each location of the tree. No reading may be under way. */
+void profile_replace_locations(struct profile *profile, const location_id *replacements);
 
 void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
                          const char *verdict);

@@ -55,20 +55,6 @@ node_id tree_other_child(struct tree *tree, node_id parent, uint32_t key)
     return child;
 }
 
-struct tree tree_recycle(struct tree *old, size_t headroom, struct tree *fresh)
-{
-    tree_reserve(old, old->count + headroom);
-    flat_table_free(&old->later_children);
-    struct tree moved = {
-        .nodes = old->nodes + headroom, .self = old->self + headroom, .count = old->count};
-    memmove(moved.nodes, old->nodes, old->count * sizeof *old->nodes);
-    memmove(moved.self, old->self, old->count * sizeof *old->self);
-    *fresh = (struct tree){.nodes = old->nodes, .self = old->self, .capacity = old->capacity};
-    add_node(fresh, TREE_TOP, 0);
-    tree_init(old);
-    return moved;
-}
-
 struct tally *tree_totals(const struct tree *tree)
 {
     struct tally *totals = alloc_copy(tree->self, tree->count * sizeof *totals);

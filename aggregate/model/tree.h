@@ -68,11 +68,6 @@ static inline void tree_count(struct tree *tree, node_id node, struct tally tall
     tally_add(&tree->self[node], tally);
 }
 
-/* For making a tree from one that is then of no use, without the memory for both. `fresh` becomes
- * empty and takes over that of `old`. The result shows the old nodes, `headroom` places further on,
- * and owns nothing. Its node N stays readable until `fresh` has more than N + `headroom` nodes. */
-struct tree tree_recycle(struct tree *old, size_t headroom, struct tree *fresh);
-
 /* By node: its own tally and that of all below it. The caller frees the array. */
 struct tally *tree_totals(const struct tree *tree);
 

@@ -69,12 +69,12 @@ static bool is_library_source(struct span path)
     return false;
 }
 
-static bool is_library_module(const struct frame *frame)
+static bool is_library_module(const struct function *function)
 {
-    struct span path = span_of(frame->module->path), name = span_basename(path);
+    struct span path = span_of(function->module->path), name = span_basename(path);
     /* Compiled code of the user's and of libraries lies in the same cache. */
-    if (frame->kind == FRAME_JIT)
-        return !frame->name;
+    if (function->kind == FRAME_JIT)
+        return !function->name;
     return span_starts_any(path, SYSTEM_DIRECTORIES) || span_starts_any(name, RUNTIME_MODULES) ||
            span_is_any(name, RUNTIME_PROGRAMS) || is_library_source(path);
 }
@@ -104,25 +104,26 @@ static bool is_library_name(struct span name)
     return span_starts_any(name, LIBRARY_NAMESPACES) || is_go_standard_name(name);
 }
 
-bool frame_is_own(const struct frame *frame, const char *name, const struct patterns *own)
+bool function_is_own(const struct function *function, const char *name, const struct patterns *own)
 {
     if (own->count)
-        return patterns_match(own, name) || patterns_match(own, frame->file) ||
-               (frame->module && patterns_match(own, frame->module->path));
-    if (frame->ownership != OWNERSHIP_UNDECIDED)
-        return frame->ownership == OWNERSHIP_OWN;
-    if (frame->kind == FRAME_KERNEL || (frame->module ? is_library_module(frame) : !frame->name))
+        return patterns_match(own, name) || patterns_match(own, function->file) ||
+               (function->module && patterns_match(own, function->module->path));
+    if (function->ownership != OWNERSHIP_UNDECIDED)
+        return function->ownership == OWNERSHIP_OWN;
+    if (function->kind == FRAME_KERNEL ||
+        (function->module ? is_library_module(function) : !function->name))
         return false;
-    if (!frame->module &&
+    if (!function->module &&
         (span_starts_any(span_of(name), C_LIBRARY_PREFIXES) ||
          span_is_any(span_of(name), C_LIBRARY_FUNCTIONS)) &&
         !span_has(span_of(name), ".py"))
         return false;
     /* perf script gives a source file without its directory, which is what tells. */
-    if (!frame->file || (!strchr(frame->file, '/') && is_library_name(span_of(name))))
+    if (!function->file || (!strchr(function->file, '/') && is_library_name(span_of(name))))
         return !is_library_name(span_of(name)) && !is_library_source(span_of(name));
     /* Go's library is compiled from wherever the toolchain lies, so its path tells nothing. */
-    struct span file = span_of(frame->file);
+    struct span file = span_of(function->file);
     if (span_ends(file, ".go") || span_ends(file, ".s"))
         return !is_library_source(file) && !is_go_standard_name(span_of(name)) &&
                !span_has(file, "/runtime/");

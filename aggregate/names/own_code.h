@@ -5,9 +5,9 @@
 #include "aggregate/base/patterns.h"
 #include "aggregate/model/profile.h"
 
-/* `name` is the frame's, demangled. With `own` patterns, whether one matches that name, the
+/* `name` is the function's, demangled. With `own` patterns, whether one matches that name, the
  * module's path or the source path. Without: nothing in a system library or a language runtime is
  * own code; elsewhere the source path decides, or lacking one, the namespace. */
-bool frame_is_own(const struct frame *frame, const char *name, const struct patterns *own);
+bool function_is_own(const struct function *function, const char *name, const struct patterns *own);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static void add_part(struct registry *parts, const struct function *function,
-                     const struct function *other, struct tally tally)
+static void add_part(struct registry *parts, const struct shown_function *function,
+                     const struct shown_function *other, struct tally tally)
 {
     struct part key = {function, other, {0}};
     struct part *part = registry_intern(parts, &key, offsetof(struct part, tally), sizeof key);
@@ -15,10 +15,10 @@ static int compare_parts(const void *left, const void *right)
     const struct part *a = left, *b = right;
     int order = tally_compare(a->tally, b->tally);
     if (!order)
-        order = function_compare(a->function, b->function);
+        order = shown_function_compare(a->function, b->function);
     if (order || !a->other || !b->other)
         return order ? order : COMPARE(a->other != NULL, b->other != NULL);
-    return function_compare(a->other, b->other);
+    return shown_function_compare(a->other, b->other);
 }
 
 static struct parts sorted_parts(struct registry *parts)
@@ -40,8 +40,8 @@ static void split_stacks(struct attribution *attribution, const struct view *vie
     struct registry own = {0}, own_calls = {0}, callers = {0};
     for (node_id id = 1; id < view->tree.count; id++) {
         node_id parent = view->tree.nodes[id].parent;
-        const struct function *function = view_function(view, id),
-                              *above = parent ? view_function(view, parent) : NULL;
+        const struct shown_function *function = view_function(view, id),
+                                    *above = parent ? view_function(view, parent) : NULL;
         struct context at = contexts[parent];
         if (function->own)
             at = (struct context){id, TREE_TOP, at.caller};
@@ -77,24 +77,23 @@ static int compare_lines(const void *left, const void *right)
         order = strcmp(a->file, b->file);
     if (!order)
         order = COMPARE(a->line, b->line);
-    return order ? order : function_compare(a->function, b->function);
+    return order ? order : shown_function_compare(a->function, b->function);
 }
 
-static void total_lines(struct attribution *attribution, struct view *view)
+static void total_lines(struct attribution *attribution, const struct view *view)
 {
     struct registry lines = {0};
-    for (frame_id id = 0; id < view->profile->frames.count; id++) {
-        const struct frame *frame = profile_frame_at(view->profile, id);
-        if (!frame->line || !frame->file || tally_is_empty(view->by_leaf[id]))
+    for (location_id id = 0; id < view->profile->locations.count; id++) {
+        const struct location *location = profile_location_at(view->profile, id);
+        if (!location->line || !location->file || tally_is_empty(view->by_leaf[id]))
             continue;
-        struct line_total key = {frame->file,
-                                 labels_function(&view->labels, labels_of_frame(&view->labels, id)),
-                                 frame->line,
-                                 false,
-                                 {0}};
+        struct line_total key = {.file = location->file,
+                                 .function = frames_function_at(&view->frames, id),
+                                 .line = location->line};
         struct line_total *line =
             registry_intern(&lines, &key, offsetof(struct line_total, path_is_whole), sizeof key);
-        line->path_is_whole = frame->ownership == OWNERSHIP_UNDECIDED || strchr(frame->file, '/');
+        line->path_is_whole =
+            location->function->ownership == OWNERSHIP_UNDECIDED || strchr(location->file, '/');
         tally_add(&line->self, view->by_leaf[id]);
     }
     for (size_t i = 0; i < lines.count; i++)
@@ -103,7 +102,7 @@ static void total_lines(struct attribution *attribution, struct view *view)
     registry_free(&lines);
 }
 
-void attribution_build(struct attribution *attribution, struct view *view)
+void attribution_build(struct attribution *attribution, const struct view *view)
 {
     *attribution = (struct attribution){0};
     split_stacks(attribution, view);

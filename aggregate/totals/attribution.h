@@ -6,7 +6,7 @@
 
 /* Some of the weight of `function`, and the function that it came by or went to. */
 struct part {
-    const struct function *function, *other;
+    const struct shown_function *function, *other;
     struct tally tally;
 };
 
@@ -17,9 +17,9 @@ struct parts {
 
 struct line_total {
     const char *file;
-    const struct function *function;
-    uint64_t
-        line; /* The key ends here. Redacted files can share a name, so it includes the function. */
+    const struct shown_function *function;
+    /* The key ends with this. It includes the function, as redacted files can share a name. */
+    uint64_t line;
     bool path_is_whole;
     struct tally self;
 };
@@ -36,7 +36,7 @@ struct attribution {
 };
 
 /* The view must not be reversed, and must outlive the result. */
-void attribution_build(struct attribution *attribution, struct view *view);
+void attribution_build(struct attribution *attribution, const struct view *view);
 void attribution_free(struct attribution *attribution);
 
 #endif

@@ -6,15 +6,15 @@ static double percent_through(const struct budget *budget, const struct view *vi
                               const double *weights)
 {
     const struct tree *tree = &view->tree;
-    bool *matches = alloc_zeroed(view->labels.functions.count, sizeof *matches), any = false;
-    for (size_t i = 0; i < view->labels.functions.count; i++)
-        matches[i] = patterns_match(
-            &budget->pattern, ((const struct function *)view->labels.functions.items[i])->name);
+    bool *matches = alloc_zeroed(view->frames.functions.count, sizeof *matches), any = false;
+    for (size_t i = 0; i < view->frames.functions.count; i++)
+        matches[i] = shown_function_matches(view->frames.functions.items[i], &budget->pattern);
     bool *inside = alloc_zeroed(tree->count, sizeof *inside);
     double part = 0, whole = 0;
     for (node_id id = 1; id < tree->count; id++) {
         double weight = weights ? weights[id] : (double)tree->self[id].weight;
-        inside[id] = inside[tree->nodes[id].parent] || matches[tree->nodes[id].key / 2];
+        inside[id] =
+            inside[tree->nodes[id].parent] || matches[frame_function_index(tree->nodes[id].key)];
         any |= inside[id];
         part += inside[id] ? weight : 0;
         whole += weight;

@@ -4,25 +4,32 @@
 
 struct path {
     bool selected;
-    const struct frame *own;
+    const struct location *own; /* The nearest in own code. */
 };
 
-static struct path extend(struct view *view, struct path path, frame_id id)
+static struct path extend(const struct view *view, struct path path, location_id id)
 {
-    if (labels_function(&view->labels, labels_of_frame(&view->labels, id))->own)
-        path.own = profile_frame_at(view->profile, id);
+    if (frames_function_at(&view->frames, id)->own)
+        path.own = profile_location_at(view->profile, id);
     return path;
+}
+
+/* Go gives an inlined function no file, though its lines have one. A function that comes with its
+ * ownership decided was stored without its file. */
+static bool lacks_debug_info(const struct location *location)
+{
+    const struct function *function = location->function;
+    return !function->file && !location->file && function->kind == FRAME_NATIVE &&
+           function->module && function->ownership == OWNERSHIP_UNDECIDED;
 }
 
 static void judge(struct health *health, struct path path, struct tally self,
                   uint64_t *sourceless_by_module)
 {
     tally_add(&health->total, self);
-    /* A frame that comes with its ownership decided was stored without its source file. */
-    const struct frame *own = path.own;
-    if (!own || own->file || own->kind != FRAME_NATIVE || !own->module ||
-        own->ownership != OWNERSHIP_UNDECIDED)
+    if (!path.own || !lacks_debug_info(path.own))
         return;
+    const struct function *own = path.own->function;
     tally_add(&health->without_source, self);
     uint64_t weight = sourceless_by_module[registry_index(own->module)] += self.weight;
     if (!health->module_without_source ||
@@ -30,7 +37,7 @@ static void judge(struct health *health, struct path path, struct tally self,
         health->module_without_source = own->module;
 }
 
-struct health health_of(struct view *view)
+struct health health_of(const struct view *view)
 {
     const struct profile *profile = view->profile;
     const struct tree *tree = &profile->tree;
@@ -41,7 +48,7 @@ struct health health_of(struct view *view)
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
         if (node.parent == TREE_TOP)
-            paths[id] = (struct path){.selected = !tally_is_empty(view->by_root[node.key])};
+            paths[id] = (struct path){.selected = !tally_is_empty(view->roots[node.key].total)};
         else if (paths[node.parent].selected)
             paths[id] = extend(view, paths[node.parent], node.key);
         if (paths[id].selected && !tally_is_empty(tree->self[id]))

@@ -13,6 +13,6 @@ struct health {
     const struct module *module_without_source;
 };
 
-struct health health_of(struct view *view);
+struct health health_of(const struct view *view);
 
 #endif

@@ -13,12 +13,13 @@ static int compare_uses(const void *left, const void *right)
     return order ? order : COMPARE(registry_index(a->module), registry_index(b->module));
 }
 
-static void count_frame(struct inventory *inventory, const struct frame *frame, uint64_t samples)
+static void count_function(struct inventory *inventory, const struct function *function,
+                           uint64_t samples)
 {
-    uint64_t unnamed = frame->name ? 0 : samples;
+    uint64_t unnamed = function->name ? 0 : samples;
     inventory->unnamed += unnamed;
-    if (frame->module) {
-        struct module_use *use = &inventory->modules.items[registry_index(frame->module)];
+    if (function->module) {
+        struct module_use *use = &inventory->modules.items[registry_index(function->module)];
         use->samples += samples;
         use->unnamed += unnamed;
         use->on_stacks = true;
@@ -41,7 +42,8 @@ void inventory_build(struct inventory *inventory, const struct profile *profile)
             continue;
         inventory->samples += tree->self[id].samples;
         if (!root)
-            count_frame(inventory, profile_frame_at(profile, node.key), tree->self[id].samples);
+            count_function(inventory, profile_function_at(profile, node.key),
+                           tree->self[id].samples);
         else if (root->truncated)
             inventory->truncated += totals[id].samples;
     }

@@ -32,7 +32,7 @@ static int compare_by_self(const void *left, const void *right)
     int order = tally_compare(a->self, b->self);
     if (!order)
         order = tally_compare(a->total, b->total);
-    return order ? order : function_compare(a->function, b->function);
+    return order ? order : shown_function_compare(a->function, b->function);
 }
 
 static int compare_by_total(const void *left, const void *right)
@@ -63,14 +63,15 @@ static int compare_threads(const void *left, const void *right)
 }
 
 /* By function: the account of its module, or NULL for a thread's or other group's frame. */
-static struct account **open_module_accounts(struct view *view, struct registry *modules)
+static struct account **open_module_accounts(const struct view *view, struct registry *modules)
 {
-    const struct registry *functions = &view->labels.functions;
-    const char *unknown = profile_text(view->profile, span_of("[unknown]"));
+    const struct registry *functions = &view->frames.functions;
+    static const char UNKNOWN[] = "[unknown]";
     struct account **accounts = alloc_zeroed(functions->count, sizeof(struct account *));
     for (size_t i = 0; i < functions->count; i++) {
-        const struct function *function = functions->items[i];
-        const char *name = function->module ? function->module : unknown;
+        const struct shown_function *function = functions->items[i];
+        bool is_known = function->module && strcmp(function->module, UNKNOWN) != 0;
+        const char *name = is_known ? function->module : UNKNOWN;
         if (function->kind == FRAME_GROUP)
             continue;
         struct module_account *module =
@@ -83,8 +84,8 @@ static struct account **open_module_accounts(struct view *view, struct registry 
 static void list_functions(struct summary *summary, const struct view *view,
                            const struct account *accounts)
 {
-    for (size_t i = 0; i < view->labels.functions.count; i++) {
-        struct function_total row = {view->labels.functions.items[i], accounts[i].self,
+    for (size_t i = 0; i < view->frames.functions.count; i++) {
+        struct function_total row = {view->frames.functions.items[i], accounts[i].self,
                                      accounts[i].total};
         if (tally_is_empty(row.total))
             continue;
@@ -106,11 +107,11 @@ static void list_modules(struct summary *summary, const struct registry *modules
     ARRAY_SORT(summary->modules, compare_modules);
 }
 
-static void total_code(struct summary *summary, struct view *view)
+static void total_code(struct summary *summary, const struct view *view)
 {
     struct registry modules = {0};
     struct account **module_of = open_module_accounts(view, &modules);
-    struct account *functions = alloc_zeroed(view->labels.functions.count, sizeof *functions);
+    struct account *functions = alloc_zeroed(view->frames.functions.count, sizeof *functions);
     struct tally *totals = tree_totals(&view->tree);
     struct walk walk = walk_begin(&view->tree, NULL);
     while (walk_next(&walk)) {
@@ -129,20 +130,20 @@ static void total_code(struct summary *summary, struct view *view)
     registry_free(&modules);
 }
 
-static void total_threads(struct summary *summary, struct view *view)
+static void total_threads(struct summary *summary, const struct view *view)
 {
     struct registry threads = {0};
     for (size_t i = 0; i < view->profile->roots.count; i++) {
         const struct root *root = view->profile->roots.items[i];
         if (root->truncated)
-            tally_add(&summary->truncated, view->by_root[i]);
+            tally_add(&summary->truncated, view->roots[i].total);
         struct thread_total key = {.pid = root->pid, .tid = root->tid};
-        key.name = groups_name(&view->groups, root, GROUP_COMM);
-        if (!key.name || tally_is_empty(view->by_root[i]))
+        key.name = view->roots[i].thread;
+        if (!key.name || tally_is_empty(view->roots[i].total))
             continue;
         struct thread_total *thread =
             registry_intern(&threads, &key, sizeof key.name + 2 * sizeof key.pid, sizeof key);
-        tally_add(&thread->total, view->by_root[i]);
+        tally_add(&thread->total, view->roots[i].total);
     }
     for (size_t i = 0; i < threads.count; i++)
         ARRAY_PUSH(summary->threads, *(struct thread_total *)threads.items[i]);
@@ -150,7 +151,7 @@ static void total_threads(struct summary *summary, struct view *view)
     registry_free(&threads);
 }
 
-void summary_build(struct summary *summary, struct view *view)
+void summary_build(struct summary *summary, const struct view *view)
 {
     *summary = (struct summary){0};
     total_code(summary, view);

@@ -7,7 +7,7 @@
 /* `self` counts the stacks that end in something; `total` those that pass through it, each once
  * however often it recurs. */
 struct function_total {
-    const struct function *function;
+    const struct shown_function *function;
     struct tally self, total;
 };
 
@@ -31,7 +31,7 @@ struct summary {
 };
 
 /* The view must not be reversed, and must outlive the summary. */
-void summary_build(struct summary *summary, struct view *view);
+void summary_build(struct summary *summary, const struct view *view);
 void summary_free(struct summary *summary);
 
 /* Sorts the functions by total weight instead. */

@@ -32,10 +32,11 @@ static int compare_cpus(const void *a, const void *b)
                    (*(const struct cpu_activity *const *)b)->cpu);
 }
 
-static void add_root(struct registry *threads, struct view *view, uint32_t index, uint64_t weight)
+static void add_root(struct registry *threads, const struct view *view, uint32_t index,
+                     uint64_t weight)
 {
     const struct root *root = view->profile->roots.items[index];
-    const char *name = groups_name(&view->groups, root, GROUP_COMM), *event = root->event->name;
+    const char *name = view->roots[index].thread, *event = root->event->name;
     struct thread_usage key = {
         .name = name ? name : "[unknown]", .pid = root->pid, .tid = root->tid};
     struct thread_usage *thread =
@@ -54,7 +55,7 @@ static void add_root(struct registry *threads, struct view *view, uint32_t index
     }
 }
 
-void usage_build(struct usage *usage, struct view *view)
+void usage_build(struct usage *usage, const struct view *view)
 {
     const struct profile *profile = view->profile;
     struct registry threads = {0};
@@ -63,7 +64,7 @@ void usage_build(struct usage *usage, struct view *view)
     for (node_id id = 1; id < profile->tree.count; id++) {
         struct node node = profile->tree.nodes[id];
         const struct root *root = node.parent == TREE_TOP ? profile->roots.items[node.key] : NULL;
-        if (!root || !event_is_derived(root->event->name) || !view_allows_thread(view, root))
+        if (!root || !event_is_derived(root->event->name) || !view->roots[node.key].allowed)
             continue;
         totals = totals ? totals : tree_totals(&profile->tree);
         add_root(&threads, view, node.key, totals[id].weight);

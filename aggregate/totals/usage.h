@@ -23,7 +23,7 @@ struct usage {
 };
 
 /* Of the threads that the view's options select, whatever its event. */
-void usage_build(struct usage *usage, struct view *view);
+void usage_build(struct usage *usage, const struct view *view);
 void usage_free(struct usage *usage);
 
 #endif

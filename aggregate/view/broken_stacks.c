@@ -10,13 +10,15 @@ struct path {
     uint8_t frames, user_frames; /* Neither counts inlined ones; the second only mapped ones. */
 };
 
-static struct path extend(struct path path, const struct frame *frame)
+static struct path extend(struct path path, const struct location *location)
 {
+    const struct function *function = location->function;
     if (!path.frames)
-        path.starts_unmapped = !frame->module && !frame->name && frame->kind != FRAME_ADDRESS;
-    if (!frame->inlined && path.frames < ENOUGH_FRAMES)
+        path.starts_unmapped =
+            !function->module && !function->name && function->kind != FRAME_ADDRESS;
+    if (!location->inlined && path.frames < ENOUGH_FRAMES)
         path.frames++;
-    if (!frame->inlined && frame->module && frame->kind != FRAME_KERNEL)
+    if (!location->inlined && function->module && function->kind != FRAME_KERNEL)
         path.user_frames++;
     return path;
 }
@@ -38,11 +40,10 @@ struct broken_stacks broken_stacks_find(const struct profile *profile, const boo
         struct node node = tree->nodes[id];
         struct path path = paths[node.parent];
         if (node.parent == TREE_TOP)
-            path = (struct path){
-                .selected = selected[node.key],
-                .truncated = ((const struct root *)profile->roots.items[node.key])->truncated};
+            path = (struct path){.selected = selected[node.key],
+                                 .truncated = profile_root_at(profile, node.key)->truncated};
         else if (path.selected && path.user_frames < ENOUGH_FRAMES)
-            path = extend(path, profile_frame_at(profile, node.key));
+            path = extend(path, profile_location_at(profile, node.key));
         paths[id] = path;
         if (path.selected && !tally_is_empty(tree->self[id]))
             judge(&stacks, path, tree->self[id]);

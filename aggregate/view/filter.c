@@ -18,7 +18,8 @@ struct position {
 };
 
 struct filter {
-    struct labels *labels;
+    const struct frames *frames;
+    const struct view_options *options;
     uint8_t *verdicts; /* By function, so that each pattern meets each name once. */
     struct tree *out;
 };
@@ -29,49 +30,46 @@ bool filter_is_needed(const struct view_options *options)
            options->hide.count || options->no_inline || options->collapse_libs;
 }
 
-static unsigned verdict_on(struct filter *filter, label_id label)
+static unsigned verdict_on(struct filter *filter, frame_id frame)
 {
-    uint8_t *verdict = &filter->verdicts[label / 2];
+    uint8_t *verdict = &filter->verdicts[frame_function_index(frame)];
     if (!*verdict) {
-        const struct view_options *options = filter->labels->options;
-        const char *name = labels_function(filter->labels, label)->name;
-        *verdict = JUDGED | (patterns_match(&options->focus, name) ? FOCUSED : 0) |
-                   (patterns_match(&options->ignore, name) ? DROPPED : 0) |
-                   (patterns_match(&options->root, name) ? ROOTED : 0) |
-                   (patterns_match(&options->hide, name) ? HIDDEN : 0);
+        const struct view_options *options = filter->options;
+        const struct shown_function *function = frames_function(filter->frames, frame);
+        *verdict = JUDGED | (shown_function_matches(function, &options->focus) ? FOCUSED : 0) |
+                   (shown_function_matches(function, &options->ignore) ? DROPPED : 0) |
+                   (shown_function_matches(function, &options->root) ? ROOTED : 0) |
+                   (shown_function_matches(function, &options->hide) ? HIDDEN : 0);
     }
     return *verdict;
 }
 
-static struct position descend(struct filter *filter, struct position at, frame_id frame)
+static struct position descend(struct filter *filter, struct position at, location_id location)
 {
-    const struct view_options *options = filter->labels->options;
-    label_id label = labels_of_frame(filter->labels, frame);
-    if (options->no_inline && label_is_inlined(label))
+    const struct view_options *options = filter->options;
+    frame_id frame = filter->frames->of_location[location];
+    if (options->no_inline && frame_is_inlined(frame))
         return at;
-    unsigned verdict = verdict_on(filter, label);
+    unsigned verdict = verdict_on(filter, frame);
     at.marks |= verdict & (FOCUSED | DROPPED | ROOTED);
     if ((verdict & HIDDEN) || !(at.marks & ROOTED))
         return at;
 
     if (options->collapse_libs) {
-        const struct function *function = labels_function(filter->labels, label);
+        const struct shown_function *function = frames_function(filter->frames, frame);
         unsigned run = function->own ? 0 : IN_LIBRARY;
         if (at.marks & run)
             return at;
         at.marks = (at.marks & ~(unsigned)IN_LIBRARY) | run;
     }
-    at.node = tree_child(filter->out, at.node, frame);
+    at.node = tree_child(filter->out, at.node, location);
     return at;
 }
 
-void filter_tree(struct labels *labels, const bool *selected, struct tree *out)
+void filter_tree(const struct tree *tree, const bool *selected, const struct frames *frames,
+                 const struct view_options *options, struct tree *out)
 {
-    const struct tree *tree = &labels->profile->tree;
-    const struct view_options *options = labels->options;
-    /* Threads may have labels already, and each frame adds at most one more. */
-    size_t most_functions = labels->functions.count + labels->profile->frames.count;
-    struct filter filter = {labels, alloc_zeroed(most_functions, 1), out};
+    struct filter filter = {frames, options, alloc_zeroed(frames->functions.count, 1), out};
     struct position *positions = alloc_zeroed(tree->count, sizeof *positions);
     unsigned at_root = (options->focus.count ? 0 : FOCUSED) | (options->root.count ? 0 : ROOTED);
 

@@ -3,12 +3,13 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_FILTER_H
 #define FLAMEFOLD_AGGREGATE_VIEW_FILTER_H
 
-#include "aggregate/view/labels.h"
+#include "aggregate/view/frames.h"
 
 bool filter_is_needed(const struct view_options *options);
 
-/* Makes `out` a filtered copy of the profile's tree, with the same keys. `selected` tells, by
+/* Makes `out` a filtered copy of a profile's tree, with the same keys. `selected` tells, by
  * index, which roots to keep. `out` may hold branches with no samples. */
-void filter_tree(struct labels *labels, const bool *selected, struct tree *out);
+void filter_tree(const struct tree *tree, const bool *selected, const struct frames *frames,
+                 const struct view_options *options, struct tree *out);
 
 #endif

@@ -11,7 +11,7 @@ struct thread_pool {
 /* "worker-*" for "worker-3", or NULL. The number is the last one, and must end the name or stand
  * apart, so that the JVM's "C1 Compiler" and "C2 Compiler" are no pool. With no pid to show that
  * they are of one process, it must stand apart. */
-static const char *pool_pattern(struct profile *profile, const char *name, bool has_pid)
+static const char *pool_pattern(struct groups *groups, const char *name, bool has_pid)
 {
     size_t size = strlen(name), end = size;
     while (end > 0 && !is_digit(name[end - 1]))
@@ -22,23 +22,22 @@ static const char *pool_pattern(struct profile *profile, const char *name, bool 
     bool stands_apart = start == 0 || !is_word(name[start - 1]) || name[start - 1] == '_';
     if (start == end || ((end < size || !has_pid) && !stands_apart))
         return NULL;
-    return profile_format(profile, "%.*s*%s", (int)start, name, name + end);
+    return registry_format(&groups->names, "%.*s*%s", (int)start, name, name + end);
 }
 
 static struct thread_pool *pool_of(struct groups *groups, const struct root *root)
 {
     struct thread_pool key = {.pid = root->pid};
-    key.pattern =
-        root->thread ? pool_pattern(groups->profile, root->thread, root->pid != NO_ID) : NULL;
+    key.pattern = root->thread ? pool_pattern(groups, root->thread, root->pid != NO_ID) : NULL;
     if (!key.pattern)
         return NULL;
     return registry_intern(&groups->pools, &key, offsetof(struct thread_pool, first_name),
                            sizeof key);
 }
 
-void groups_init(struct groups *groups, struct profile *profile)
+void groups_init(struct groups *groups, const struct profile *profile)
 {
-    *groups = (struct groups){.profile = profile};
+    *groups = (struct groups){0};
     for (size_t i = 0; i < profile->roots.count; i++) {
         const struct root *root = profile->roots.items[i];
         struct thread_pool *pool = pool_of(groups, root);
@@ -52,18 +51,19 @@ void groups_init(struct groups *groups, struct profile *profile)
 void groups_free(struct groups *groups)
 {
     registry_free(&groups->pools);
+    registry_free(&groups->names);
 }
 
 static const char *numbered(struct groups *groups, const char *word, int32_t id)
 {
-    return id == NO_ID ? NULL : profile_format(groups->profile, "%s %d", word, id);
+    return id == NO_ID ? NULL : registry_format(&groups->names, "%s %d", word, id);
 }
 
 static const char *named(struct groups *groups, const char *name, const char *word, int32_t id)
 {
     if (name)
         return name;
-    return id == 0 ? profile_text(groups->profile, span_of("swapper")) : numbered(groups, word, id);
+    return id == 0 ? "swapper" : numbered(groups, word, id);
 }
 
 const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping)

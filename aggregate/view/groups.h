@@ -5,14 +5,13 @@
 #include "aggregate/view/options.h"
 
 struct groups {
-    struct profile *profile;
-    struct registry pools;
+    struct registry pools, names;
 };
 
-void groups_init(struct groups *groups, struct profile *profile);
+void groups_init(struct groups *groups, const struct profile *profile);
 void groups_free(struct groups *groups);
 
-/* Interned, or NULL if the input does not tell what this grouping needs. */
+/* It lasts as long as the groups. NULL if the input does not tell what this grouping needs. */
 const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping);
 
 #endif

@@ -18,8 +18,6 @@ struct group_list {
 struct view_options {
     const char *event;
     bool keeps_other_events; /* The result holds them all, so no note need list them. */
-    bool consumes_tree; /* Nothing will look at the profile's own tree again, so the view may empty
-                           it. */
     bool weigh_samples;
     struct group_list groups;
 

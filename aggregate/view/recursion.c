@@ -12,70 +12,76 @@ struct step {
 
 /* What entering a node changed, so that leaving it can put it back in constant time. */
 struct undo {
+    uint32_t changed; /* The index of the step that was overwritten. */
     struct step overwritten;
     uint32_t length, position;
-    bool pushed;
 };
 
 struct folding {
-    const struct identity *identities;
+    const struct recursion_rules *rules;
     uint32_t *position_of; /* By function: where it stands in `path`, if that step agrees. */
     struct step *path;     /* Step 0 is the root. */
     uint32_t length;
     struct tree *out;
 };
 
-struct identity *recursion_identify_frames(const struct profile *profile, bool by_address)
+struct identity *recursion_identify(const struct profile *profile, const struct frames *frames,
+                                    bool by_address)
 {
-    struct identity *identities = alloc_zeroed(profile->frames.count, sizeof *identities);
+    struct identity *identities = alloc_zeroed(profile->locations.count, sizeof *identities);
     struct registry functions = {0};
-    for (frame_id id = 0; id < profile->frames.count; id++) {
-        const struct frame *frame = profile_frame_at(profile, id);
-        bool has_address = by_address || frame->kind == FRAME_ADDRESS;
-        uint64_t key[] = {(uintptr_t)frame->name, (uintptr_t)frame->module,
-                          has_address ? frame->offset : 0};
+    for (location_id id = 0; id < profile->locations.count; id++) {
+        if (frames->of_location[id] == NO_FRAME)
+            continue;
+        const struct location *location = profile_location_at(profile, id);
+        const struct function *function = location->function;
+        bool has_address = by_address || function->kind == FRAME_ADDRESS;
+        /* The shown name is what tells namesakes apart. */
+        uint64_t key[] = {(uintptr_t)function->name, (uintptr_t)function->module,
+                          (uintptr_t)frames_function_at(frames, id)->name,
+                          has_address ? location->offset : 0};
         identities[id].function =
             registry_index(registry_intern(&functions, key, sizeof key, sizeof key)) + 1;
-        identities[id].certain = frame->name || has_address;
+        identities[id].certain = function->name || has_address;
     }
     registry_free(&functions);
     return identities;
 }
 
-static struct undo enter_frame(struct folding *folding, uint32_t frame)
+static struct undo enter_frame(struct folding *folding, uint32_t key)
 {
-    uint32_t function = folding->identities[frame].function, length = folding->length;
-    uint32_t position = folding->position_of[function];
-    struct undo undo = {folding->path[length], length, position, false};
-    bool on_stack = position < length && folding->path[position].function == function;
-    if (on_stack && (position == length - 1 || folding->identities[frame].certain)) {
-        folding->length = position + 1;
-        return undo;
+    const struct recursion_rules *rules = folding->rules;
+    struct identity identity = rules->identities[key];
+    uint32_t length = folding->length, position = folding->position_of[identity.function];
+    bool on_stack = position < length && folding->path[position].function == identity.function;
+    bool folds = on_stack && (position == length - 1 || identity.certain);
+    uint32_t at = folds ? position : length;
+    struct undo undo = {at, folding->path[at], length, position};
+    if (folds) {
+        uint32_t first = folding->out->nodes[folding->path[at].node].key;
+        key = rules->merge ? rules->merge(rules->context, first, key) : first;
     }
-    node_id node = tree_child(folding->out, folding->path[length - 1].node, frame);
-    folding->path[length] = (struct step){function, node};
-    folding->position_of[function] = length;
-    folding->length++;
-    undo.pushed = true;
+    folding->path[at] =
+        (struct step){identity.function, tree_child(folding->out, folding->path[at - 1].node, key)};
+    folding->position_of[identity.function] = at;
+    folding->length = at + 1;
     return undo;
 }
 
-static void leave_frame(struct folding *folding, uint32_t frame, const struct undo *undo)
+static void leave_frame(struct folding *folding, uint32_t key, const struct undo *undo)
 {
-    if (undo->pushed) {
-        folding->path[undo->length] = undo->overwritten;
-        folding->position_of[folding->identities[frame].function] = undo->position;
-    }
+    folding->path[undo->changed] = undo->overwritten;
+    folding->position_of[folding->rules->identities[key].function] = undo->position;
     folding->length = undo->length;
 }
 
-void recursion_fold(const struct tree *tree, const struct identity *identities, size_t key_count,
-                    bool has_roots, struct tree *out, node_id *copies)
+void recursion_fold(const struct tree *tree, const struct recursion_rules *rules, struct tree *out,
+                    node_id *copies)
 {
     struct folding folding = {
-        .identities = identities,
+        .rules = rules,
         .length = 1,
-        .position_of = alloc_zeroed(key_count + 1, sizeof(uint32_t)),
+        .position_of = alloc_zeroed(rules->key_count + 1, sizeof(uint32_t)),
         .path = alloc_zeroed(tree->count + 1, sizeof(struct step)),
         .out = out,
     };
@@ -84,7 +90,7 @@ void recursion_fold(const struct tree *tree, const struct identity *identities, 
     struct walk walk = walk_begin(tree, NULL);
     while (walk_next(&walk)) {
         uint32_t key = tree->nodes[walk.node].key;
-        bool is_root = has_roots && walk.depth == 1;
+        bool is_root = rules->has_roots && walk.depth == 1;
         if (walk.entering && is_root) {
             folding.path[0] = (struct step){0, tree_child(out, TREE_TOP, key)};
         } else if (walk.entering) {

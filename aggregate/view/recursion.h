@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 #define FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 
-#include "aggregate/model/profile.h"
+#include "aggregate/view/frames.h"
 
 /* Which function a key of the tree stands for. */
 struct identity {
@@ -13,14 +13,24 @@ struct identity {
     bool certain;
 };
 
-/* Makes `out` a folded copy of `tree`; it may hold branches with no samples. With `has_roots`, the
- * top's children are not frames, and are copied as they are. Unless `copies` is NULL, it is told
- * where each node went. */
-void recursion_fold(const struct tree *tree, const struct identity *identities, size_t key_count,
-                    bool has_roots, struct tree *out, node_id *copies);
+struct recursion_rules {
+    const struct identity *identities; /* By key. */
+    size_t key_count;
+    bool has_roots; /* The top's children are not frames, and are copied as they are. */
+    /* Gives the key for a function's first frame when the one with the key `again` is folded into
+     * it. With NULL the first key stays. */
+    uint32_t (*merge)(void *context, uint32_t first, uint32_t again);
+    void *context;
+};
 
-/* The identities of a profile's frames; the caller frees them. Functions are told apart by raw
+/* Makes `out` a folded copy of `tree`; it may hold branches with no samples. Unless `copies` is
+ * NULL, it is told where each node went. */
+void recursion_fold(const struct tree *tree, const struct recursion_rules *rules, struct tree *out,
+                    node_id *copies);
+
+/* The identities of a profile's locations; the caller frees them. Functions are told apart by raw
  * name, since two instances of a template that share a short name are no recursion. */
-struct identity *recursion_identify_frames(const struct profile *profile, bool by_address);
+struct identity *recursion_identify(const struct profile *profile, const struct frames *frames,
+                                    bool by_address);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/names/directories.h"
-#include "aggregate/view/labels.h"
+#include "aggregate/view/frames.h"
 
 static const char *without_directory(struct profile *profile, const char *path)
 {
@@ -41,29 +41,33 @@ static const struct module *redacted_module(struct profile *profile, const struc
     return plain;
 }
 
-static void redact_frames(struct profile *profile, const struct view_options *options)
+static void redact_locations(struct profile *profile, const struct view_options *options)
 {
-    size_t count = profile->frames.count, modules = profile->modules.count;
-    struct labels labels;
-    labels_init(&labels, profile, options);
-    frame_id *redacted = alloc_zeroed(count, sizeof *redacted);
-    for (frame_id id = 0; id < count; id++) {
-        struct frame frame = *profile_frame_at(profile, id);
-        frame.ownership = labels_function(&labels, labels_of_frame(&labels, id))->own
-                              ? OWNERSHIP_OWN
-                              : OWNERSHIP_LIBRARY;
-        frame.name = without_inner_paths(profile, frame.name);
-        frame.file = without_directory(profile, frame.file);
-        frame.module = redacted_module(profile, frame.module);
-        redacted[id] = profile_frame(profile, &frame);
+    size_t count = profile->locations.count, modules = profile->modules.count;
+    struct frames frames;
+    frames_build(&frames, profile, options);
+    location_id *redacted = alloc_zeroed(count, sizeof *redacted);
+    for (location_id id = 0; id < count; id++) {
+        if (frames.of_location[id] == NO_FRAME)
+            continue;
+        struct location location = *profile_location_at(profile, id);
+        struct function function = *location.function;
+        function.ownership =
+            frames_function_at(&frames, id)->own ? OWNERSHIP_OWN : OWNERSHIP_LIBRARY;
+        function.name = without_inner_paths(profile, function.name);
+        function.file = without_directory(profile, function.file);
+        function.module = redacted_module(profile, function.module);
+        location.function = profile_function(profile, &function);
+        location.file = without_directory(profile, location.file);
+        redacted[id] = profile_location(profile, &location);
     }
-    profile_replace_frames(profile, redacted);
+    profile_replace_locations(profile, redacted);
     for (size_t i = 0; i < modules; i++) {
         struct module *module = profile->modules.items[i];
         module->superseded = redacted_module(profile, module) != module;
     }
     free(redacted);
-    labels_free(&labels);
+    frames_free(&frames);
 }
 
 static void redact_input(struct profile *profile, struct input *input)
@@ -78,7 +82,7 @@ static void redact_input(struct profile *profile, struct input *input)
 
 void profile_redact(struct profile *profile, const struct view_options *options)
 {
-    redact_frames(profile, options);
+    redact_locations(profile, options);
     for (size_t i = 0; i < profile->inputs.count; i++)
         redact_input(profile, &profile->inputs.items[i]);
     for (size_t i = 0; i < profile->notes.count; i++) {

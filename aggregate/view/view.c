@@ -4,15 +4,16 @@
 #include <stdlib.h>
 
 #include "aggregate/view/filter.h"
+#include "aggregate/view/groups.h"
 #include "aggregate/view/recursion.h"
 
-static bool comm_is_allowed(struct view *view, const struct root *root)
+static bool comm_is_allowed(const struct view_options *options, struct groups *groups,
+                            const struct root *root)
 {
-    const struct view_options *options = view->options;
     if (!options->comms.count)
         return true;
-    const char *name = groups_name(&view->groups, root, GROUP_COMM);
-    const char *pool = groups_name(&view->groups, root, GROUP_POOL);
+    const char *name = groups_name(groups, root, GROUP_COMM);
+    const char *pool = groups_name(groups, root, GROUP_POOL);
     for (size_t i = 0; name && i < options->comms.count; i++) {
         struct span list = span_of(options->comms.items[i]);
         if (span_is(list, name)) /* A name may itself hold a comma. */
@@ -26,37 +27,43 @@ static bool comm_is_allowed(struct view *view, const struct root *root)
     return false;
 }
 
-bool view_allows_thread(struct view *view, const struct root *root)
+static void describe_roots(struct view *view, struct groups *groups)
 {
-    return id_list_allows(&view->options->pids, root->pid) &&
-           id_list_allows(&view->options->tids, root->tid) && comm_is_allowed(view, root);
+    const struct view_options *options = view->options;
+    view->roots = alloc_zeroed(view->profile->roots.count, sizeof *view->roots);
+    for (uint32_t i = 0; i < view->profile->roots.count; i++) {
+        const struct root *root = profile_root_at(view->profile, i);
+        const char *thread = groups_name(groups, root, GROUP_COMM);
+        view->roots[i].thread = thread ? registry_text(&view->frames.names, span_of(thread)) : NULL;
+        view->roots[i].allowed = id_list_allows(&options->pids, root->pid) &&
+                                 id_list_allows(&options->tids, root->tid) &&
+                                 comm_is_allowed(options, groups, root);
+    }
 }
 
-static bool *select_roots(struct view *view, bool of_every_event)
+bool *view_select_roots(const struct view *view, bool of_every_event)
 {
     const struct registry *roots = &view->profile->roots;
     bool *selected = alloc_zeroed(roots->count, sizeof *selected);
     for (size_t i = 0; i < roots->count; i++) {
         const struct root *root = roots->items[i];
         selected[i] = (of_every_event || view->event.chosen[registry_index(root->event)]) &&
-                      view_allows_thread(view, root);
+                      view->roots[i].allowed;
     }
     return selected;
 }
 
-static node_id add_group_frames(struct view *view, const struct root *root)
+static node_id add_group_frames(struct view *view, struct groups *groups, const struct root *root)
 {
     node_id node = TREE_TOP;
     for (size_t i = 0; i < view->options->groups.count; i++) {
-        const char *name = groups_name(&view->groups, root, view->options->groups.items[i]);
+        const char *name = groups_name(groups, root, view->options->groups.items[i]);
         if (name)
-            node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
+            node = tree_child(&view->tree, node, frames_add_group(&view->frames, name));
     }
     /* With --root every stack starts where the user said, whatever is missing above. */
-    if (root->truncated && view->options->mark_truncated && !view->options->root.count) {
-        const char *name = profile_text(view->profile, span_of(TRUNCATED_FRAME));
-        node = tree_child(&view->tree, node, labels_of_group(&view->labels, name));
-    }
+    if (root->truncated && view->options->mark_truncated && !view->options->root.count)
+        node = tree_child(&view->tree, node, frames_add_group(&view->frames, TRUNCATED_FRAME));
     return node;
 }
 
@@ -69,10 +76,8 @@ struct tally view_weighed(const struct view *view, struct tally tally)
 
 static void count_stack(struct view *view, node_id node, struct tally tally)
 {
-    if (node == TREE_TOP) {
-        const char *name = profile_text(view->profile, span_of(NO_FRAMES));
-        node = tree_child(&view->tree, TREE_TOP, labels_of_group(&view->labels, name));
-    }
+    if (node == TREE_TOP)
+        node = tree_child(&view->tree, TREE_TOP, frames_add_group(&view->frames, NO_FRAMES));
     tree_count(&view->tree, node, tally);
 }
 
@@ -85,79 +90,79 @@ static bool *find_nodes_with_samples(const struct tree *tree)
     return has_samples;
 }
 
-/* Copies the selected roots of `tree` into the view, with labels in place of frames. Each node is
- * read before it adds any, as `tree` may be recycled. */
-static void label_tree(struct view *view, const struct tree *tree, const bool *selected)
+/* Copies the selected roots of `tree` into the view, with frames in place of locations. */
+static void copy_stacks(struct view *view, struct groups *groups, const struct tree *tree,
+                        const bool *selected)
 {
     bool *kept = find_nodes_with_samples(tree);
-    struct copy {
-        node_id node;
-        uint32_t root;
-    } *copies = alloc_zeroed(tree->count, sizeof *copies);
+    node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
+    tree_init(&view->tree);
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        struct tally self = tree->self[id];
         kept[id] = kept[id] && (node.parent == TREE_TOP ? selected[node.key] : kept[node.parent]);
         if (!kept[id])
             continue;
-        struct copy copy = copies[node.parent];
         if (node.parent == TREE_TOP)
-            copy = (struct copy){add_group_frames(view, view->profile->roots.items[node.key]),
-                                 node.key};
+            copies[id] = add_group_frames(view, groups, profile_root_at(view->profile, node.key));
         else
-            copy.node =
-                tree_child(&view->tree, copy.node, labels_of_frame(&view->labels, node.key));
-        copies[id] = copy;
-        if (tally_is_empty(self))
-            continue;
-        self = view_weighed(view, self);
-        if (node.parent != TREE_TOP)
-            tally_add(&view->by_leaf[node.key], self);
-        tally_add(&view->by_root[copy.root], self);
-        tally_add(&view->total, self);
-        count_stack(view, copy.node, self);
+            copies[id] =
+                tree_child(&view->tree, copies[node.parent], view->frames.of_location[node.key]);
+        if (!tally_is_empty(tree->self[id]))
+            count_stack(view, copies[id], view_weighed(view, tree->self[id]));
     }
     free(copies);
     free(kept);
 }
 
-static void fill_tree(struct view *view)
+/* Adds up the selected stacks of `tree` by their root, by their leaf and altogether. */
+static void add_up_stacks(struct view *view, const struct tree *tree, const bool *selected)
 {
-    const struct view_options *options = view->options;
-    bool *selected = select_roots(view, false);
-    view->stacks = broken_stacks_find(view->profile, selected);
-    view->stacks.broken = view_weighed(view, view->stacks.broken);
-    view->stacks.total = view_weighed(view, view->stacks.total);
-    struct tree filtered = {0}, *source = &view->profile->tree;
-    if (filter_is_needed(options) || options->fold_recursion) {
-        view_select_stacks(view, false, &filtered);
-        source = &filtered;
+    uint32_t *root_of = alloc_zeroed(tree->count, sizeof *root_of);
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        root_of[id] = node.parent == TREE_TOP ? node.key : root_of[node.parent];
+        if (tally_is_empty(tree->self[id]) || !selected[root_of[id]])
+            continue;
+        struct tally self = view_weighed(view, tree->self[id]);
+        if (node.parent != TREE_TOP)
+            tally_add(&view->by_leaf[node.key], self);
+        tally_add(&view->roots[root_of[id]].total, self);
+        tally_add(&view->total, self);
     }
-    /* A root may become several frames, and one more may stand for no frames. */
-    size_t headroom = view->profile->roots.count * options->groups.count + 1;
-    struct tree readable = *source;
-    if (source == &filtered || options->consumes_tree)
-        readable = tree_recycle(source, headroom, &view->tree);
-    else
-        tree_init(&view->tree);
-    label_tree(view, &readable, selected);
-    tree_free(&filtered);
-    free(selected);
+    free(root_of);
 }
 
-void view_select_stacks(struct view *view, bool of_every_event, struct tree *out)
+static void fill_tree(struct view *view, struct groups *groups)
 {
-    bool *selected = select_roots(view, of_every_event);
-    filter_tree(&view->labels, selected, out);
-    free(selected);
-    if (!view->options->fold_recursion)
-        return;
-    struct tree filtered = *out;
-    struct identity *identities =
-        recursion_identify_frames(view->profile, view->options->addresses);
-    recursion_fold(&filtered, identities, view->profile->frames.count, true, out, NULL);
-    free(identities);
+    const struct profile *profile = view->profile;
+    const struct view_options *options = view->options;
+    bool *selected = view_select_roots(view, false);
+    view->stacks = broken_stacks_find(profile, selected);
+    view->stacks.broken = view_weighed(view, view->stacks.broken);
+    view->stacks.total = view_weighed(view, view->stacks.total);
+
+    struct tree filtered = {0}, folded = {0};
+    const struct tree *source = &profile->tree;
+    if (filter_is_needed(options)) {
+        filter_tree(source, selected, &view->frames, options, &filtered);
+        source = &filtered;
+    }
+    /* Before recursion is folded, which would move a leaf to the line of an earlier call. */
+    add_up_stacks(view, source, selected);
+    if (options->fold_recursion) {
+        struct identity *identities =
+            recursion_identify(profile, &view->frames, options->addresses);
+        struct recursion_rules rules = {
+            .identities = identities, .key_count = profile->locations.count, .has_roots = true};
+        recursion_fold(source, &rules, &folded, NULL);
+        free(identities);
+        tree_free(&filtered);
+        source = &folded;
+    }
+    copy_stacks(view, groups, source, selected);
     tree_free(&filtered);
+    tree_free(&folded);
+    free(selected);
 }
 
 /* Else such an option would seem to have found no samples. */
@@ -186,11 +191,13 @@ bool view_build(struct view *view, struct profile *profile, const struct view_op
     if (!options->event && !options->keeps_other_events)
         event_note_others(profile, &view->event);
     view->unit = options->weigh_samples ? UNIT_SAMPLES : view->event.unit;
-    view->by_root = alloc_zeroed(profile->roots.count, sizeof *view->by_root);
-    view->by_leaf = alloc_zeroed(profile->frames.count, sizeof *view->by_leaf);
-    labels_init(&view->labels, profile, options);
-    groups_init(&view->groups, profile);
-    fill_tree(view);
+    view->by_leaf = alloc_zeroed(profile->locations.count, sizeof *view->by_leaf);
+    frames_build(&view->frames, profile, options);
+    struct groups groups;
+    groups_init(&groups, profile);
+    describe_roots(view, &groups);
+    fill_tree(view, &groups);
+    groups_free(&groups);
     if (tally_is_empty(view->total))
         profile_add_note(profile, (struct note){.text = view_why_empty(view), .is_warning = true});
     return true;
@@ -199,10 +206,9 @@ bool view_build(struct view *view, struct profile *profile, const struct view_op
 void view_free(struct view *view)
 {
     event_choice_free(&view->event);
-    labels_free(&view->labels);
-    groups_free(&view->groups);
+    frames_free(&view->frames);
     tree_free(&view->tree);
-    free(view->by_root);
+    free(view->roots);
     free(view->by_leaf);
 }
 
@@ -218,11 +224,11 @@ void view_note_missing_symbols(const struct view *view)
 {
     struct profile *profile = view->profile;
     uint64_t *weights = alloc_zeroed(profile->modules.count, sizeof *weights);
-    for (frame_id id = 0; id < profile->frames.count; id++) {
-        const struct module *module = profile_frame_at(profile, id)->module;
+    for (location_id id = 0; id < profile->locations.count; id++) {
+        const struct module *module = profile_function_at(profile, id)->module;
         if (module && module->attempts && !module->symbols)
             weights[registry_index(module)] +=
-                profile_frame_at(profile, id)->name ? 0 : view->by_leaf[id].weight;
+                profile_function_at(profile, id)->name ? 0 : view->by_leaf[id].weight;
     }
     for (size_t i = 0; i < profile->modules.count; i++)
         if (weights[i] > view->total.weight / 10)

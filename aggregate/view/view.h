@@ -5,27 +5,31 @@
 
 #include "aggregate/view/broken_stacks.h"
 #include "aggregate/view/event_choice.h"
-#include "aggregate/view/groups.h"
-#include "aggregate/view/labels.h"
+#include "aggregate/view/frames.h"
 
 /* The names of frames that a view adds. */
 #define TRUNCATED_FRAME "[truncated]"
 #define NO_FRAMES "[no frames]"
 
+struct view_root {
+    const char *thread; /* Its name, or its id in words. NULL if the input gives neither. */
+    bool allowed;       /* The options keep its stacks, if they are of the chosen event. */
+    struct tally total; /* Of its stacks in the view. */
+};
+
 struct view {
     struct profile *profile;
     const struct view_options *options;
     struct event_choice event;
-    struct labels labels;
-    struct groups groups;
+    struct frames frames;
 
-    /* Keys are labels. Every leaf has samples, and the top has none of its own. */
+    /* Keys are frames. Every leaf has samples, and the top has none of its own. */
     struct tree tree;
     /* Of every weight in the view. With `weigh_samples`, weights are the sample counts. */
     enum unit unit;
     struct tally total;
-    struct tally *by_root; /* By index in the profile's roots. */
-    struct tally *by_leaf; /* By frame: the stacks that end in it. */
+    struct view_root *roots; /* By index in the profile's roots. */
+    struct tally *by_leaf;   /* By location: the stacks that end there. */
     struct broken_stacks stacks;
 };
 
@@ -35,11 +39,8 @@ bool view_build(struct view *view, struct profile *profile, const struct view_op
                 struct error *err);
 void view_free(struct view *view);
 
-/* Makes `out` the stacks that the options select, with the keys of the profile's own tree. */
-void view_select_stacks(struct view *view, bool of_every_event, struct tree *out);
-
-/* Whether --pid, --tid and --comm keep this root. */
-bool view_allows_thread(struct view *view, const struct root *root);
+/* By root: whether the options keep it. The caller frees the array. */
+bool *view_select_roots(const struct view *view, bool of_every_event);
 
 /* A tally of the profile's, in the view's unit. */
 struct tally view_weighed(const struct view *view, struct tally tally);
@@ -47,9 +48,9 @@ struct tally view_weighed(const struct view *view, struct tally tally);
 /* Turns every stack leaf first. Self weights then no longer belong to the functions. */
 void view_reverse(struct view *view);
 
-static inline const struct function *view_function(const struct view *view, node_id node)
+static inline const struct shown_function *view_function(const struct view *view, node_id node)
 {
-    return labels_function(&view->labels, view->tree.nodes[node].key);
+    return frames_function(&view->frames, view->tree.nodes[node].key);
 }
 
 /* Adds a note if a tenth of the weight or more ends in one module that has no symbols at all. */

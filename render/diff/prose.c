@@ -65,11 +65,11 @@ static void write_path(const struct section_context *section, const struct findi
                        struct buffer *out)
 {
     const struct view *view = &section->document->comparison->run_set->view;
-    const struct function *path[MOST_CALLERS + 1];
+    const struct shown_function *path[MOST_CALLERS + 1];
     size_t count = 0;
     bool cut = false;
     for (node_id node = finding->node; node; node = view->tree.nodes[node].parent) {
-        const struct function *function = view_function(view, node);
+        const struct shown_function *function = view_function(view, node);
         if ((finding->row->function->own && !function->own) ||
             (count && path[count - 1] == function))
             continue;

@@ -17,12 +17,12 @@ struct lines_tree {
 /* By function: the key of its last piece, then that of its inner piece. */
 static uint32_t *spell_functions(const struct view *view, struct registry *pieces)
 {
-    const struct registry *functions = &view->labels.functions;
+    const struct registry *functions = &view->frames.functions;
     uint32_t *keys = alloc_zeroed(functions->count * 2, sizeof *keys);
     struct buffer text = {0};
     for (size_t i = 0; i < functions->count; i++) {
         text.size = 0;
-        escape_folded(&text, span_of(((const struct function *)functions->items[i])->name));
+        escape_folded(&text, span_of(((const struct shown_function *)functions->items[i])->name));
         keys[i * 2] = registry_index(registry_text(pieces, buffer_span(&text)));
         buffer_add_char(&text, ';');
         keys[i * 2 + 1] = registry_index(registry_text(pieces, buffer_span(&text)));

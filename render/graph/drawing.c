@@ -28,7 +28,7 @@ static void write_fitted(struct span text, double columns, struct buffer *out)
 }
 
 static void write_tooltip(const struct drawing *drawing, const struct box *box,
-                          const struct function *function, const struct change *change,
+                          const struct shown_function *function, const struct change *change,
                           struct buffer *out)
 {
     const struct view *view = drawing->view;
@@ -40,7 +40,7 @@ static void write_tooltip(const struct drawing *drawing, const struct box *box,
     } else {
         escape_xml(out, span_of(figure_percent(box->total.weight, view->total.weight).text));
         buffer_printf(out, ", %s%s", figure_tally(box->total, view->unit).text,
-                      label_is_inlined(drawing->tree->nodes[box->node].key) ? ", inlined" : "");
+                      frame_is_inlined(drawing->tree->nodes[box->node].key) ? ", inlined" : "");
     }
     if (function && function->module) {
         buffer_add_char(out, '\n');
@@ -54,15 +54,14 @@ static void write_box(const struct drawing *drawing, const struct box *box,
                       const struct change *change, struct buffer *out)
 {
     const struct graph_options *options = drawing->options;
-    label_id label = drawing->tree->nodes[box->node].key;
-    const struct function *function = drawing_function(drawing, box);
+    const struct shown_function *function = drawing_function(drawing, box);
     double scale =
         ((double)options->width - 2 * GRAPH_MARGIN) / (double)drawing->view->total.weight;
     double x = GRAPH_MARGIN + (double)box->start * scale, width = (double)box->total.weight * scale;
     size_t y =
         GRAPH_HEADER +
         (size_t)(options->icicle ? box->depth : drawing->layout.rows - 1 - box->depth) * GRAPH_ROW;
-    bool inlined = label_is_inlined(label);
+    bool inlined = frame_is_inlined(drawing->tree->nodes[box->node].key);
 
     buffer_add_text(out, "<g");
     if (options->no_embed) /* For a user's copy of the graph.js of release 0.1.0. */

@@ -44,12 +44,12 @@ struct drawing {
 };
 
 /* NULL for the box that stands for everything. */
-static inline const struct function *drawing_function(const struct drawing *drawing,
-                                                      const struct box *box)
+static inline const struct shown_function *drawing_function(const struct drawing *drawing,
+                                                            const struct box *box)
 {
     return box->node == TREE_TOP
                ? NULL
-               : labels_function(&drawing->view->labels, drawing->tree->nodes[box->node].key);
+               : frames_function(&drawing->view->frames, drawing->tree->nodes[box->node].key);
 }
 
 /* The sentence that says how the graph was simplified, with a space after it; or empty. */

@@ -7,7 +7,7 @@
 void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
                   const struct tally *totals, uint64_t least_weight, uint32_t most_rows)
 {
-    uint32_t *ranks = labels_ranks(&view->labels);
+    uint32_t *ranks = frames_ranks(&view->frames);
     *layout = (struct layout){.rows = 1};
     ARRAY_PUSH(layout->boxes, (struct box){.node = TREE_TOP, .total = totals[TREE_TOP]});
 

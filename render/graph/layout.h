@@ -18,7 +18,7 @@ struct layout {
     bool too_deep; /* Some box continues. */
 };
 
-/* Lays out a tree whose keys are the view's labels, without the frames that weigh less than
+/* Lays out a tree whose keys are the view's frames, without the frames that weigh less than
  * `least_weight` or lie past `most_rows`. */
 void layout_build(struct layout *layout, const struct view *view, const struct tree *tree,
                   const struct tally *totals, uint64_t least_weight, uint32_t most_rows);

@@ -35,7 +35,7 @@ const struct palette *palette_at(size_t index)
     return index < COUNT_OF(PALETTES) ? &PALETTES[index] : NULL;
 }
 
-enum paint paint_of(const struct function *function)
+enum paint paint_of(const struct shown_function *function)
 {
     if (!function || function->kind == FRAME_GROUP)
         return PAINT_GROUP;
@@ -49,7 +49,7 @@ enum paint paint_of(const struct function *function)
                                                                               : PAINT_LIBRARY;
 }
 
-const char *palette_colour(const struct palette *palette, const struct function *function,
+const char *palette_colour(const struct palette *palette, const struct shown_function *function,
                            bool inlined)
 {
     uint32_t hash = 0;

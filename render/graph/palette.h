@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_RENDER_GRAPH_PALETTE_H
 #define FLAMEFOLD_RENDER_GRAPH_PALETTE_H
 
-#include "aggregate/view/labels.h"
+#include "aggregate/view/frames.h"
 
 enum paint {
     PAINT_OWN,
@@ -26,8 +26,8 @@ struct palette {
 const struct palette *palette_at(size_t index);
 
 /* `function` is NULL for the frame that stands for everything. */
-enum paint paint_of(const struct function *function);
-const char *palette_colour(const struct palette *palette, const struct function *function,
+enum paint paint_of(const struct shown_function *function);
+const char *palette_colour(const struct palette *palette, const struct shown_function *function,
                            bool inlined);
 
 #endif

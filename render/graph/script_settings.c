@@ -61,8 +61,8 @@ static void write_widths(const struct view *view, struct json *json)
 {
     struct flat_table listed = {0};
     json_open(json, "widths", '[');
-    for (size_t i = 0; i < view->labels.functions.count; i++) {
-        const struct function *function = view->labels.functions.items[i];
+    for (size_t i = 0; i < view->frames.functions.count; i++) {
+        const struct shown_function *function = view->frames.functions.items[i];
         struct span name = span_of(function->name);
         if (utf8_is_ascii(name))
             continue;
@@ -114,7 +114,7 @@ static void write_boxes(const struct drawing *drawing, const struct change *chan
     json_open(json, "boxes", '[');
     for (size_t i = 0; i < drawing->layout.boxes.count; i++) {
         const struct box *box = &drawing->layout.boxes.items[i];
-        const struct function *function = drawing_function(drawing, box);
+        const struct shown_function *function = drawing_function(drawing, box);
         json_open(json, NULL, '[');
         json_number(
             json, NULL,
@@ -122,7 +122,7 @@ static void write_boxes(const struct drawing *drawing, const struct change *chan
         json_number(json, NULL, box->depth);
         json_number(json, NULL, box->total.samples);
         json_number(json, NULL, box->total.weight);
-        json_number(json, NULL, label_is_inlined(drawing->tree->nodes[box->node].key));
+        json_number(json, NULL, frame_is_inlined(drawing->tree->nodes[box->node].key));
         if (changes)
             write_change(drawing->comparison, changes[i], json);
         json_close(json, ']');
@@ -131,7 +131,7 @@ static void write_boxes(const struct drawing *drawing, const struct change *chan
 
     json_open(json, "functions", '[');
     for (size_t i = 0; i < listed.count; i++) {
-        const struct function *function = *(const struct function **)listed.items[i];
+        const struct shown_function *function = *(const struct shown_function **)listed.items[i];
         json_open(json, NULL, '{');
         write_name(json, "name", function ? function->name : "all");
         if (function && function->module)

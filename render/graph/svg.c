@@ -32,8 +32,8 @@ static void lay_out(struct drawing *drawing)
 
 static bool has_own_code(const struct view *view)
 {
-    for (label_id label = 0; label < view->labels.functions.count * 2; label += 2)
-        if (labels_function(&view->labels, label)->own)
+    for (frame_id frame = 0; frame < frames_count(&view->frames); frame++)
+        if (frames_function(&view->frames, frame)->own)
             return true;
     return false;
 }

@@ -9,7 +9,7 @@ enum { DEEPEST_INDENT = 32, LONGEST_CHAIN = 4 };
 
 struct branch {
     struct tally total;
-    const struct function *function;
+    const struct shown_function *function;
     node_id node, parent;
     uint32_t indent, chain; /* `chain` counts the frames above it that have no other hot callee. */
 };
@@ -24,7 +24,7 @@ static int compare_weights(const void *left, const void *right)
     const struct branch *a = left, *b = right;
     int order = tally_compare(a->total, b->total);
     if (!order)
-        order = function_compare(a->function, b->function);
+        order = shown_function_compare(a->function, b->function);
     return order ? order : COMPARE(a->node, b->node);
 }
 
@@ -42,7 +42,7 @@ static struct branches hot_branches(const struct view *view, const struct tree *
     for (node_id id = 1; id < tree->count; id++)
         if (totals[id].weight >= least_weight)
             ARRAY_PUSH(hot, (struct branch){totals[id],
-                                            labels_function(&view->labels, tree->nodes[id].key), id,
+                                            frames_function(&view->frames, tree->nodes[id].key), id,
                                             tree->nodes[id].parent, 0, 0});
     ARRAY_SORT(hot, compare_parents);
     return hot;

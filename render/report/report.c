@@ -4,8 +4,9 @@
 
 #include "render/report/sections.h"
 
-void report_build(struct report *report, struct view *view, const struct report_options *options,
-                  const struct check_options *limits, const struct templates *templates)
+void report_build(struct report *report, const struct view *view,
+                  const struct report_options *options, const struct check_options *limits,
+                  const struct templates *templates)
 {
     *report = (struct report){
         .view = view, .options = options, .templates = templates, .health = health_of(view)};

@@ -10,7 +10,7 @@
 
 /* The figures, worked out once for any number of outputs. */
 struct report {
-    struct view *view;
+    const struct view *view;
     const struct report_options *options;
     const struct templates *templates;
     struct summary summary;
@@ -21,8 +21,9 @@ struct report {
 };
 
 /* The view must not be reversed. The arguments must outlive the report. */
-void report_build(struct report *report, struct view *view, const struct report_options *options,
-                  const struct check_options *limits, const struct templates *templates);
+void report_build(struct report *report, const struct view *view,
+                  const struct report_options *options, const struct check_options *limits,
+                  const struct templates *templates);
 void report_free(struct report *report);
 
 struct document report_document(const struct report *report);

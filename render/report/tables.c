@@ -37,7 +37,7 @@ static void add_share_and_bar(const struct section_context *section, struct tabl
 /* The heaviest parts of one function's weight; `otherwise` names the part with no other function.
  */
 static void add_parts(const struct section_context *section, struct table *table,
-                      const struct parts *parts, const struct function *function,
+                      const struct parts *parts, const struct shown_function *function,
                       const char *otherwise)
 {
     struct buffer cell = {0};

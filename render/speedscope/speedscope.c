@@ -10,7 +10,7 @@ static void write_frames(const struct view *view, const uint32_t *order, size_t 
                          struct buffer *out)
 {
     for (size_t i = 0; i < count; i++) {
-        const struct function *function = view->labels.functions.items[order[i]];
+        const struct shown_function *function = view->frames.functions.items[order[i]];
         buffer_printf(out, "%s{\"name\":", i ? ",\n" : "");
         escape_json(out, span_of(function->name));
         if (function->module) {
@@ -24,8 +24,8 @@ static void write_frames(const struct view *view, const uint32_t *order, size_t 
 /* Lists in `order` the functions that the stacks use, and returns how many. */
 static size_t write_stacks(const struct view *view, uint32_t *order, struct buffer *out)
 {
-    uint32_t *ranks = labels_ranks(&view->labels),
-             *numbers = alloc_zeroed(view->labels.functions.count, sizeof *numbers), used = 0;
+    uint32_t *ranks = frames_ranks(&view->frames),
+             *numbers = alloc_zeroed(view->frames.functions.count, sizeof *numbers), used = 0;
     struct buffer stack = {0}, weights = {0};
     struct walk walk = walk_begin(&view->tree, ranks);
     while (walk_next(&walk)) {
@@ -70,7 +70,7 @@ void speedscope_write(const struct view *view, struct buffer *out)
     escape_json(out, span_of(name));
     buffer_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%" PRIu64 ",\n\"samples\":[",
                   unit, view->total.weight);
-    uint32_t *order = alloc_zeroed(view->labels.functions.count, sizeof *order);
+    uint32_t *order = alloc_zeroed(view->frames.functions.count, sizeof *order);
     size_t used = write_stacks(view, order, out);
     buffer_add_text(out, "]}],\n\"shared\":{\"frames\":[");
     write_frames(view, order, used, out);

@@ -20,7 +20,7 @@ struct unpacking {
     uint64_t flags, period;
     unsigned decimals;
     ARRAY(struct module *) modules;
-    ARRAY(struct frame) functions;
+    ARRAY(struct location) functions; /* A location in each. */
     ARRAY(struct position) path;
 };
 
@@ -42,20 +42,22 @@ static void take_modules(struct unpacking *u)
 }
 
 /* The stand-in for a missing name is "[module]", or ends in an address. */
-static struct frame frame_of(struct unpacking *u, struct span name, uint64_t module,
-                             uint64_t traits)
+static struct location location_of(struct unpacking *u, struct span name, uint64_t module,
+                                   uint64_t traits)
 {
-    struct frame frame = {
+    struct function function = {
         .module = u->modules.items[module],
         .kind = (uint16_t)(traits >> TRAIT_KIND_SHIFT),
         .ownership = traits & TRAIT_OWN ? OWNERSHIP_OWN : OWNERSHIP_LIBRARY,
     };
+    struct location location = {0};
     struct span before, address;
-    if ((traits & TRAIT_NAMED) || frame.kind == FRAME_GROUP)
-        frame.name = profile_text(u->collector->profile, name);
+    if ((traits & TRAIT_NAMED) || function.kind == FRAME_GROUP)
+        function.name = profile_text(u->collector->profile, name);
     else if (span_split_last(name, "0x", &before, &address))
-        span_to_hex(address, &frame.offset);
-    return frame;
+        span_to_hex(address, &location.offset);
+    location.function = profile_function(u->collector->profile, &function);
+    return location;
 }
 
 static void take_functions(struct unpacking *u)
@@ -72,24 +74,25 @@ static void take_functions(struct unpacking *u)
             break;
         name.size = (size_t)shared;
         buffer_add_span(&name, rest);
-        ARRAY_PUSH(u->functions, frame_of(u, buffer_span(&name), module, traits));
+        ARRAY_PUSH(u->functions, location_of(u, buffer_span(&name), module, traits));
     }
     buffer_free(&name);
 }
 
-static struct position descend(struct unpacking *u, struct position at, struct frame frame)
+static struct position descend(struct unpacking *u, struct position at, struct location location)
 {
+    const struct function *function = location.function;
     struct profile *profile = u->collector->profile;
-    if (frame.kind != FRAME_GROUP)
+    if (function->kind != FRAME_GROUP)
         at.node =
             tree_child(&profile->tree, at.node ? at.node : collector_root(u->collector, &at.origin),
-                       profile_frame(profile, &frame));
-    else if (strcmp(frame.name, TRUNCATED_FRAME) == 0)
+                       profile_location(profile, &location));
+    else if (strcmp(function->name, TRUNCATED_FRAME) == 0)
         at.origin.truncated = true;
-    else if (strcmp(frame.name, NO_FRAMES) != 0 && u->path.count <= GROUPINGS + 2)
+    else if (strcmp(function->name, NO_FRAMES) != 0 && u->path.count <= GROUPINGS + 2)
         at.origin.thread = at.origin.thread
-                               ? profile_format(profile, "%s/%s", at.origin.thread, frame.name)
-                               : frame.name;
+                               ? profile_format(profile, "%s/%s", at.origin.thread, function->name)
+                               : function->name;
     return at;
 }
 
@@ -114,17 +117,17 @@ static struct cursor take_column(struct cursor *bytes, uint64_t count)
 static bool take_nodes(struct unpacking *u)
 {
     uint64_t count = cursor_varint(&u->bytes);
-    struct cursor rises = take_column(&u->bytes, count), labels = take_column(&u->bytes, count);
+    struct cursor rises = take_column(&u->bytes, count), frames = take_column(&u->bytes, count);
     struct cursor samples = take_column(&u->bytes, count);
     struct cursor weights = take_column(&u->bytes, u->flags & EMBEDDED_UNIFORM ? 0 : count);
     for (; count > 0 && !u->bytes.overrun && !u->collector->too_deep; count--) {
-        uint64_t rise = cursor_varint(&rises), label = cursor_varint(&labels);
-        if (rise >= u->path.count || label / 2 >= u->functions.count)
+        uint64_t rise = cursor_varint(&rises), frame = cursor_varint(&frames);
+        if (rise >= u->path.count || frame >= frame_of((uint32_t)u->functions.count, false))
             return false;
         u->path.count -= (size_t)rise;
-        struct frame frame = u->functions.items[label / 2];
-        frame.inlined = label % 2;
-        struct position at = descend(u, u->path.items[u->path.count - 1], frame);
+        struct location location = u->functions.items[frame_function_index((frame_id)frame)];
+        location.inlined = frame_is_inlined((frame_id)frame);
+        struct position at = descend(u, u->path.items[u->path.count - 1], location);
         ARRAY_PUSH(u->path, at);
         u->collector->too_deep |= u->path.count > DEEPEST_STACK;
         struct tally self = {cursor_varint(&samples), cursor_varint(&weights)};

@@ -8,7 +8,7 @@
 
 struct entry {
     uint32_t depth;
-    label_id label;
+    frame_id frame;
     struct tally self;
 };
 
@@ -20,6 +20,12 @@ struct packing {
     struct tally unplaced;       /* What was pruned from the top itself. */
     bool pruned;
 };
+
+/* The place of a frame's function among all of them, by name. */
+static uint32_t rank_of(const struct packing *packing, frame_id frame)
+{
+    return frame_function_index(packing->ranks[frame]);
+}
 
 static void list_entries(struct packing *packing, const struct tally *totals, uint64_t least_weight)
 {
@@ -35,7 +41,7 @@ static void list_entries(struct packing *packing, const struct tally *totals, ui
             ARRAY_PUSH(open, packing->entries.count);
             ARRAY_PUSH(packing->entries, (struct entry){walk.depth, tree->nodes[walk.node].key,
                                                         tree->self[walk.node]});
-            packing->numbers[packing->ranks[tree->nodes[walk.node].key] / 2] = 1;
+            packing->numbers[rank_of(packing, tree->nodes[walk.node].key)] = 1;
             continue;
         }
         tally_add(open.count ? &packing->entries.items[open.items[open.count - 1]].self
@@ -57,16 +63,16 @@ static void put_text(struct buffer *out, const char *text)
 /* Sorted by name, so that each can share its start with the one before. */
 static void put_functions(struct packing *packing, struct buffer *out)
 {
-    const struct registry *functions = &packing->view->labels.functions;
-    const struct function **by_rank = alloc_zeroed(functions->count, sizeof *by_rank);
-    for (size_t i = 0; i < functions->count; i++)
-        by_rank[packing->ranks[i * 2] / 2] = functions->items[i];
+    const struct registry *functions = &packing->view->frames.functions;
+    const struct shown_function **by_rank = alloc_zeroed(functions->count, sizeof *by_rank);
+    for (uint32_t i = 0; i < functions->count; i++)
+        by_rank[rank_of(packing, frame_of(i, false))] = functions->items[i];
     struct registry modules = {0};
     struct buffer list = {0};
     const char *previous = "";
     uint32_t count = 0;
     for (size_t rank = 0; rank < functions->count; rank++) {
-        const struct function *function = by_rank[rank];
+        const struct shown_function *function = by_rank[rank];
         if (!packing->numbers[rank])
             continue;
         packing->numbers[rank] = ++count;
@@ -115,8 +121,8 @@ static void put_nodes(const struct packing *packing, bool with_weights, struct b
     for (size_t i = 0; i < count; i++)
         buffer_add_varint(out, (i ? entries[i - 1].depth : 0) + 1 - entries[i].depth);
     for (size_t i = 0; i < count; i++)
-        buffer_add_varint(out, (packing->numbers[packing->ranks[entries[i].label] / 2] - 1) * 2 +
-                                   label_is_inlined(entries[i].label));
+        buffer_add_varint(out, frame_of(packing->numbers[rank_of(packing, entries[i].frame)] - 1,
+                                        frame_is_inlined(entries[i].frame)));
     for (size_t i = 0; i < count; i++)
         buffer_add_varint(out, entries[i].self.samples);
     for (size_t i = 0; with_weights && i < count; i++)
@@ -139,8 +145,8 @@ static void put_base64(struct span bytes, struct buffer *out)
 void embedded_write(const struct view *view, const struct tally *totals, uint64_t least_weight,
                     struct buffer *out)
 {
-    struct packing packing = {.view = view, .ranks = labels_ranks(&view->labels)};
-    packing.numbers = alloc_zeroed(view->labels.functions.count, sizeof *packing.numbers);
+    struct packing packing = {.view = view, .ranks = frames_ranks(&view->frames)};
+    packing.numbers = alloc_zeroed(view->frames.functions.count, sizeof *packing.numbers);
     list_entries(&packing, totals, least_weight);
     uint64_t period = common_period(&packing);
 

@@ -9,8 +9,7 @@
 enum { FIELD_SAMPLE = 2 };
 
 struct located {
-    frame_id *frames; /* NULL until a sample uses it. */
-    frame_id as_leaf; /* The innermost, with its line. */
+    location_id *frames; /* Innermost first. NULL until a sample uses it. */
     size_t count;
 };
 
@@ -68,73 +67,88 @@ const char *pprof_string(struct pprof_tables *tables, int64_t index)
     return tables->strings[index];
 }
 
-/* What all the frames of a location have in common. */
-static struct frame frame_in_module(struct pprof_tables *tables, const Pprof__Location *location)
+/* Fills in what all the lines of a location have in common. Returns its offset in the module. */
+static uint64_t find_module(struct pprof_tables *tables, const Pprof__Location *stored,
+                            struct function *function)
 {
-    struct frame frame = {.offset = location->address,
-                          .kind = tables->file->n_mappings ? FRAME_NATIVE : FRAME_ADDRESS};
-    uint32_t index = flat_table_get(&tables->mappings, location->mapping);
+    uint32_t index = flat_table_get(&tables->mappings, stored->mapping);
     const Pprof__Mapping *mapping = index ? tables->file->mappings[index - 1] : NULL;
     const char *path = mapping ? pprof_string(tables, mapping->path) : NULL;
-    if (path) {
-        struct module *module = module_for_path(tables->collector->profile, span_of(path),
-                                                pprof_string(tables, mapping->build_id));
-        if (pprof_string(tables, mapping->name))
-            module->name = pprof_string(tables, mapping->name);
-        frame.module = module;
-        frame.kind = (uint16_t)frame_kind_for_path(span_of(path));
-        if (frame.kind != FRAME_KERNEL)
-            frame.offset += mapping->offset - mapping->start;
-    }
-    return frame;
+    function->kind = tables->file->n_mappings ? FRAME_NATIVE : FRAME_ADDRESS;
+    if (!path)
+        return stored->address;
+    struct module *module = module_for_path(tables->collector->profile, span_of(path),
+                                            pprof_string(tables, mapping->build_id));
+    if (pprof_string(tables, mapping->name))
+        module->name = pprof_string(tables, mapping->name);
+    function->module = module;
+    function->kind = (uint16_t)frame_kind_for_path(span_of(path));
+    return function->kind == FRAME_KERNEL ? stored->address
+                                          : stored->address - mapping->start + mapping->offset;
 }
 
-static bool describe_frame(struct pprof_tables *tables, const Pprof__Location *location,
-                           size_t line, struct frame *frame, struct error *err)
+/* 0 for what can be no line. V8's profiles have -1. */
+static uint32_t line_number(int64_t number)
 {
-    *frame = frame_in_module(tables, location);
-    if (line < location->n_lines) {
-        uint32_t index = flat_table_get(&tables->functions, location->lines[line]->function);
-        if (!index)
-            return fail(err, "location %" PRIu64 " names a function that is not listed",
-                        location->id);
-        const Pprof__Function *function = tables->file->functions[index - 1];
-        frame->name =
-            pprof_string(tables, function->system_name ? function->system_name : function->name);
-        frame->file = pprof_string(tables, function->file);
-        frame->inlined = line + 1 < location->n_lines;
-        frame->kind = frame->kind == FRAME_ADDRESS && frame->name ? FRAME_NATIVE : frame->kind;
-    }
-    uint32_t traits = line < location->n_traits ? location->traits[line] : UINT32_MAX;
+    return number > 0 && number <= UINT32_MAX ? (uint32_t)number : 0;
+}
+
+static bool read_line(struct pprof_tables *tables, const Pprof__Line *line,
+                      struct function *function, struct location *location)
+{
+    uint32_t index = flat_table_get(&tables->functions, line->function);
+    if (!index)
+        return false;
+    const Pprof__Function *stored = tables->file->functions[index - 1];
+    const char *file = pprof_string(tables, stored->file);
+    bool starts_elsewhere = tables->file->saved && stored->has_start_file;
+    function->name = pprof_string(tables, stored->system_name ? stored->system_name : stored->name);
+    function->file = starts_elsewhere ? pprof_string(tables, stored->start_file) : file;
+    function->start_line =
+        line_number(starts_elsewhere ? stored->line_in_start_file : stored->start_line);
+    if (function->kind == FRAME_ADDRESS && function->name)
+        function->kind = FRAME_NATIVE;
+    location->line = tables->collector->options->keep_lines ? line_number(line->line) : 0;
+    location->file = location->line ? file : NULL;
+    return true;
+}
+
+/* Our location for one line of pprof's, or for the whole of one that has no lines. */
+static bool locate_line(struct pprof_tables *tables, const Pprof__Location *stored, size_t line,
+                        location_id *id)
+{
+    struct profile *profile = tables->collector->profile;
+    struct function function = {0};
+    struct location location = {.inlined = line + 1 < stored->n_lines};
+    uint64_t offset = find_module(tables, stored, &function);
+    if (line < stored->n_lines && !read_line(tables, stored->lines[line], &function, &location))
+        return false;
+    uint32_t traits = line < stored->n_traits ? stored->traits[line] : UINT32_MAX;
     if (traits >> 3 < FRAME_GROUP) {
-        frame->kind = (uint16_t)(traits >> 3);
-        frame->ownership = traits >> 1 & 3;
-        frame->inlined = traits & 1;
+        function.kind = (uint16_t)(traits >> 3);
+        function.ownership = traits >> 1 & 3;
+        location.inlined = traits & 1;
     }
-    if (frame->name || !(frame->kind == FRAME_ADDRESS || tables->collector->options->keep_offsets))
-        frame->offset = 0;
+    if (!function.name &&
+        (function.kind == FRAME_ADDRESS || tables->collector->options->keep_offsets))
+        location.offset = offset;
+    location.function = profile_function(profile, &function);
+    *id = profile_location(profile, &location);
     return true;
 }
 
 static bool locate(struct pprof_tables *tables, const Pprof__Location *location,
                    struct located *located, struct error *err)
 {
-    struct profile *profile = tables->collector->profile;
     if (location->n_lines > MOST_INLINED)
         return fail(err, "location %" PRIu64 " has more inlined calls than the limit of %d",
                     location->id, MOST_INLINED);
     located->count = location->n_lines ? location->n_lines : 1;
     located->frames = arena_alloc(&tables->arena, located->count * sizeof *located->frames);
-    struct frame frame;
-    for (size_t line = located->count; line-- > 0;) {
-        if (!describe_frame(tables, location, line, &frame, err))
-            return false;
-        located->frames[line] = located->as_leaf = profile_frame(profile, &frame);
-    }
-    if (location->n_lines && tables->collector->options->keep_lines) {
-        frame.line = (uint32_t)location->lines[0]->line;
-        located->as_leaf = profile_frame(profile, &frame);
-    }
+    for (size_t line = located->count; line-- > 0;)
+        if (!locate_line(tables, location, line, &located->frames[line]))
+            return fail(err, "location %" PRIu64 " names a function that is not listed",
+                        location->id);
     return true;
 }
 
@@ -149,9 +163,7 @@ bool pprof_add_location(struct pprof_tables *tables, uint64_t id, struct frame_l
         return false;
     if (stack->count > DEEPEST_STACK)
         return fail(err, "the stack is deeper than the limit of %d frames", DEEPEST_STACK);
-    for (size_t i = 0; i < located->count; i++) {
-        frame_id frame = stack->count ? located->frames[i] : located->as_leaf;
-        ARRAY_PUSH(*stack, frame);
-    }
+    for (size_t i = 0; i < located->count; i++)
+        ARRAY_PUSH(*stack, located->frames[i]);
     return true;
 }

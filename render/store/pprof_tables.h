@@ -19,7 +19,7 @@ struct pprof_tables {
 };
 
 struct frame_list {
-    frame_id *items;
+    location_id *items;
     size_t count, capacity;
 };
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/limits.h"
+#include "aggregate/view/selection.h"
 #include "render/store/deflate.h"
 #include "render/store/pprof.pb-c.h"
 
@@ -10,7 +11,8 @@ enum { MOST_LABELS = 6 };
 
 /* A message may be written in pieces, so each element is packed as a profile of its own. */
 struct writer {
-    struct view *view;
+    const struct view *view;
+    struct selection stacks;
     struct buffer bytes;
     struct registry strings, functions, mappings;
     /* A location is a frame and the calls inlined into it, so locations form a tree of their own,
@@ -47,7 +49,7 @@ static void emit_sample_type(struct writer *writer, const char *name, const char
 static size_t *emit_sample_types(struct writer *writer, size_t *count)
 {
     static const char *const units[] = {"count", "nanoseconds", "bytes", "samples", "units"};
-    struct view *view = writer->view;
+    const struct view *view = writer->view;
     const struct registry *events = &view->profile->events;
     size_t *places = alloc_zeroed(events->count, sizeof *places);
     const char *shown = NULL;
@@ -104,39 +106,41 @@ static void emit_sample(struct writer *writer, const struct root *root, Pprof__S
     emit(writer, (Pprof__Profile){.n_samples = 1, .samples = (Pprof__Sample *[]){&sample}});
 }
 
-struct place {
-    node_id location, caller; /* The node of the tree at which the location before this one ends. */
+struct node_info {
+    node_id location; /* The id of pprof's location that ends at this node of the stacks. */
+    node_id caller;   /* The node at which the location before that one ends. */
     uint32_t root;
     uint32_t frames; /* Of the location. */
 };
 
-static struct place *place_nodes(struct writer *writer, const struct tree *tree)
+static struct node_info *find_locations(struct writer *writer, const struct tree *tree)
 {
-    const struct profile *profile = writer->view->profile;
-    struct place *places = alloc_zeroed(tree->count, sizeof *places);
+    struct node_info *infos = alloc_zeroed(tree->count, sizeof *infos);
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        struct place above = places[node.parent];
+        struct node_info above = infos[node.parent];
         if (node.parent == TREE_TOP) {
-            places[id].root = node.key;
+            infos[id].root = node.key;
             continue;
         }
-        const struct frame *frame = profile_frame_at(profile, node.key);
-        const struct frame *host =
-            above.location ? profile_frame_at(profile, tree->nodes[node.parent].key) : NULL;
-        bool joins = frame->inlined && frame->name && host && host->name &&
-                     host->module == frame->module && above.frames < MOST_INLINED;
-        places[id] = (struct place){
+        const struct location *location = selection_location(&writer->stacks, node.key);
+        const struct function *host =
+            above.location
+                ? selection_location(&writer->stacks, tree->nodes[node.parent].key)->function
+                : NULL;
+        bool joins = location->inlined && location->function->name && host && host->name &&
+                     host->module == location->function->module && above.frames < MOST_INLINED;
+        infos[id] = (struct node_info){
             tree_child(&writer->locations, joins ? above.location : TREE_TOP, node.key),
             joins ? above.caller : node.parent, above.root, joins ? above.frames + 1 : 1};
     }
-    return places;
+    return infos;
 }
 
 static void emit_samples(struct writer *writer, const struct tree *tree)
 {
     size_t event_count = 0, *event_places = emit_sample_types(writer, &event_count);
-    struct place *places = place_nodes(writer, tree);
+    struct node_info *infos = find_locations(writer, tree);
     int64_t *values = alloc_zeroed(event_count * 2, sizeof *values);
     ARRAY(uint64_t) stack = {0};
     writer->location_used = alloc_zeroed(writer->locations.count, sizeof *writer->location_used);
@@ -144,11 +148,11 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
         if (tally_is_empty(tree->self[id]))
             continue;
         stack.count = 0;
-        for (node_id at = id; places[at].location; at = places[at].caller) {
-            ARRAY_PUSH(stack, places[at].location);
-            writer->location_used[places[at].location] = true;
+        for (node_id at = id; infos[at].location; at = infos[at].caller) {
+            ARRAY_PUSH(stack, infos[at].location);
+            writer->location_used[infos[at].location] = true;
         }
-        const struct root *root = writer->view->profile->roots.items[places[id].root];
+        const struct root *root = writer->view->profile->roots.items[infos[id].root];
         int64_t *pair = &values[(event_places[registry_index(root->event)] - 1) * 2];
         pair[0] = (int64_t)tree->self[id].samples;
         pair[1] = (int64_t)tree->self[id].weight;
@@ -159,25 +163,33 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
     }
     free(stack.items);
     free(values);
-    free(places);
+    free(infos);
     free(event_places);
 }
 
-static uint64_t function_id(struct writer *writer, frame_id id)
+static uint64_t function_id(struct writer *writer, uint32_t key)
 {
-    const struct frame *frame = profile_frame_at(writer->view->profile, id);
-    const char *key[] = {frame->name, frame->file};
+    const struct location *location = selection_location(&writer->stacks, key);
+    const struct function *ours = location->function;
+    const char *file = location->line ? location->file : ours->file;
+    const void *identity[] = {ours, file};
     size_t known = writer->functions.count;
-    uint64_t number =
-        registry_index(registry_intern(&writer->functions, key, sizeof key, sizeof key)) + 1;
+    uint64_t number = registry_index(registry_intern(&writer->functions, identity, sizeof identity,
+                                                     sizeof identity)) +
+                      1;
     if (number <= known)
         return number;
-    struct labels *labels = &writer->view->labels;
     Pprof__Function function = PPROF__FUNCTION__INIT;
     SET(function, id, number);
-    SET(function, name, string(writer, labels_function(labels, labels_of_frame(labels, id))->name));
-    SET(function, system_name, string(writer, frame->name));
-    SET(function, file, string(writer, frame->file));
+    SET(function, name, string(writer, selection_function(&writer->stacks, key)->bare_name));
+    SET(function, system_name, string(writer, ours->name));
+    SET(function, file, string(writer, file));
+    if (file == ours->file) {
+        SET(function, start_line, ours->start_line);
+    } else {
+        SET(function, start_file, string(writer, ours->file));
+        SET(function, line_in_start_file, ours->start_line);
+    }
     emit(writer, (Pprof__Profile){.n_functions = 1, .functions = (Pprof__Function *[]){&function}});
     return number;
 }
@@ -203,15 +215,14 @@ static uint64_t mapping_id(struct writer *writer, const struct module *module)
     return number;
 }
 
-static uint32_t traits_of(struct writer *writer, frame_id id)
+static uint32_t traits_of(const struct writer *writer, uint32_t key)
 {
-    struct labels *labels = &writer->view->labels;
-    const struct frame *frame = profile_frame_at(labels->profile, id);
-    uint32_t ownership = frame->ownership;
-    if (labels->options->own.count)
-        ownership = labels_function(labels, labels_of_frame(labels, id))->own ? OWNERSHIP_OWN
-                                                                              : OWNERSHIP_LIBRARY;
-    return (uint32_t)frame->kind << 3 | ownership << 1 | frame->inlined;
+    const struct location *location = selection_location(&writer->stacks, key);
+    uint32_t ownership = location->function->ownership;
+    if (writer->view->options->own.count)
+        ownership =
+            selection_function(&writer->stacks, key)->own ? OWNERSHIP_OWN : OWNERSHIP_LIBRARY;
+    return (uint32_t)location->function->kind << 3 | ownership << 1 | location->inlined;
 }
 
 static void emit_location(struct writer *writer, node_id id, struct arena *arena)
@@ -220,22 +231,22 @@ static void emit_location(struct writer *writer, node_id id, struct arena *arena
     size_t depth = 0;
     for (node_id at = id; at; at = nodes[at].parent)
         depth++;
-    const struct frame *innermost = profile_frame_at(writer->view->profile, nodes[id].key);
+    const struct location *innermost = selection_location(&writer->stacks, nodes[id].key);
     Pprof__Location location = PPROF__LOCATION__INIT;
     SET(location, id, id);
-    SET(location, mapping, mapping_id(writer, innermost->module));
+    SET(location, mapping, mapping_id(writer, innermost->function->module));
     SET(location, address, innermost->offset);
     location.lines = arena_alloc(arena, depth * sizeof *location.lines);
     location.traits = arena_alloc(arena, depth * sizeof *location.traits);
     for (node_id at = id; at; at = nodes[at].parent) {
-        const struct frame *frame = profile_frame_at(writer->view->profile, nodes[at].key);
+        const struct location *ours = selection_location(&writer->stacks, nodes[at].key);
         location.traits[location.n_traits++] = traits_of(writer, nodes[at].key);
-        if (!frame->name)
+        if (!ours->function->name)
             continue;
         Pprof__Line *line = location.lines[location.n_lines++] = arena_alloc(arena, sizeof *line);
         *line = (Pprof__Line)PPROF__LINE__INIT;
         SET(*line, function, function_id(writer, nodes[at].key));
-        SET(*line, line, frame->line);
+        SET(*line, line, ours->line);
     }
     emit(writer, (Pprof__Profile){.n_locations = 1, .locations = (Pprof__Location *[]){&location}});
 }
@@ -297,15 +308,14 @@ static void emit_metadata(struct writer *writer)
     free(warnings);
 }
 
-void pprof_write(struct view *view, struct buffer *out)
+void pprof_write(const struct view *view, struct buffer *out)
 {
     struct writer writer = {.view = view};
-    struct tree stacks;
     struct arena arena = {0};
     string(&writer, "");
     tree_init(&writer.locations);
-    view_select_stacks(view, !view->options->event, &stacks);
-    emit_samples(&writer, &stacks);
+    selection_build(&writer.stacks, view);
+    emit_samples(&writer, &writer.stacks.tree);
     for (node_id id = 1; id < writer.locations.count; id++, arena_reset(&arena))
         if (writer.location_used[id])
             emit_location(&writer, id, &arena);
@@ -318,7 +328,7 @@ void pprof_write(struct view *view, struct buffer *out)
     deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, out);
 
     arena_free(&arena);
-    tree_free(&stacks);
+    selection_free(&writer.stacks);
     tree_free(&writer.locations);
     free(writer.location_used);
     registry_free(&writer.strings);

@@ -4,7 +4,6 @@
 static void prepare(struct settings *settings)
 {
     settings->input.collect.names_suffice = true;
-    settings->view.consumes_tree = true;
     settings->view.groups = (struct group_list){{GROUP_COMM}, 1};
 }
 

@@ -3,7 +3,6 @@
 static void prepare(struct settings *settings)
 {
     settings->input.collect.names_suffice = true;
-    settings->view.consumes_tree = true;
     settings->view.mark_truncated = true;
 }
 

@@ -33,10 +33,10 @@ static const char *shown_path(const struct input_file *input)
 
 /* Opens the file unless it is open already. */
 static bool collect(struct input_file *input, const struct input_options *options,
-                    struct images *images, struct error *err)
+                    struct profile *profile, struct images *images, struct error *err)
 {
     struct collector collector;
-    collector_init(&collector, images->profile, &options->collect, shown_path(input));
+    collector_init(&collector, profile, &options->collect, shown_path(input));
     bool ok = (input->format || input_file_open(input, &collector, err)) &&
               input_file_read(input, &collector, &options->symbols, images, err);
     collector_free(&collector);
@@ -48,8 +48,8 @@ static bool visit(struct input_file *input, const struct input_options *options,
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.profile = &profile, .skip_lines = !options->collect.keep_lines};
-    bool ok = collect(input, options, &images, err);
+    struct images images = {.skip_lines = !options->collect.keep_lines};
+    bool ok = collect(input, options, &profile, &images, err);
     images_free(&images);
     ok = ok && apply_proguard(&profile, options->symbols.proguard, err) &&
          visitor->visit(visitor->context, &profile, err);
@@ -61,7 +61,7 @@ static bool read_file(struct job *job, const char *path, const char *directory, 
 {
     struct input_file input = {.path = path, .directory = directory, .named = job->options->format};
     bool ok = job->visitor ? visit(&input, job->options, job->visitor, err)
-                           : collect(&input, job->options, &job->images, err);
+                           : collect(&input, job->options, job->profile, &job->images, err);
     job->unrecognized = input.unrecognized;
     job->files_read += ok;
     struct stat status;
@@ -183,7 +183,7 @@ bool input_read_all(struct profile *profile, const char *const *paths, size_t co
 {
     struct job job = {.profile = profile,
                       .options = options,
-                      .images = {.profile = profile, .skip_lines = !options->collect.keep_lines}};
+                      .images = {.skip_lines = !options->collect.keep_lines}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_path(&job, paths[i], err);

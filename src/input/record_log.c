@@ -9,7 +9,7 @@
 struct replay {
     struct symbolizer *symbolizer;
     ARRAY(uint64_t) chain;
-    ARRAY(frame_id) frames;
+    ARRAY(location_id) frames;
 };
 
 static bool is_sample(const struct record *record)
@@ -24,7 +24,7 @@ void record_log_add(struct record_log *log, const struct record *record)
     if (is_sample(record)) {
         const struct sample_record *sample = &record->sample;
         spool_add(&log->spool, sample->chain.entries, sample->chain.count * sizeof(uint64_t));
-        spool_add(&log->spool, sample->given_frames, sample->given_count * sizeof(frame_id));
+        spool_add(&log->spool, sample->given_frames, sample->given_count * sizeof(location_id));
     }
 }
 
@@ -36,7 +36,7 @@ static bool next_entry(void *context, struct cursor *rest, struct timed *entry)
     cursor_copy(rest, &record, sizeof record);
     if (is_sample(&record))
         cursor_skip(rest, record.sample.chain.count * sizeof(uint64_t) +
-                              record.sample.given_count * sizeof(frame_id));
+                              record.sample.given_count * sizeof(location_id));
     *entry = (struct timed){
         .time = record.time, .bytes = start, .size = (uint32_t)(rest->rest.at - start)};
     return !rest->overrun;
@@ -54,7 +54,7 @@ static bool apply_entry(void *context, const struct timed *entry, struct error *
         sample->chain.entries = ARRAY_RESERVE(replay->chain, sample->chain.count);
         sample->given_frames = ARRAY_RESERVE(replay->frames, sample->given_count);
         cursor_copy(&bytes, replay->chain.items, sample->chain.count * sizeof(uint64_t));
-        cursor_copy(&bytes, replay->frames.items, sample->given_count * sizeof(frame_id));
+        cursor_copy(&bytes, replay->frames.items, sample->given_count * sizeof(location_id));
     }
     symbolizer_apply(replay->symbolizer, &record);
     return true;

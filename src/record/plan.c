@@ -23,12 +23,12 @@ struct call {
 
 struct trail {
     const struct root *root;
-    const struct frame *last; /* In user space, and not inlined. */
+    const struct function *last; /* In user space, and not inlined. */
     uint32_t depth;
     bool strayed;
 };
 
-static struct call call_of(const struct frame *caller, const struct frame *callee)
+static struct call call_of(const struct function *caller, const struct function *callee)
 {
     return (struct call){{caller ? caller->name : NULL, caller ? caller->module : NULL},
                          {callee->name, callee->module}};
@@ -46,17 +46,18 @@ static uint64_t follow(const struct profile *profile, const struct event *event,
         struct node node = tree->nodes[id];
         struct trail trail = node.parent ? trails[node.parent]
                                          : (struct trail){.root = profile->roots.items[node.key]};
-        const struct frame *frame = node.parent ? profile_frame_at(profile, node.key) : NULL;
-        if (frame && trail.root->event == event && frame->module && frame->kind != FRAME_KERNEL &&
-            !frame->inlined) {
-            struct call call = call_of(trail.last, frame), entry = call_of(NULL, frame);
+        const struct function *function =
+            node.parent ? profile_function_at(profile, node.key) : NULL;
+        if (function && trail.root->event == event && function->module &&
+            function->kind != FRAME_KERNEL && !profile_location_at(profile, node.key)->inlined) {
+            struct call call = call_of(trail.last, function), entry = call_of(NULL, function);
             if (judging)
                 trail.strayed |= !registry_find(calls, &call, sizeof call);
             else if (trail.last)
                 registry_intern(calls, &call, sizeof call, sizeof call);
             if (!judging && !trail.root->truncated && trail.depth++ < ENTRY_DEPTH)
                 registry_intern(calls, &entry, sizeof entry, sizeof entry);
-            trail.last = frame;
+            trail.last = function;
         }
         trails[id] = trail;
         if (trail.root->event == event && !trail.strayed && !trail.root->truncated)

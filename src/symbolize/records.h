@@ -45,7 +45,7 @@ struct sample_record {
     struct trace_fields trace;
 
     /* The recorder's own frame for each address, used where our look-up finds no name. */
-    const frame_id *given_frames;
+    const location_id *given_frames;
     size_t given_count;
 };
 

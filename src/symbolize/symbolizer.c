@@ -37,8 +37,8 @@ static void use_given_frames(struct symbolizer *symbolizer, const struct sample_
     if (sample->given_count != stack->frames.count)
         return;
     for (size_t i = 0; i < sample->given_count; i++) {
-        const struct frame *ours = profile_frame_at(profile, stack->frames.items[i]);
-        const struct frame *given = profile_frame_at(profile, sample->given_frames[i]);
+        const struct function *ours = profile_function_at(profile, stack->frames.items[i]);
+        const struct function *given = profile_function_at(profile, sample->given_frames[i]);
         if (!ours->name && (given->name || (given->module && !ours->module)))
             stack->frames.items[i] = sample->given_frames[i];
     }

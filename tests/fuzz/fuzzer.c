@@ -40,33 +40,32 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
     return input_read_all(profile, &path, 1, &options, &err);
 }
 
-static const struct view_options VIEW = {
-    .groups = {{GROUP_POOL}, 1}, .spell_name = demangle_name, .mark_truncated = true};
+static const struct view_options VIEW = {.groups = {{GROUP_POOL}, 1}, .mark_truncated = true};
 static const struct report_options REPORT = {.rows = 5, .max_length = 65536};
 
 static void compare_with_itself(const struct view *view, const struct templates *templates,
                                 struct buffer *out)
 {
-    struct pool pool;
+    struct run_set run_set;
     struct comparison comparison;
     struct compare_options options = {.threshold = 1, .gate_total = 25};
     struct graph_options graph = graph_default_options();
     struct checks checks = {0};
     struct error err;
-    pool_init(&pool);
-    pool.labels[BASE] = pool.labels[HEAD] = "same";
-    if (!pool_add(&pool, BASE, view, &err) || !pool_add(&pool, HEAD, view, &err))
+    run_set_init(&run_set);
+    run_set.labels[BASE] = run_set.labels[HEAD] = "same";
+    if (!run_set_add(&run_set, BASE, view, &err) || !run_set_add(&run_set, HEAD, view, &err))
         abort();
-    pool_finish(&pool);
-    comparison_build(&comparison, &pool, &options);
+    run_set_finish(&run_set);
+    comparison_build(&comparison, &run_set, &options);
     if (comparison.verdict == VERDICT_REGRESSION || comparison.verdict == VERDICT_IMPROVEMENT)
         abort();
     struct document document = diff_document(&comparison, &checks, &REPORT, templates);
     document_write_markdown(&document, NULL, out, &err);
-    if (pool.view.total.weight)
+    if (run_set.view.total.weight)
         svg_write_comparison(&comparison, &graph, templates, out, &err);
     comparison_free(&comparison);
-    pool_free(&pool);
+    run_set_free(&run_set);
 }
 
 /* What was read must also be safe to show. */
@@ -138,16 +137,17 @@ static void read_elf(struct span bytes, bool skip_lines)
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.profile = &profile, .skip_lines = skip_lines};
+    struct images images = {.skip_lines = skip_lines};
     struct image *image = images_open(&images, file_of(bytes));
     const struct symbol_table *symbols = image->problem ? NULL : image_symbols(image);
     for (size_t i = 0; symbols && i < symbols->count && i < 64; i++) {
         uint64_t address = symbols->items[i].start / 2 + symbols->items[i].end / 2;
         struct debug_info *info = image_debug_info(image);
-        const char *file;
-        uint32_t line;
-        if (info && debug_info_scope(info, address))
-            debug_info_line(info, address, &file, &line);
+        const struct scope *scope = info ? debug_info_scope(info, address) : NULL;
+        if (scope) {
+            debug_info_line(info, address);
+            debug_info_call_line(info, scope);
+        }
         unwind_from(image, address, bytes, &profile.arena);
     }
     images_free(&images);
@@ -230,8 +230,10 @@ static void fuzz_symbols(struct span bytes)
     struct profile profile;
     struct error err;
     profile_init(&profile);
-    profile_frame(&profile, &(struct frame){.name = profile_text(&profile, span_of("a.b.c")),
-                                            .kind = FRAME_INTERPRETED});
+    profile_plain_location(&profile,
+                           &(struct function){.name = profile_text(&profile, span_of("a.b.c")),
+                                              .kind = FRAME_INTERPRETED},
+                           0);
     proguard_apply(&profile, bytes, &err);
 
     struct apk_entry entry;

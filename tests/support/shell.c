@@ -182,6 +182,20 @@ void write_stacks(const char *path, const char *stacks)
     buffer_free(&out);
 }
 
+void write_pprof(const char *path, const char *strings, const char *message)
+{
+    struct buffer out = {0};
+    buffer_printf(&out, "%s strings: ''", message);
+    for (struct span rest = span_of(strings); rest.size;) {
+        struct span string = span_split(&rest, '|');
+        buffer_printf(&out, " strings: '%.*s'", (int)string.size, string.at);
+    }
+    write_file(".message", buffer_text(&out));
+    buffer_free(&out);
+    must_run(text("protoc -I $ROOT/render/store --encode pprof.Profile pprof.proto <.message >%s",
+                  path));
+}
+
 void need_success(const char *command, const char *reason)
 {
     if (run(command).status == 0)

@@ -38,6 +38,10 @@ struct span read_bytes(const char *path);
  * "name" or "name@path"; the name "?" has no symbol. */
 void write_stacks(const char *path, const char *stacks);
 
+/* Writes a pprof file from protobuf's text format, with the field names of
+ * render/store/pprof.proto. `strings` are its strings from index 1 on, with '|' between them. */
+void write_pprof(const char *path, const char *strings, const char *message);
+
 /* Skip the test, visibly, where it cannot run. */
 void need_success(const char *command, const char *reason);
 void need_program(const char *name);

@@ -132,9 +132,9 @@ Test(own_code, is_told_by_source_then_module_and_namespace)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct module module = {.path = cases[i].module};
-        struct frame frame = {
+        struct function function = {
             .name = cases[i].name, .module = &module, .file = cases[i].file, .kind = cases[i].kind};
-        cr_expect_eq(frame_is_own(&frame, frame.name, &(struct patterns){0}), cases[i].own, "%s",
-                     frame.name);
+        cr_expect_eq(function_is_own(&function, function.name, &(struct patterns){0}), cases[i].own,
+                     "%s", function.name);
     }
 }

@@ -79,9 +79,11 @@ static void simulate_run(struct run_set *run_set, enum side side, const double *
     struct sample_origin origin = collector_plain_origin(&collector);
     double speed = 1 + 0.07 * normal();
     for (size_t i = 0; percents[i] > 0; i++) {
-        frame_id frames[] = {
-            profile_frame(&profile, &(struct frame){.name = profile_format(&profile, "f%zu", i)}),
-            profile_frame(&profile, &(struct frame){.name = profile_format(&profile, "main")})};
+        location_id frames[] = {
+            profile_plain_location(
+                &profile, &(struct function){.name = profile_format(&profile, "f%zu", i)}, 0),
+            profile_plain_location(
+                &profile, &(struct function){.name = profile_format(&profile, "main")}, 0)};
         origin.tally.samples = origin.tally.weight =
             poisson(50 * (percents[i] + (i ? 0 : added)) * speed * (1 + 0.02 * normal()));
         collector_add(&collector, &origin, frames, 2);

@@ -1,6 +1,7 @@
 #include "src/input/folded/frames.h"
 
-static void take_mark(struct span *name, struct frame *frame)
+/* Removes a mark from the end of the name. Returns whether it says that the frame is inlined. */
+static bool take_mark(struct span *name, struct function *function)
 {
     static const struct {
         const char *mark;
@@ -16,11 +17,11 @@ static void take_mark(struct span *name, struct frame *frame)
     };
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (name->size > strlen(marks[i].mark) && span_take_suffix(name, marks[i].mark)) {
-            frame->kind = (uint16_t)marks[i].kind;
-            frame->inlined = marks[i].inlined;
-            return;
+            function->kind = (uint16_t)marks[i].kind;
+            return marks[i].inlined;
         }
     }
+    return false;
 }
 
 /* Only as we would write it, so that the name comes out as it went in. */
@@ -36,30 +37,29 @@ static bool is_module(struct span name)
     return name.size > 2 && span_starts(name, "[") && span_ends(name, "]") && !span_has(name, " ");
 }
 
-static frame_id parse_frame(struct profile *profile, struct span name)
+static location_id parse_frame(struct profile *profile, struct span name)
 {
-    struct frame frame = {0};
+    struct function function = {0};
+    struct location location = {.inlined = take_mark(&name, &function)};
     uint64_t address;
-    take_mark(&name, &frame);
-    if (!name.size || span_is(name, "[unknown]"))
-        return profile_frame(profile, &frame);
-    if (frame.kind == FRAME_NATIVE && is_address(name, &address)) {
-        frame.kind = FRAME_ADDRESS;
-        frame.offset = address;
-    } else if (is_module(name)) {
+    if (function.kind == FRAME_NATIVE && is_address(name, &address)) {
+        function.kind = FRAME_ADDRESS;
+        location.offset = address;
+    } else if (is_module(name) && !span_is(name, "[unknown]")) {
         struct module *module = profile_module(profile, profile_text(profile, name), NULL);
         module->name = module->path;
-        frame.module = module;
-        frame.kind = span_has(name, "[kernel.kallsyms]") ? FRAME_KERNEL : frame.kind;
-    } else {
-        frame.name = profile_text(profile, name);
+        function.module = module;
+        function.kind = span_has(name, "[kernel.kallsyms]") ? FRAME_KERNEL : function.kind;
+    } else if (name.size && !span_is(name, "[unknown]")) {
+        function.name = profile_text(profile, name);
     }
-    return profile_frame(profile, &frame);
+    location.function = profile_function(profile, &function);
+    return profile_location(profile, &location);
 }
 
-frame_id named_frames_get(struct named_frames *frames, struct span text)
+location_id named_frames_get(struct named_frames *frames, struct span text)
 {
-    frame_id *frame = text_cache_find(&frames->by_text, text);
+    location_id *frame = text_cache_find(&frames->by_text, text);
     if (!frame)
         *(frame = text_cache_add(&frames->by_text, text, sizeof *frame)) =
             parse_frame(frames->profile, text);

@@ -13,7 +13,7 @@ struct named_frames {
 
 /* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so] and 0x1a2b.
  */
-frame_id named_frames_get(struct named_frames *frames, struct span text);
+location_id named_frames_get(struct named_frames *frames, struct span text);
 void named_frames_free(struct named_frames *frames);
 
 #endif

@@ -9,7 +9,7 @@ enum { USUAL_MOST_FRAMES = 127 };
 
 struct parsed_frame {
     uint64_t address;
-    frame_id frame;
+    location_id frame;
     bool inlined;
 };
 
@@ -53,29 +53,29 @@ bool script_is_frame(struct span line, bool indented)
            (indented || (take_module(&line, &module) && strchr("/[", module.at[0])));
 }
 
-static struct frame frame_of(struct script_frames *frames, uint64_t address, struct span symbol,
-                             struct span path)
+static location_id location_of(struct script_frames *frames, uint64_t address, struct span symbol,
+                               struct span path)
 {
     struct profile *profile = frames->collector->profile;
     struct span name, offset;
     struct module *module =
         path.size && !span_is(path, "[unknown]") ? module_for_path(profile, path, NULL) : NULL;
     bool in_kernel = address >> 47 == 0x1ffff && address < (uint64_t)-4095;
-    struct frame frame = {.module = module,
-                          .kind = (uint16_t)(in_kernel && (module || !path.size)
-                                                 ? FRAME_KERNEL
-                                                 : frame_kind_for_path(path))};
+    struct function function = {.module = module,
+                                .kind = (uint16_t)(in_kernel && (module || !path.size)
+                                                       ? FRAME_KERNEL
+                                                       : frame_kind_for_path(path))};
     if (span_split_last(symbol, "+0x", &name, &offset) && span_only(offset, "0123456789abcdef"))
         symbol = name;
     if (symbol.size && !span_is(symbol, "[unknown]"))
-        frame.name = profile_text(profile, symbol);
+        function.name = profile_text(profile, symbol);
     else if (!symbol.size && !path.size)
-        frame = (struct frame){.kind = FRAME_ADDRESS, .offset = address};
-    else if (frames->collector->options->keep_offsets)
-        frame.offset = address;
-    if (frame.name && module)
+        function.kind = FRAME_ADDRESS;
+    if (function.name && module)
         module->symbols = "the recording";
-    return frame;
+    bool keeps_offset = function.kind == FRAME_ADDRESS ||
+                        (!function.name && frames->collector->options->keep_offsets);
+    return profile_plain_location(profile, &function, keeps_offset ? address : 0);
 }
 
 static bool parse_frame(struct script_frames *frames, struct span line, struct parsed_frame *parsed)
@@ -85,9 +85,8 @@ static bool parse_frame(struct script_frames *frames, struct span line, struct p
         return false;
     frames->has_modules |= take_module(&line, &path);
     parsed->inlined = span_is(path, "inlined");
-    struct frame frame = frame_of(frames, parsed->address, span_trim(line),
-                                  span_head(path, parsed->inlined ? 0 : path.size));
-    parsed->frame = profile_frame(frames->collector->profile, &frame);
+    parsed->frame = location_of(frames, parsed->address, span_trim(line),
+                                span_head(path, parsed->inlined ? 0 : path.size));
     return true;
 }
 
@@ -102,6 +101,19 @@ bool script_frames_add(struct script_frames *frames, struct span line)
     }
     ARRAY_PUSH(frames->stack, *parsed);
     return true;
+}
+
+/* perf does not say where a function starts, so the line's file has to serve as the function's. */
+static location_id with_source(struct collector *collector, location_id id, struct span file,
+                               uint32_t line)
+{
+    struct location location = *profile_location_at(collector->profile, id);
+    struct function function = *location.function;
+    function.file = profile_text(collector->profile, file);
+    location.function = profile_function(collector->profile, &function);
+    location.line = collector->options->keep_lines ? line : 0;
+    location.file = location.line ? function.file : NULL;
+    return profile_location(collector->profile, &location);
 }
 
 /* "file.c:12", "file.c:12 (inlined)", or for a frame with no line "libc.so.6[2724a]". */
@@ -121,35 +133,32 @@ bool script_frames_add_source(struct script_frames *frames, struct span line)
         return false;
     last->inlined |= inlined;
     struct collector *collector = frames->collector;
-    if (file.size && !span_is(file, "??") && !collector->options->skip_debug_info) {
-        struct frame frame = *profile_frame_at(collector->profile, last->frame);
-        frame.file = profile_text(collector->profile, file);
-        frame.line =
-            collector->options->keep_lines && frames->stack.count == 1 ? (uint32_t)value : 0;
-        last->frame = profile_frame(collector->profile, &frame);
-    }
+    if (file.size && !span_is(file, "??") && !collector->options->skip_debug_info)
+        last->frame = with_source(collector, last->frame, file, (uint32_t)value);
     return true;
 }
 
 /* perf names no module for an inlined frame; it is that of the frame after it. It also calls a
  * function inlined if its symbol has another name, and then none at that address follows. */
-static frame_id place_inlined(struct profile *profile, const struct parsed_frame *parsed,
-                              const struct parsed_frame *next, frame_id next_frame)
+static location_id place_inlined(struct profile *profile, const struct parsed_frame *parsed,
+                                 const struct parsed_frame *next, location_id next_frame)
 {
-    struct frame frame = *profile_frame_at(profile, parsed->frame);
-    if (next && next->address == parsed->address) {
-        frame.module = profile_frame_at(profile, next_frame)->module;
-        frame.kind = profile_frame_at(profile, next_frame)->kind;
-        frame.inlined = true;
-    }
-    return profile_frame(profile, &frame);
+    if (!next || next->address != parsed->address)
+        return parsed->frame;
+    struct location location = *profile_location_at(profile, parsed->frame);
+    struct function function = *location.function;
+    function.module = profile_function_at(profile, next_frame)->module;
+    function.kind = profile_function_at(profile, next_frame)->kind;
+    location.function = profile_function(profile, &function);
+    location.inlined = true;
+    return profile_location(profile, &location);
 }
 
 struct frame_span script_frames_take(struct script_frames *frames, bool *truncated)
 {
     size_t count = frames->stack.count, called = 0;
     const struct parsed_frame *stack = frames->stack.items;
-    frame_id *result = ARRAY_RESERVE(frames->result, count);
+    location_id *result = ARRAY_RESERVE(frames->result, count);
     for (size_t i = count; i-- > 0;) {
         bool has_next = i + 1 < count;
         result[i] = stack[i].inlined ? place_inlined(frames->collector->profile, &stack[i],

@@ -10,7 +10,7 @@ struct script_frames {
     struct collector *collector;
     struct text_cache lines; /* A recording has few distinct ones, so each is parsed once. */
     ARRAY(struct parsed_frame) stack; /* Leaf first. */
-    ARRAY(frame_id) result;
+    ARRAY(location_id) result;
     bool has_modules;
 };
 

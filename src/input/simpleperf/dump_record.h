@@ -15,7 +15,7 @@ struct dump_record {
     struct dump_fields fields;
     uint64_t sample_type, chain_size;
     ARRAY(uint64_t) chain;
-    ARRAY(frame_id) names;
+    ARRAY(location_id) names;
     struct buffer kallsyms;
 };
 

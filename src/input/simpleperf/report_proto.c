@@ -27,7 +27,7 @@ struct report_reader {
     struct registry files, threads;
     ARRAY(struct event *) events;
     struct flat_table frames; /* From a file and symbol to their frame, plus 1. */
-    ARRAY(frame_id) stack;
+    ARRAY(location_id) stack;
     struct record_log log;
 };
 
@@ -86,7 +86,7 @@ static bool survey_item(struct report_reader *reader, struct span bytes,
     return true;
 }
 
-static frame_id find_frame(struct report_reader *reader, const Simpleperf__Frame *entry)
+static location_id find_frame(struct report_reader *reader, const Simpleperf__Frame *entry)
 {
     struct collector *collector = reader->reading->collector;
     uint64_t key = (uint64_t)entry->file << 32 | (uint32_t)entry->symbol;
@@ -103,8 +103,8 @@ static frame_id find_frame(struct report_reader *reader, const Simpleperf__Frame
         symbol = wire_span(file->mangled[index]);
     else if (file && index < file->n_demangled)
         symbol = wire_span(file->demangled[index]);
-    frame_id frame = simpleperf_frame(collector, file ? wire_span(file->path) : span_of(""), symbol,
-                                      entry->address);
+    location_id frame = simpleperf_frame(collector, file ? wire_span(file->path) : span_of(""),
+                                         symbol, entry->address);
     if (symbol.size || !collector->options->keep_offsets)
         flat_table_put(&reader->frames, key, frame + 1);
     return frame;

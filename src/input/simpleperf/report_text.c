@@ -18,7 +18,7 @@ struct text_reader {
     size_t fields;
 
     struct sample_origin origin;
-    ARRAY(frame_id) stack;
+    ARRAY(location_id) stack;
     uint64_t address; /* Of the frame whose symbol is still to come, */
     struct span file; /* and its file. */
     bool in_frame, switches_on;

@@ -33,20 +33,19 @@ static bool is_stand_in(struct span symbol)
             span_to_hex(address, &ignored));
 }
 
-frame_id simpleperf_frame(struct collector *collector, struct span path, struct span symbol,
-                          uint64_t address)
+location_id simpleperf_frame(struct collector *collector, struct span path, struct span symbol,
+                             uint64_t address)
 {
     struct profile *profile = collector->profile;
     struct module *module =
         path.size && !span_is(path, "unknown") ? module_for_path(profile, path, NULL) : NULL;
-    struct frame frame = {.module = module, .kind = (uint16_t)frame_kind_for_path(path)};
+    struct function function = {.module = module, .kind = (uint16_t)frame_kind_for_path(path)};
     if (!is_stand_in(symbol))
-        frame.name = profile_text(profile, symbol);
-    else if (collector->options->keep_offsets)
-        frame.offset = address;
-    if (frame.name && module)
+        function.name = profile_text(profile, symbol);
+    if (function.name && module)
         module->symbols = "the recording";
-    return profile_frame(profile, &frame);
+    bool keeps_offset = !function.name && collector->options->keep_offsets;
+    return profile_plain_location(profile, &function, keeps_offset ? address : 0);
 }
 
 void simpleperf_log_sample(const struct reading *reading, struct record_log *log,

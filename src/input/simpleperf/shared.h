@@ -9,8 +9,8 @@ void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct
 
 /* The frame for what simpleperf printed. `symbol` is empty, or its stand-in "file[+1a2b]", if the
  * frame has no name; `path` is "unknown" outside every mapping. */
-frame_id simpleperf_frame(struct collector *collector, struct span path, struct span symbol,
-                          uint64_t address);
+location_id simpleperf_frame(struct collector *collector, struct span path, struct span symbol,
+                             uint64_t address);
 
 /* Interned, or NULL for simpleperf's "unknown". */
 const char *simpleperf_thread_name(struct profile *profile, struct span name);

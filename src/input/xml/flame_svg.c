@@ -10,7 +10,7 @@
 struct drawn_frame {
     double left, right, y;
     double slack; /* How far rounding may have moved an edge. */
-    frame_id frame;
+    location_id frame;
     bool is_all;
     size_t line;
     uint64_t self; /* At first its total, from which its callees' are taken. */

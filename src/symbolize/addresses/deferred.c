@@ -13,17 +13,17 @@ struct waiting_thread {
     int32_t tid; /* The key. */
     uint64_t cookie;
     ARRAY(struct held_sample) samples;
-    ARRAY(frame_id) frames;
+    ARRAY(location_id) frames;
 };
 
-static void add_frames(struct waiting_thread *thread, const frame_id *frames, size_t depth)
+static void add_frames(struct waiting_thread *thread, const location_id *frames, size_t depth)
 {
     for (size_t i = 0; i < depth; i++)
         ARRAY_PUSH(thread->frames, frames[i]);
 }
 
 static void release(struct deferred_samples *deferred, struct waiting_thread *thread,
-                    const frame_id *user_frames, size_t user_depth, bool truncated)
+                    const location_id *user_frames, size_t user_depth, bool truncated)
 {
     size_t end = thread->frames.count;
     for (size_t i = 0; i < thread->samples.count; i++) {
@@ -48,7 +48,8 @@ static void give_up(struct deferred_samples *deferred, struct waiting_thread *th
 }
 
 void deferred_hold(struct deferred_samples *deferred, const struct sample_origin *origin,
-                   uint64_t cookie, const frame_id *frames, size_t depth, bool only_if_unanswered)
+                   uint64_t cookie, const location_id *frames, size_t depth,
+                   bool only_if_unanswered)
 {
     struct waiting_thread *thread =
         registry_intern(&deferred->by_tid, &origin->tid, sizeof origin->tid, sizeof *thread);
@@ -61,7 +62,7 @@ void deferred_hold(struct deferred_samples *deferred, const struct sample_origin
 }
 
 void deferred_answer(struct deferred_samples *deferred, int32_t tid, uint64_t cookie,
-                     const frame_id *frames, size_t depth, bool truncated)
+                     const location_id *frames, size_t depth, bool truncated)
 {
     struct waiting_thread *thread = registry_find(&deferred->by_tid, &tid, sizeof tid);
     if (thread && thread->cookie == cookie)

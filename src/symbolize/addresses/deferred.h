@@ -14,11 +14,12 @@ struct deferred_samples {
 /* Keeps a sample with its kernel frames. One taken in user mode holds just the sampled frame,
  * `only_if_unanswered`, since the user frames start with that too. */
 void deferred_hold(struct deferred_samples *deferred, const struct sample_origin *origin,
-                   uint64_t cookie, const frame_id *frames, size_t depth, bool only_if_unanswered);
+                   uint64_t cookie, const location_id *frames, size_t depth,
+                   bool only_if_unanswered);
 
 /* Completes the thread's samples that have this cookie. */
 void deferred_answer(struct deferred_samples *deferred, int32_t tid, uint64_t cookie,
-                     const frame_id *frames, size_t depth, bool truncated);
+                     const location_id *frames, size_t depth, bool truncated);
 
 /* Adds every sample that is still held, as truncated, and frees everything. */
 void deferred_finish(struct deferred_samples *deferred);

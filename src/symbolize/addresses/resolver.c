@@ -8,16 +8,22 @@ void resolver_init(struct resolver *resolver, const struct symbol_context *conte
 {
     *resolver = (struct resolver){
         .context = *context, .binaries.context = &resolver->context, .input_has_mappings = true};
-    ARRAY_PUSH(resolver->locations, (struct location){0});
+    ARRAY_PUSH(resolver->chains, (struct inline_chain){0});
 }
 
 void resolver_free(struct resolver *resolver)
 {
     binaries_free(&resolver->binaries);
     kernel_free(&resolver->kernel);
-    free(resolver->locations.items);
+    free(resolver->chains.items);
     free(resolver->scopes.items);
-    flat_table_free(&resolver->location_ids);
+    flat_table_free(&resolver->chain_ids);
+}
+
+/* Texts from binaries belong to the process, and the profile needs copies of its own. */
+static const char *copy_text(const struct resolver *resolver, const char *text)
+{
+    return text ? profile_text(resolver->context.profile, span_of(text)) : NULL;
 }
 
 static struct image *image_of(struct resolver *resolver, struct binary *binary)
@@ -26,7 +32,8 @@ static struct image *image_of(struct resolver *resolver, struct binary *binary)
         binary->searched = true;
         struct image *image = binary->image = locate_binary(&resolver->context, binary);
         if (image)
-            binary->module->symbols = image->debug ? image->debug->path : image->path;
+            binary->module->symbols =
+                copy_text(resolver, image->debug ? image->debug->path : image->path);
     }
     return binary->image;
 }
@@ -89,18 +96,23 @@ static enum frame_kind frame_kind_in(const struct mapping *mapping)
                                                                       : FRAME_NATIVE;
 }
 
-static location_id intern_location(struct resolver *resolver, const struct frame *frame,
-                                   location_id caller)
+static chain_id intern_chain(struct resolver *resolver, location_id location, chain_id caller)
 {
-    struct location location = {profile_frame(resolver->context.profile, frame), caller};
-    uint64_t key = (uint64_t)caller << 32 | location.frame;
-    location_id id = flat_table_get(&resolver->location_ids, key);
+    uint64_t key = (uint64_t)caller << 32 | location;
+    chain_id id = flat_table_get(&resolver->chain_ids, key);
     if (!id) {
-        id = (location_id)resolver->locations.count;
-        ARRAY_PUSH(resolver->locations, location);
-        flat_table_put(&resolver->location_ids, key, id);
+        id = (chain_id)resolver->chains.count;
+        ARRAY_PUSH(resolver->chains, (struct inline_chain){location, caller});
+        flat_table_put(&resolver->chain_ids, key, id);
     }
     return id;
+}
+
+static chain_id plain_chain(struct resolver *resolver, const struct function *function,
+                            uint64_t offset)
+{
+    return intern_chain(resolver,
+                        profile_plain_location(resolver->context.profile, function, offset), 0);
 }
 
 static struct debug_info *debug_info_at(const struct resolver *resolver, struct code_site site)
@@ -110,32 +122,44 @@ static struct debug_info *debug_info_at(const struct resolver *resolver, struct 
                : NULL;
 }
 
-/* `frame` is that of the function that holds the code; the calls inlined there go on top of it. */
-static location_id add_inlined_calls(struct resolver *resolver, struct frame frame,
-                                     const struct scope *innermost)
+/* Puts a location on top of `caller`, which is 0 for a function that is not inlined. */
+static chain_id add_scope(struct resolver *resolver, struct function function,
+                          const struct scope *scope, struct source_line at, chain_id caller)
 {
-    resolver->scopes.count = 0;
-    const struct scope *function = innermost;
-    for (; function && function->outer; function = function->outer)
-        ARRAY_PUSH(resolver->scopes, function);
-    if (function) {
-        frame.file = function->file;
-        frame.name = frame.name ? frame.name : function->name;
-    }
-    location_id location = intern_location(resolver, &frame, 0);
-    frame.inlined = true;
-    while (resolver->scopes.count) {
-        const struct scope *scope = resolver->scopes.items[--resolver->scopes.count];
-        frame.name = scope->name;
-        frame.file = scope->file;
-        if (frame.name)
-            location = intern_location(resolver, &frame, location);
-    }
-    return location;
+    struct profile *profile = resolver->context.profile;
+    function.name = function.name ? function.name : copy_text(resolver, scope->name);
+    function.file = copy_text(resolver, scope->start.file);
+    function.start_line = scope->start.line;
+    struct location location = {.function = profile_function(profile, &function),
+                                .file = copy_text(resolver, at.file),
+                                .line = at.line,
+                                .inlined = caller != 0};
+    return intern_chain(resolver, profile_location(profile, &location), caller);
 }
 
-static location_id locate_in_binary(struct resolver *resolver, const struct mapping *mapping,
-                                    uint64_t address)
+/* `function` holds the code, and the calls that are inlined at `address` go on top of it. Each is
+ * at the line of the call that is inlined into it, and the innermost at that of the address. */
+static chain_id locate_in_debug_info(struct resolver *resolver, struct function function,
+                                     struct debug_info *info, uint64_t address)
+{
+    resolver->scopes.count = 0;
+    for (const struct scope *scope = debug_info_scope(info, address); scope; scope = scope->outer)
+        ARRAY_PUSH(resolver->scopes, scope);
+    const struct scope *const *scopes = resolver->scopes.items;
+    bool keeps_lines = resolver->context.collector->options->keep_lines;
+    chain_id chain = 0;
+    for (size_t i = resolver->scopes.count; i-- > 0; function.name = NULL) {
+        struct source_line at = {0};
+        if (keeps_lines)
+            at = i ? debug_info_call_line(info, scopes[i - 1]) : debug_info_line(info, address);
+        if (!chain || scopes[i]->name)
+            chain = add_scope(resolver, function, scopes[i], at, chain);
+    }
+    return chain ? chain : plain_chain(resolver, &function, 0);
+}
+
+static chain_id locate_in_binary(struct resolver *resolver, const struct mapping *mapping,
+                                 uint64_t address)
 {
     struct binary *binary = mapping->binary;
     binaries_identify(&resolver->binaries, binary);
@@ -148,50 +172,50 @@ static location_id locate_in_binary(struct resolver *resolver, const struct mapp
     if (symbol)
         name = symbol->name;
 
-    struct frame frame = {
-        .name = name ? profile_text(resolver->context.profile, span_of(name)) : NULL,
+    struct function function = {
+        .name = copy_text(resolver, name),
         .module = binary->module,
         .kind = (uint16_t)frame_kind_in(mapping),
     };
     struct debug_info *info = debug_info_at(resolver, site);
-    return add_inlined_calls(resolver, frame, info ? debug_info_scope(info, site.address) : NULL);
+    return info ? locate_in_debug_info(resolver, function, info, site.address)
+                : plain_chain(resolver, &function, 0);
 }
 
-static location_id locate_once(struct resolver *resolver, const struct mapping *mapping,
-                               uint64_t address)
+static chain_id locate_once(struct resolver *resolver, const struct mapping *mapping,
+                            uint64_t address)
 {
     uint64_t offset = mapping_offset_in_binary(mapping, address);
-    location_id location = flat_table_get(&mapping->binary->locations, offset);
-    if (!location) {
-        location = locate_in_binary(resolver, mapping, address);
-        flat_table_put(&mapping->binary->locations, offset, location);
+    chain_id chain = flat_table_get(&mapping->binary->chains, offset);
+    if (!chain) {
+        chain = locate_in_binary(resolver, mapping, address);
+        flat_table_put(&mapping->binary->chains, offset, chain);
     }
-    return location;
+    return chain;
 }
 
-static struct span name_at(const struct resolver *resolver, location_id location)
+static struct span name_at(const struct resolver *resolver, chain_id chain)
 {
-    const char *name =
-        profile_frame_at(resolver->context.profile, resolver->locations.items[location].frame)
-            ->name;
+    location_id innermost = resolver->chains.items[chain].location;
+    const char *name = profile_function_at(resolver->context.profile, innermost)->name;
     return span_of(name ? name : "");
 }
 
-/* A chain also holds addresses that follow no call: a trampoline that a signal handler or a
+/* A call chain also holds addresses that follow no call: a trampoline that a signal handler or a
  * coroutine returns into, and an interrupted kernel function's first byte. Before them lies only
  * padding. */
-static location_id locate_return(struct resolver *resolver, const struct mapping *mapping,
-                                 uint64_t address)
+static chain_id locate_return(struct resolver *resolver, const struct mapping *mapping,
+                              uint64_t address)
 {
     static const char *const padding[] = {"__pfx_", "__cfi_", NULL};
     static const char *const trampolines[] = {"__restore",          "__kernel_rt_sigreturn",
                                               "__kernel_sigreturn", "__start_context",
                                               "__startcontext",     NULL};
-    location_id call = locate_once(resolver, mapping, address - 1);
+    chain_id call = locate_once(resolver, mapping, address - 1);
     struct span name = name_at(resolver, call);
     if (name.size && !span_starts_any(name, padding))
         return call;
-    location_id exact = locate_once(resolver, mapping, address);
+    chain_id exact = locate_once(resolver, mapping, address);
     return name.size || span_starts_any(name_at(resolver, exact), trampolines) ? exact : call;
 }
 
@@ -203,66 +227,50 @@ const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, 
     return name_at(resolver, locate_once(resolver, image, address)).size ? image : NULL;
 }
 
-/* Adds what tells one address in a function from another, where the options ask for that. */
-static location_id refine(struct resolver *resolver, location_id id, const struct mapping *mapping,
-                          uint64_t address, enum address_role role)
+chain_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, uint64_t address,
+                         enum address_role role)
 {
-    const struct collect_options *options = resolver->context.collector->options;
-    struct location location = resolver->locations.items[id];
-    struct frame frame = *profile_frame_at(resolver->context.profile, location.frame);
-    if (!frame.name && options->keep_offsets) {
-        frame.offset = mapping_offset_in_binary(mapping, address);
-        return intern_location(resolver, &frame, location.caller);
-    }
-    if (!frame.file || role != ADDRESS_LEAF || !options->keep_lines)
-        return id;
-    struct code_site site = resolver_site(resolver, mapping, address);
-    struct debug_info *info = debug_info_at(resolver, site);
-    bool has_line = info && debug_info_line(info, site.address, &frame.file, &frame.line);
-    return has_line ? intern_location(resolver, &frame, location.caller) : id;
-}
-
-location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
-                            uint64_t address, enum address_role role)
-{
-    if (!mapping) {
-        bool bare = !resolver->input_has_mappings,
-             keep = bare || resolver->context.collector->options->keep_offsets;
-        return intern_location(resolver,
-                               &(struct frame){.offset = keep ? address : 0,
-                                               .kind = bare ? FRAME_ADDRESS : FRAME_NATIVE},
-                               0);
-    }
-    location_id location =
+    struct profile *profile = resolver->context.profile;
+    bool keeps_offsets = resolver->context.collector->options->keep_offsets;
+    if (!mapping && !resolver->input_has_mappings)
+        return plain_chain(resolver, &(struct function){.kind = FRAME_ADDRESS}, address);
+    if (!mapping)
+        return plain_chain(resolver, &(struct function){0}, keeps_offsets ? address : 0);
+    chain_id id =
         (role == ADDRESS_RETURN ? locate_return : locate_once)(resolver, mapping, address);
-    return refine(resolver, location, mapping, address, role);
+    struct inline_chain chain = resolver->chains.items[id];
+    struct location location = *profile_location_at(profile, chain.location);
+    if (location.function->name || !keeps_offsets)
+        return id;
+    location.offset = mapping_offset_in_binary(mapping, address);
+    return intern_chain(resolver, profile_location(profile, &location), chain.caller);
 }
 
 /* simpleperf embeds a runtime's perf-PID.map, and gives its code no mapping. */
-static struct frame embedded_compiled_frame(struct resolver *resolver, int32_t pid,
-                                            uint64_t address)
+static struct function embedded_compiled_function(struct resolver *resolver, int32_t pid,
+                                                  uint64_t address)
 {
     struct profile *profile = resolver->context.profile;
     const char *path = profile_format(profile, "perf-%d.map", pid);
     const struct embedded_file *map =
         registry_find(&resolver->binaries.embedded, &path, sizeof path);
     struct module *module = map ? module_for_path(profile, span_of(path), NULL) : NULL;
-    return (struct frame){
+    return (struct function){
         .name = embedded_name(map, module, address), .module = module, .kind = FRAME_JIT};
 }
 
-location_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
-                                     struct jit_code *code, uint64_t address)
+chain_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
+                                  struct jit_code *code, uint64_t address)
 {
-    struct frame frame = {.kind = FRAME_JIT};
+    struct function function = {.kind = FRAME_JIT};
     if (resolver->binaries.embedded.count)
-        frame = embedded_compiled_frame(resolver, code->pid, address);
-    if (!frame.name && mapping) {
+        function = embedded_compiled_function(resolver, code->pid, address);
+    if (!function.name && mapping) {
         binaries_identify(&resolver->binaries, mapping->binary);
         struct span name =
             jit_code_name(code, &resolver->context, mapping->binary->module, address);
-        frame.name = name.size ? profile_text(resolver->context.profile, name) : NULL;
-        frame.module = code->module;
+        function.name = name.size ? profile_text(resolver->context.profile, name) : NULL;
+        function.module = code->module;
     }
-    return frame.name ? intern_location(resolver, &frame, 0) : 0;
+    return function.name ? plain_chain(resolver, &function, 0) : 0;
 }

@@ -1,4 +1,5 @@
-/* From a mapping and an address to frames. Each distinct place in a binary is worked out once. */
+/* From a mapping and an address to locations. Each distinct address in a binary is worked out once.
+ */
 #ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
 #define FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
 
@@ -6,17 +7,16 @@
 #include "src/symbolize/jit/jit_code.h"
 #include "src/symbolize/kernel/kernel.h"
 
-typedef uint32_t location_id; /* 0 is none. */
+typedef uint32_t chain_id; /* 0 is none. */
 
-/* What is at an address: a frame, and the one that it is inlined into, if it is. */
-struct location {
-    frame_id frame;
-    location_id caller;
+/* What is at an address: a location, and the chain of those that it is inlined into, if it is. */
+struct inline_chain {
+    location_id location;
+    chain_id caller;
 };
 
 enum address_role {
-    ADDRESS_LEAF,   /* The sampled instruction, for which the source line is of interest. */
-    ADDRESS_EXACT,  /* Another instruction. */
+    ADDRESS_EXACT,  /* An instruction that was sampled or interrupted. */
     ADDRESS_RETURN, /* The one after a call, so it is looked up one byte back. */
     ADDRESS_ROLES,
 };
@@ -31,8 +31,8 @@ struct resolver {
     struct symbol_context context;
     struct binaries binaries;
     struct kernel kernel;
-    ARRAY(struct location) locations;
-    struct flat_table location_ids; /* From a location's two halves to its id. */
+    ARRAY(struct inline_chain) chains;
+    struct flat_table chain_ids; /* From a chain's two fields to its id. */
     ARRAY(const struct scope *) scopes;
     bool input_has_mappings;
 };
@@ -50,11 +50,11 @@ struct code_site resolver_site(struct resolver *resolver, const struct mapping *
 const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address);
 
 /* `mapping` may be NULL. */
-location_id resolver_locate(struct resolver *resolver, const struct mapping *mapping,
-                            uint64_t address, enum address_role role);
+chain_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, uint64_t address,
+                         enum address_role role);
 
 /* For an address with no file behind it: what a runtime says that it compiled there, or 0. */
-location_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
-                                     struct jit_code *code, uint64_t address);
+chain_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
+                                  struct jit_code *code, uint64_t address);
 
 #endif

@@ -9,7 +9,7 @@ enum { CACHE_BITS = 16 };
 struct cached_address {
     uint64_t address;
     uint32_t space; /* The version times ADDRESS_ROLES, plus the role. */
-    location_id location;
+    chain_id chain;
 };
 
 struct known_caller {
@@ -29,16 +29,16 @@ void stack_finish(struct stack *stack)
     unwinder_finish(&stack->unwinder);
     free(stack->frames.items);
     free(stack->cache);
-    for (size_t i = 0; i < KNOWN_CHAINS; i++) {
-        free(stack->chains[i].callers.items);
-        free(stack->chains[i].frames.items);
+    for (size_t i = 0; i < KNOWN_THREADS; i++) {
+        free(stack->known_callers[i].callers.items);
+        free(stack->known_callers[i].frames.items);
     }
 }
 
 /* Each sets `*lasting` to whether the answer holds for as long as the space's version does. An
  * address with no mapping, for one, may get a mapping without that changing. */
-static location_id locate_in_process(struct stack *stack, uint64_t address, enum address_role role,
-                                     bool *lasting)
+static chain_id locate_in_process(struct stack *stack, uint64_t address, enum address_role role,
+                                  bool *lasting)
 {
     uint64_t inside = address - (role == ADDRESS_RETURN);
     const struct mapping *mapping = maps_find(stack->user_maps, inside);
@@ -50,13 +50,13 @@ static location_id locate_in_process(struct stack *stack, uint64_t address, enum
     if (injected)
         return resolver_locate(stack->resolver, injected, address, role);
     struct jit_code *code = processes_jit_code(stack->processes, stack->process);
-    location_id location = resolver_locate_compiled(stack->resolver, mapping, code, inside);
-    *lasting &= location || !jit_code_is_growing(code);
-    return location ? location : resolver_locate(stack->resolver, mapping, address, role);
+    chain_id found = resolver_locate_compiled(stack->resolver, mapping, code, inside);
+    *lasting &= found || !jit_code_is_growing(code);
+    return found ? found : resolver_locate(stack->resolver, mapping, address, role);
 }
 
-static location_id locate_in_kernel(struct stack *stack, uint64_t address, enum address_role role,
-                                    bool *lasting)
+static chain_id locate_in_kernel(struct stack *stack, uint64_t address, enum address_role role,
+                                 bool *lasting)
 {
     uint64_t inside = address - (role == ADDRESS_RETURN);
     const struct mapping *mapping = processes_find_in_kernel(stack->processes, inside);
@@ -69,20 +69,20 @@ static location_id locate_in_kernel(struct stack *stack, uint64_t address, enum 
     return resolver_locate(stack->resolver, mapping, address, role);
 }
 
-static location_id locate_uncached(struct stack *stack, struct cached_address *slot,
-                                   struct cached_address key, enum cpu_mode mode)
+static chain_id locate_uncached(struct stack *stack, struct cached_address *slot,
+                                struct cached_address key, enum cpu_mode mode)
 {
     enum address_role role = key.space % ADDRESS_ROLES;
     bool lasting = true;
     if (mode == MODE_USER)
-        key.location = locate_in_process(stack, key.address, role, &lasting);
+        key.chain = locate_in_process(stack, key.address, role, &lasting);
     else if (mode == MODE_KERNEL)
-        key.location = locate_in_kernel(stack, key.address, role, &lasting);
+        key.chain = locate_in_kernel(stack, key.address, role, &lasting);
     else
-        key.location = resolver_locate(stack->resolver, NULL, key.address, role);
+        key.chain = resolver_locate(stack->resolver, NULL, key.address, role);
     if (lasting || !stack->resolver->input_has_mappings)
         *slot = key;
-    return key.location;
+    return key.chain;
 }
 
 static inline struct cached_address *slot_for(const struct stack *stack, struct cached_address key)
@@ -93,15 +93,13 @@ static inline struct cached_address *slot_for(const struct stack *stack, struct 
 
 static inline bool holds(const struct cached_address *slot, struct cached_address key)
 {
-    return slot->address == key.address && slot->space == key.space && slot->location;
+    return slot->address == key.address && slot->space == key.space && slot->chain;
 }
 
 static inline void push_address(struct stack *stack, uint64_t address, enum cpu_mode mode,
                                 bool is_return)
 {
-    enum address_role role = is_return          ? ADDRESS_RETURN
-                             : stack->addresses ? ADDRESS_EXACT
-                                                : ADDRESS_LEAF;
+    enum address_role role = is_return ? ADDRESS_RETURN : ADDRESS_EXACT;
     if (mode == MODE_UNKNOWN)
         mode = maps_find(stack->user_maps, address - is_return) ? MODE_USER : MODE_KERNEL;
     uint32_t version =
@@ -109,35 +107,33 @@ static inline void push_address(struct stack *stack, uint64_t address, enum cpu_
     struct cached_address key = {address,
                                  (mode == MODE_FOREIGN ? 0 : version * ADDRESS_ROLES) + role, 0};
     struct cached_address *slot = slot_for(stack, key);
-    location_id location =
-        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, mode);
+    chain_id found = holds(slot, key) ? slot->chain : locate_uncached(stack, slot, key, mode);
 
-    const struct location *locations = stack->resolver->locations.items;
-    for (; location; location = locations[location].caller)
-        ARRAY_PUSH(stack->frames, locations[location].frame);
+    const struct inline_chain *chains = stack->resolver->chains.items;
+    for (; found; found = chains[found].caller)
+        ARRAY_PUSH(stack->frames, chains[found].location);
     stack->addresses++;
     stack->user_addresses += mode == MODE_USER;
 }
 
 /* Returns whether the frames will still be right for the next sample. */
-static bool learn_caller(struct stack *stack, struct known_chain *chain, uint64_t address)
+static bool learn_caller(struct stack *stack, struct known_callers *known, uint64_t address)
 {
     struct cached_address key = {
-        address, chain->space * ADDRESS_ROLES + (address ? ADDRESS_RETURN : ADDRESS_EXACT), 0};
+        address, known->space * ADDRESS_ROLES + (address ? ADDRESS_RETURN : ADDRESS_EXACT), 0};
     struct cached_address *slot = slot_for(stack, key);
-    location_id location =
-        holds(slot, key) ? slot->location : locate_uncached(stack, slot, key, MODE_USER);
-    const struct location *locations = stack->resolver->locations.items;
-    size_t first = chain->frames.count;
-    for (; location; location = locations[location].caller)
-        ARRAY_PUSH(chain->frames, locations[location].frame);
-    frame_id *frames = chain->frames.items;
-    for (size_t last = chain->frames.count; first + 1 < last; first++) {
-        frame_id inner = frames[first];
+    chain_id found = holds(slot, key) ? slot->chain : locate_uncached(stack, slot, key, MODE_USER);
+    const struct inline_chain *chains = stack->resolver->chains.items;
+    size_t first = known->frames.count;
+    for (; found; found = chains[found].caller)
+        ARRAY_PUSH(known->frames, chains[found].location);
+    location_id *frames = known->frames.items;
+    for (size_t last = known->frames.count; first + 1 < last; first++) {
+        location_id inner = frames[first];
         frames[first] = frames[--last];
         frames[last] = inner;
     }
-    ARRAY_PUSH(chain->callers, (struct known_caller){address, chain->frames.count});
+    ARRAY_PUSH(known->callers, (struct known_caller){address, known->frames.count});
     return holds(slot, key);
 }
 
@@ -145,25 +141,25 @@ static bool learn_caller(struct stack *stack, struct known_chain *chain, uint64_
  * part that the thread's last sample had too are looked up. */
 static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
 {
-    struct known_chain *chain = stack->chain;
-    size_t shared = 0, known = chain->space != stack->user_maps->version ? 0
-                               : chain->callers.count < count            ? chain->callers.count
-                                                                         : count;
-    while (shared < known && chain->callers.items[shared].address == addresses[count - 1 - shared])
+    struct known_callers *known = stack->known;
+    size_t shared = 0,
+           usable = known->space == stack->user_maps->version ? known->callers.count : 0;
+    while (shared < usable && shared < count &&
+           known->callers.items[shared].address == addresses[count - 1 - shared])
         shared++;
-    chain->space = stack->user_maps->version;
-    chain->callers.count = shared;
-    chain->frames.count = shared ? chain->callers.items[shared - 1].frames_end : 0;
+    known->space = stack->user_maps->version;
+    known->callers.count = shared;
+    known->frames.count = shared ? known->callers.items[shared - 1].frames_end : 0;
     size_t lasting = shared;
     for (size_t i = shared; i < count; i++)
-        lasting += learn_caller(stack, chain, addresses[count - 1 - i]) && lasting == i;
-    chain->callers.count = lasting;
+        lasting += learn_caller(stack, known, addresses[count - 1 - i]) && lasting == i;
+    known->callers.count = lasting;
 
-    frame_id *out = ARRAY_RESERVE(stack->frames, stack->frames.count + chain->frames.count) +
-                    stack->frames.count;
-    for (size_t i = chain->frames.count; i-- > 0;)
-        *out++ = chain->frames.items[i];
-    stack->frames.count += chain->frames.count;
+    location_id *out = ARRAY_RESERVE(stack->frames, stack->frames.count + known->frames.count) +
+                       stack->frames.count;
+    for (size_t i = known->frames.count; i-- > 0;)
+        *out++ = known->frames.items[i];
+    stack->frames.count += known->frames.count;
     stack->addresses += count;
     stack->user_addresses += count;
 }
@@ -276,7 +272,7 @@ static void unwind_user_stack(struct stack *stack, const struct sample_record *s
 static void begin(struct stack *stack, const struct thread *thread)
 {
     struct process *process = thread->process;
-    stack->chain = &stack->chains[(uint32_t)thread->tid % KNOWN_CHAINS];
+    stack->known = &stack->known_callers[(uint32_t)thread->tid % KNOWN_THREADS];
     stack->frames.count = stack->addresses = stack->user_addresses = 0;
     stack->deferred = stack->truncated = false;
     stack->process = process;

@@ -5,13 +5,13 @@
 #include "src/symbolize/processes/processes.h"
 #include "src/symbolize/unwind/unwinder.h"
 
-enum { KNOWN_CHAINS = 16 };
+enum { KNOWN_THREADS = 16 };
 
 /* The callers in user space of some thread's last sample. The next has mostly the same. */
-struct known_chain {
+struct known_callers {
     uint32_t space; /* The version of the address space in which they were looked up. */
     ARRAY(struct known_caller) callers; /* Outermost first, as are the frames. */
-    ARRAY(frame_id) frames;
+    ARRAY(location_id) frames;
 };
 
 struct stack {
@@ -22,7 +22,7 @@ struct stack {
      * repeat the sampled address. */
     bool simpleperf;
 
-    ARRAY(frame_id) frames; /* The result, leaf first. */
+    ARRAY(location_id) frames; /* The result, leaf first. */
     bool truncated;
     bool deferred;   /* The user frames will come in a later record, */
     uint64_t cookie; /* which has this cookie. */
@@ -31,7 +31,7 @@ struct stack {
     struct process *process;
     const struct map_table *user_maps;
     struct cached_address *cache;
-    struct known_chain chains[KNOWN_CHAINS], *chain;
+    struct known_callers known_callers[KNOWN_THREADS], *known;
 };
 
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver);

@@ -6,15 +6,15 @@ enum role { ROLE_OTHER, ROLE_JAVA, ROLE_RUNTIME, ROLE_TRAMPOLINE };
 
 struct java_frame {
     enum role role;
-    frame_id shown_as; /* For a compiled method, the same method in its dex file; else itself. */
+    location_id shown_as; /* For a compiled method, the same method in its dex file; else itself. */
 };
 
-static enum role role_of(const struct frame *frame)
+static enum role role_of(const struct function *function)
 {
-    struct span path = span_of(frame->module ? frame->module->path : "");
-    if (frame->kind == FRAME_INTERPRETED || span_starts(path, "[JIT "))
+    struct span path = span_of(function->module ? function->module->path : "");
+    if (function->kind == FRAME_INTERPRETED || span_starts(path, "[JIT "))
         return ROLE_JAVA;
-    if (frame->name && span_ends(span_of(frame->name), "jni_trampoline"))
+    if (function->name && span_ends(span_of(function->name), "jni_trampoline"))
         return ROLE_TRAMPOLINE;
     return span_ends(path, "/libart.so") || span_ends(path, "/libartd.so") ? ROLE_RUNTIME
                                                                            : ROLE_OTHER;
@@ -27,14 +27,14 @@ static void list_dex_methods(struct java_frames *java)
     for (size_t i = 0; i < java->resolver->binaries.embedded.count; i++) {
         const struct embedded_file *file = java->resolver->binaries.embedded.items[i];
         for (size_t at = 0; file->type == EMBEDDED_DEX && at < file->symbols.count; at++) {
-            struct frame method = {
+            struct function method = {
                 .name = file->symbols.items[at].name,
                 .module = module_for_path(profile, span_of(file->path), NULL),
                 .kind = FRAME_INTERPRETED,
             };
             if (!flat_table_get(&java->dex_methods, registry_index(method.name)))
                 flat_table_put(&java->dex_methods, registry_index(method.name),
-                               profile_frame(profile, &method) + 1);
+                               profile_plain_location(profile, &method, 0) + 1);
         }
     }
 }
@@ -47,23 +47,23 @@ struct span java_method_name(struct span signature)
 }
 
 /* Some versions of the JIT name a method "void a.B.run(int)", where the dex file has "a.B.run". */
-static frame_id dex_twin(struct java_frames *java, frame_id id)
+static location_id dex_twin(struct java_frames *java, location_id id)
 {
     struct profile *profile = java->resolver->context.profile;
-    struct span name = java_method_name(span_of(profile_frame_at(profile, id)->name));
+    struct span name = java_method_name(span_of(profile_function_at(profile, id)->name));
     if (!java->dex_listed)
         list_dex_methods(java);
     uint32_t twin = flat_table_get(&java->dex_methods, registry_index(profile_text(profile, name)));
     return twin ? twin - 1 : id;
 }
 
-static struct java_frame describe(struct java_frames *java, frame_id wanted)
+static struct java_frame describe(struct java_frames *java, location_id wanted)
 {
     while (java->known.count <= wanted) {
-        frame_id id = (frame_id)java->known.count;
-        const struct frame *frame = profile_frame_at(java->resolver->context.profile, id);
-        struct java_frame known = {role_of(frame), id};
-        if (known.role == ROLE_JAVA && frame->kind == FRAME_JIT && frame->name)
+        location_id id = (location_id)java->known.count;
+        const struct function *function = profile_function_at(java->resolver->context.profile, id);
+        struct java_frame known = {role_of(function), id};
+        if (known.role == ROLE_JAVA && function->kind == FRAME_JIT && function->name)
             known.shown_as = dex_twin(java, id);
         ARRAY_PUSH(java->known, known);
     }
@@ -72,7 +72,7 @@ static struct java_frame describe(struct java_frames *java, frame_id wanted)
 
 /* Drops each run of the runtime's frames that touches a Java frame. Runs that touch none are the
  * runtime's own work, such as garbage collection; what a trampoline calls is a native method. */
-static size_t drop_interpreter(struct java_frames *java, frame_id *frames, size_t depth)
+static size_t drop_interpreter(struct java_frames *java, location_id *frames, size_t depth)
 {
     size_t kept = 0;
     bool after_java = false;
@@ -94,18 +94,18 @@ static size_t drop_interpreter(struct java_frames *java, frame_id *frames, size_
 
 /* The interpreter enters a method's compiled code from that method's own frame, which would read
  * as a recursion. */
-static size_t merge_compiled_methods(struct java_frames *java, frame_id *frames, size_t depth)
+static size_t merge_compiled_methods(struct java_frames *java, location_id *frames, size_t depth)
 {
     size_t kept = 0;
     for (size_t at = 0; at < depth; at++) {
-        frame_id shown_as = describe(java, frames[at]).shown_as;
+        location_id shown_as = describe(java, frames[at]).shown_as;
         if (shown_as == frames[at] || at + 1 == depth || frames[at + 1] != shown_as)
             frames[kept++] = shown_as;
     }
     return kept;
 }
 
-size_t java_frames_tidy(struct java_frames *java, frame_id *frames, size_t depth)
+size_t java_frames_tidy(struct java_frames *java, location_id *frames, size_t depth)
 {
     if (!java->resolver->context.options->art_frames)
         depth = drop_interpreter(java, frames, depth);

@@ -16,7 +16,7 @@ struct java_frames {
 struct span java_method_name(struct span signature);
 
 /* Tidies a stack that runs leaf first, in place, and returns its new depth. */
-size_t java_frames_tidy(struct java_frames *java, frame_id *frames, size_t depth);
+size_t java_frames_tidy(struct java_frames *java, location_id *frames, size_t depth);
 void java_frames_free(struct java_frames *java);
 
 #endif

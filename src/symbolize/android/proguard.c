@@ -72,10 +72,10 @@ static bool read_line(struct mapping_file *file, struct span line, struct error 
     return true;
 }
 
-static bool is_java(const struct frame *frame)
+static bool is_java(const struct function *function)
 {
-    struct span path = span_of(frame->module ? frame->module->path : "");
-    return frame->kind == FRAME_INTERPRETED || span_starts(path, "[JIT ") ||
+    struct span path = span_of(function->module ? function->module->path : "");
+    return function->kind == FRAME_INTERPRETED || span_starts(path, "[JIT ") ||
            span_ends(path, ".oat") || span_ends(path, ".odex");
 }
 
@@ -105,15 +105,17 @@ static const char *original_name(struct mapping_file *file, struct profile *prof
 
 static void rename_frames(struct mapping_file *file, struct profile *profile)
 {
-    size_t count = profile->frames.count;
-    frame_id *renamed = alloc_zeroed(count, sizeof *renamed);
-    for (frame_id id = 0; id < count; id++) {
-        struct frame frame = *profile_frame_at(profile, id);
-        if (frame.name && is_java(&frame))
-            frame.name = original_name(file, profile, frame.name);
-        renamed[id] = profile_frame(profile, &frame);
+    size_t count = profile->locations.count;
+    location_id *renamed = alloc_zeroed(count, sizeof *renamed);
+    for (location_id id = 0; id < count; id++) {
+        struct location location = *profile_location_at(profile, id);
+        struct function function = *location.function;
+        if (function.name && is_java(&function))
+            function.name = original_name(file, profile, function.name);
+        location.function = profile_function(profile, &function);
+        renamed[id] = profile_location(profile, &location);
     }
-    profile_replace_frames(profile, renamed);
+    profile_replace_locations(profile, renamed);
     free(renamed);
 }
 

@@ -15,7 +15,7 @@ void binaries_free(struct binaries *binaries)
 {
     for (size_t i = 0; i < binaries->mapped.count; i++) {
         struct binary *binary = binaries->mapped.items[i];
-        flat_table_free(&binary->locations);
+        flat_table_free(&binary->chains);
         flat_table_free(&binary->rules);
     }
     for (size_t i = 0; i < binaries->embedded.count; i++)

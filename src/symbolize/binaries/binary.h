@@ -56,8 +56,8 @@ struct binary {
     bool searched;
     struct image *image;
 
-    struct flat_table locations,
-        rules; /* From an offset in it to what is there, and how to unwind. */
+    /* From an offset in it to the locations that are there, and to the rule for unwinding there. */
+    struct flat_table chains, rules;
 };
 
 enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid);

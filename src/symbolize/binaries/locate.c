@@ -147,7 +147,10 @@ struct image *locate_among(const struct symbol_context *context, const struct bi
         image->debug_searched = true;
     } else if (search.doubted) {
         const char *text = profile_format(context->profile, "not used for names: %s", search.doubt);
-        profile_add_note(context->profile, (struct note){search.doubted->path, text, NULL, true});
+        profile_add_note(
+            context->profile,
+            (struct note){profile_text(context->profile, span_of(search.doubted->path)), text, NULL,
+                          true});
     }
     return image;
 }
@@ -159,7 +162,9 @@ static void add_running_vdso(const struct symbol_context *context, const struct 
     struct image *running = images_open(context->images, RUNNING_VDSO);
     if (binary->build_id.size ? build_id_equal(&binary->build_id, &running->file.build_id)
                               : context_origin(context) == ORIGIN_HERE && !binary->narrow)
-        ARRAY_PUSH(*candidates, (struct candidate){running->path, true, true});
+        ARRAY_PUSH(
+            *candidates,
+            (struct candidate){profile_text(context->profile, span_of(running->path)), true, true});
 }
 
 struct image *locate_binary(const struct symbol_context *context, const struct binary *binary)

@@ -3,7 +3,6 @@
 #include <dwarf.h>
 #include <stdlib.h>
 
-#include "src/symbolize/elf/die_names.h"
 #include "src/symbolize/elf/line_tables.h"
 #include "src/symbolize/elf/linked_files.h"
 
@@ -28,7 +27,8 @@ struct dwarf_function {
 /* What is known of a declaration, however often it is inlined. */
 struct declared {
     const void *entry; /* The key. */
-    const char *name, *file;
+    const char *name;
+    struct source_line start;
     bool described;
     uint64_t own_address; /* Of a copy that is not inlined, if the unit has one. */
 };
@@ -44,9 +44,9 @@ static uint64_t add_ranges(struct ranges *ranges, Dwarf_Die *die, void *value)
     return first;
 }
 
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct profile *profile)
+void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct registry *texts)
 {
-    *info = (struct debug_info){.dwarf = dwarf, .profile = profile};
+    *info = (struct debug_info){.dwarf = dwarf, .texts = texts};
     /* Not .debug_aranges, which clang leaves out. */
     Dwarf_Die die;
     for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL) == 0;) {
@@ -191,7 +191,7 @@ static const char *name_of_own_copy(struct debug_info *info, const struct declar
     base = span_starts(base, "operator()") ? span_of("cl") : span_split(&base, '<');
     name = span_split(&name, '.'); /* Not .isra.0 and the like. */
     return base.size && memmem(name.at, name.size, base.at, base.size)
-               ? profile_text(info->profile, name)
+               ? registry_text(info->texts, name)
                : NULL;
 }
 
@@ -200,15 +200,15 @@ static void describe(struct debug_info *info, struct scope *scope)
     struct declared *declared = declared_by(info, &scope->die);
     if (!declared->described) {
         declared->described = true;
-        declared->file = die_source_file(info->profile, &scope->die);
-        declared->name = die_symbol_name(info->profile, &scope->die);
+        declared->start = die_start_line(info->texts, &scope->die);
+        declared->name = die_symbol_name(info->texts, &scope->die);
         if (!declared->name)
             declared->name = name_of_own_copy(info, declared, &scope->die);
         if (!declared->name)
-            declared->name = die_qualified_name(info->profile, &scope->die);
+            declared->name = die_qualified_name(info->texts, &scope->die);
     }
     scope->name = declared->name;
-    scope->file = declared->file;
+    scope->start = declared->start;
     scope->described = true;
 }
 
@@ -228,15 +228,20 @@ const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
     return innermost;
 }
 
-bool debug_info_line(struct debug_info *info, uint64_t address, const char **file, uint32_t *line)
+struct source_line debug_info_line(struct debug_info *info, uint64_t address)
 {
     struct dwarf_unit *unit = ranges_find(&info->units, address);
     Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
     int number;
     const char *path = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
     if (!path || dwarf_lineno(row, &number) != 0 || number <= 0)
-        return false;
-    *file = die_resolve_path(info->profile, &unit->die, path);
-    *line = (uint32_t)number;
-    return true;
+        return (struct source_line){0};
+    return (struct source_line){die_resolve_path(info->texts, &unit->die, path), (uint32_t)number};
+}
+
+struct source_line debug_info_call_line(struct debug_info *info, const struct scope *inlined)
+{
+    Dwarf_Die die = inlined->die;
+    struct source_line call = die_call_line(info->texts, &die);
+    return call.line ? call : (struct source_line){0};
 }

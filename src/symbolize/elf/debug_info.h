@@ -6,21 +6,23 @@
 #include <elfutils/libdw.h>
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/model/profile.h"
+#include "aggregate/base/registry.h"
+#include "src/symbolize/elf/die_names.h"
 #include "src/symbolize/elf/ranges.h"
 #include "src/symbolize/symbols/symbol_table.h"
 
 /* A function, or a call that was inlined into `outer`. */
 struct scope {
     struct scope *outer;
-    const char *name, *file; /* Interned, or NULL. */
+    const char *name; /* Or NULL. */
+    struct source_line start;
     Dwarf_Die die;
     bool described;
 };
 
 struct debug_info {
     Dwarf *dwarf;
-    struct profile *profile;
+    struct registry *texts;
     const struct symbol_table *symbols; /* Set it before asking for a scope. */
     struct cursor unwanted_lines; /* Set it to the line tables if no line will be asked for. */
     struct ranges units;
@@ -30,13 +32,15 @@ struct debug_info {
 };
 
 /* `dwarf` and `symbols` stay the caller's, and must outlive the result. */
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct profile *profile);
+void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct registry *texts);
 void debug_info_free(struct debug_info *info);
 
 /* The innermost scope at a link-time address, or NULL. */
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address);
 
-/* False if the address has no line. `*file` is interned. */
-bool debug_info_line(struct debug_info *info, uint64_t address, const char **file, uint32_t *line);
+/* The line of an address, and that of the call for which a scope was inlined. Each is all zeros if
+ * there is none. */
+struct source_line debug_info_line(struct debug_info *info, uint64_t address);
+struct source_line debug_info_call_line(struct debug_info *info, const struct scope *inlined);
 
 #endif

@@ -39,7 +39,7 @@ bool die_has_plain_names(Dwarf_Die *function)
            language == DW_LANG_C11 || language == DW_LANG_Go || language == DW_LANG_Mips_Assembler;
 }
 
-const char *die_symbol_name(struct profile *profile, Dwarf_Die *function)
+const char *die_symbol_name(struct registry *texts, Dwarf_Die *function)
 {
     const char *name = die_text(function, DW_AT_linkage_name);
     if (!name)
@@ -49,7 +49,7 @@ const char *die_symbol_name(struct profile *profile, Dwarf_Die *function)
     if ((!name || !span_starts(span_of(name), "_Z")) &&
         (is_extern_c || die_has_plain_names(function)))
         name = die_text(function, DW_AT_name);
-    return name ? profile_text(profile, span_of(name)) : NULL;
+    return name ? registry_text(texts, span_of(name)) : NULL;
 }
 
 /* Entries hold no link to their parents, but lie in order, so the way down can be found by offset.
@@ -107,7 +107,7 @@ static size_t collect_parts(Dwarf_Die function, const char **parts)
     return count;
 }
 
-const char *die_qualified_name(struct profile *profile, Dwarf_Die *function)
+const char *die_qualified_name(struct registry *texts, Dwarf_Die *function)
 {
     if (!die_text(function, DW_AT_name))
         return NULL;
@@ -115,34 +115,59 @@ const char *die_qualified_name(struct profile *profile, Dwarf_Die *function)
     struct buffer name = {0};
     for (size_t count = collect_parts(*function, parts); count-- > 0;)
         buffer_printf(&name, "%s%s", parts[count], count ? "::" : "");
-    const char *interned = profile_text(profile, buffer_span(&name));
+    const char *interned = registry_text(texts, buffer_span(&name));
     buffer_free(&name);
     return interned;
 }
 
-const char *die_resolve_path(struct profile *profile, Dwarf_Die *unit, const char *path)
+const char *die_resolve_path(struct registry *texts, Dwarf_Die *unit, const char *path)
 {
     if (!path)
         return NULL;
     const char *directory = die_text(unit, DW_AT_comp_dir);
+    struct buffer full = {0};
     if (path[0] != '/' && directory && directory[0] == '/')
-        path = profile_format(profile, "%s/%s", directory, path);
+        buffer_printf(&full, "%s/", directory);
+    buffer_add_text(&full, path);
     /* clang reaches the system's headers by way of /usr/bin/../lib/gcc/../../include. */
-    return path[0] == '/' ? path_below(&profile->texts, span_of(""), span_of(path))
-                          : profile_text(profile, span_of(path));
+    struct span whole = buffer_span(&full);
+    path = span_starts(whole, "/") ? path_below(texts, span_of(""), whole)
+                                   : registry_text(texts, whole);
+    buffer_free(&full);
+    return path;
 }
 
-const char *die_source_file(struct profile *profile, Dwarf_Die *function)
+/* Not dwarf_decl_file(), which takes DWARF 5's file 0 for "none". */
+static const char *file_named_by(struct registry *texts, Dwarf_Attribute *attribute)
 {
-    /* Not dwarf_decl_file(), which takes DWARF 5's file 0 for "none". */
-    Dwarf_Attribute attribute;
     Dwarf_Word index;
     Dwarf_Die unit;
     Dwarf_Half version;
     Dwarf_Files *files;
-    if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &index) != 0 ||
-        !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
+    if (dwarf_formudata(attribute, &index) != 0 ||
+        !dwarf_cu_die(attribute->cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
         (index == 0 && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
         return NULL;
-    return die_resolve_path(profile, &unit, dwarf_filesrc(files, index, NULL, NULL));
+    return die_resolve_path(texts, &unit, dwarf_filesrc(files, index, NULL, NULL));
+}
+
+static struct source_line source_line(struct registry *texts, Dwarf_Die *die, unsigned file_name,
+                                      unsigned line_name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word line;
+    const char *file = file_named_by(texts, dwarf_attr_integrate(die, file_name, &attribute));
+    bool has_line =
+        file && dwarf_formudata(dwarf_attr_integrate(die, line_name, &attribute), &line) == 0;
+    return (struct source_line){file, has_line ? (uint32_t)line : 0};
+}
+
+struct source_line die_start_line(struct registry *texts, Dwarf_Die *function)
+{
+    return source_line(texts, function, DW_AT_decl_file, DW_AT_decl_line);
+}
+
+struct source_line die_call_line(struct registry *texts, Dwarf_Die *inlined_call)
+{
+    return source_line(texts, inlined_call, DW_AT_call_file, DW_AT_call_line);
 }

@@ -30,7 +30,7 @@ static bool open_image(struct image *image, struct error *err)
     const char *path = image->path;
     struct span archive, member = {0};
     if (access(path, F_OK) != 0 && span_split_last(span_of(path), APK_SEPARATOR, &archive, &member))
-        path = profile_text(image->profile, archive);
+        path = registry_text(image->texts, archive);
 
     struct mapped_file holder;
     if (!mapped_file_open(&holder, path, err)) {
@@ -47,14 +47,14 @@ static bool open_image(struct image *image, struct error *err)
 
 struct image *images_open(struct images *images, const char *path)
 {
-    path = profile_text(images->profile, span_of(path));
+    path = registry_text(&images->texts, span_of(path));
     struct image *image = registry_intern(&images->by_path, &path, sizeof path, sizeof *image);
     struct error err;
-    if (!image->profile) {
-        image->profile = images->profile;
+    if (!image->texts) {
+        image->texts = &images->texts;
         image->skip_lines = images->skip_lines;
         if (!open_image(image, &err))
-            image->problem = profile_text(images->profile, span_of(err.text));
+            image->problem = registry_text(&images->texts, span_of(err.text));
     }
     return image;
 }
@@ -73,6 +73,7 @@ void images_free(struct images *images)
         arena_free(&image->arena);
     }
     registry_free(&images->by_path);
+    registry_free(&images->texts);
 }
 
 uint32_t image_checksum(struct image *image)
@@ -130,7 +131,7 @@ bool image_read_units(struct image *image)
         return true;
     if (!open_dwarf(image) || image->shared.is_missing)
         return false;
-    debug_info_init(&image->debug_info, image->dwarf, image->profile);
+    debug_info_init(&image->debug_info, image->dwarf, image->texts);
     if (image->skip_lines)
         image->debug_info.unwanted_lines = line_tables_of(&image->file);
     return true;

@@ -17,7 +17,7 @@ struct image {
     struct image *debug; /* A separate file with its symbols. Set it before asking for any. */
     bool debug_searched;
 
-    struct profile *profile;
+    struct registry *texts;
     bool skip_lines, has_checksum;
     uint32_t checksum;
     struct arena arena;
@@ -31,7 +31,7 @@ struct image {
 };
 
 struct images {
-    struct profile *profile;
+    struct registry texts;
     bool skip_lines; /* Source files may be asked for, but no line in them. */
     struct registry by_path;
 };

@@ -203,7 +203,7 @@ static void find_vmlinux(struct kernel *kernel, const struct symbol_context *con
     }
     kernel->vmlinux = image;
     kernel->vmlinux_reference = reference;
-    kernel->image.binary->module->symbols = image->path;
+    kernel->image.binary->module->symbols = profile_text(context->profile, span_of(image->path));
 }
 
 /* A list has no build id, so all that can be checked is the length of the kernel's code. */

@@ -1,0 +1,23 @@
+/* Functions that share a name and a module but start at different places in the source, such as two
+ * static functions in C or two "(anonymous)" in JavaScript. Add every function, then ask for the
+ * suffixes. All zeros is a start. */
+#ifndef FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
+#define FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
+
+#include "aggregate/base/buffer.h"
+#include "aggregate/model/profile.h"
+
+struct namesakes {
+    struct registry by_module, by_suffix, ambiguous, texts;
+};
+
+void namesakes_add(struct namesakes *namesakes, const struct function *function);
+
+/* Appends what tells a function from its namesakes, as in " (oven.js:10)". That is nothing if it
+ * has none, or if its start is not known. */
+void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
+                          struct buffer *out);
+
+void namesakes_free(struct namesakes *namesakes);
+
+#endif

@@ -1,0 +1,185 @@
+#include "aggregate/view/frames.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "aggregate/names/namesakes.h"
+#include "aggregate/names/own_code.h"
+
+struct namer {
+    struct frames *frames;
+    const struct view_options *options;
+    struct namesakes namesakes;
+    struct flat_table spelled; /* From the index of a raw name to that of its spelling, plus 1. */
+    struct flat_table with_source; /* The shown functions whose `own` comes from a source file. */
+    struct buffer text;
+};
+
+/* Interns the text that was put together, and empties it. */
+static const char *take_text(struct namer *namer)
+{
+    const char *name = registry_text(&namer->frames->names, buffer_span(&namer->text));
+    namer->text.size = 0;
+    return name;
+}
+
+/* In the style asked for; shortened where that is RAW, since namespaces tell own code. */
+static const char *spell(struct namer *namer, const char *raw)
+{
+    uint32_t known = flat_table_get(&namer->spelled, registry_index(raw));
+    if (known)
+        return namer->frames->names.items[known - 1];
+    demangle_name(raw, namer->options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT,
+                  &namer->text);
+    if (!namer->text.size)
+        buffer_add_text(&namer->text, raw);
+    const char *name = take_text(namer);
+    flat_table_put(&namer->spelled, registry_index(raw), registry_index(name) + 1);
+    return name;
+}
+
+static const char *stand_in_name(struct namer *namer, const struct location *location)
+{
+    const struct module *module = location->function->module;
+    bool addresses = namer->options->addresses;
+    if (location->function->kind == FRAME_ADDRESS || (addresses && !module))
+        buffer_printf(&namer->text, "0x%" PRIx64, location->offset);
+    else if (!module)
+        buffer_add_text(&namer->text, "[unknown]");
+    else if (addresses)
+        buffer_printf(&namer->text, "%s+0x%" PRIx64, module->name, location->offset);
+    else
+        buffer_printf(&namer->text, module->name[0] == '[' ? "%s" : "[%s]", module->name);
+    return take_text(namer);
+}
+
+static struct shown_function *intern_function(struct frames *frames, struct shown_function key)
+{
+    return registry_intern(&frames->functions, &key, offsetof(struct shown_function, named),
+                           sizeof key);
+}
+
+/* A shown function is own code if any of its functions is. But a source file tells more than a name
+ * does, so where some have one, only they count. Go gives none to the inlined copies. */
+static void decide_own(struct namer *namer, struct shown_function *shown,
+                       const struct function *function, const char *spelled)
+{
+    bool own = function_is_own(function, spelled, &namer->options->own);
+    bool has_source = !namer->options->own.count &&
+                      (function->file || function->ownership != OWNERSHIP_UNDECIDED);
+    bool had_source = flat_table_get(&namer->with_source, registry_index(shown));
+    if (has_source == had_source) {
+        shown->own |= own;
+    } else if (has_source) {
+        shown->own = own;
+        flat_table_put(&namer->with_source, registry_index(shown), true);
+    }
+}
+
+static struct shown_function *show(struct namer *namer, const struct location *location)
+{
+    const struct function *function = location->function;
+    const char *spelled =
+        function->name ? spell(namer, function->name) : stand_in_name(namer, location);
+    buffer_add_text(&namer->text, function->name && namer->options->names == NAMES_RAW
+                                      ? function->name
+                                      : spelled);
+    const char *bare_name = registry_text(&namer->frames->names, buffer_span(&namer->text));
+    namesakes_add_suffix(&namer->namesakes, function, &namer->text);
+    struct shown_function *shown = intern_function(
+        namer->frames,
+        (struct shown_function){.name = take_text(namer),
+                                .module = function->module ? function->module->name : NULL,
+                                .kind = function->kind});
+    /* Nothing here may depend on which function came first, as that follows the inputs' order. */
+    if (!shown->bare_name || bare_name != shown->name)
+        shown->bare_name = bare_name;
+    shown->named |= function->name != NULL;
+    decide_own(namer, shown, function, spelled);
+    return shown;
+}
+
+/* Readers also make locations that no stack ends up with. */
+static bool *find_used_locations(const struct profile *profile)
+{
+    bool *used = alloc_zeroed(profile->locations.count, sizeof *used);
+    for (node_id id = 1; id < profile->tree.count; id++)
+        if (profile->tree.nodes[id].parent != TREE_TOP)
+            used[profile->tree.nodes[id].key] = true;
+    return used;
+}
+
+void frames_build(struct frames *frames, const struct profile *profile,
+                  const struct view_options *options)
+{
+    size_t count = profile->locations.count;
+    *frames = (struct frames){.of_location = alloc_zeroed(count, sizeof *frames->of_location)};
+    struct namer namer = {.frames = frames, .options = options};
+    bool *used = find_used_locations(profile);
+    for (location_id id = 0; id < count; id++)
+        if (used[id])
+            namesakes_add(&namer.namesakes, profile_function_at(profile, id));
+
+    struct shown_function **of_function =
+        alloc_zeroed(profile->functions.count, sizeof *of_function);
+    for (location_id id = 0; id < count; id++) {
+        const struct location *location = profile_location_at(profile, id);
+        struct shown_function **shown = &of_function[registry_index(location->function)];
+        /* Code with no name may be shown by its address, which differs from location to location.
+         */
+        if (used[id] && (!*shown || !location->function->name))
+            *shown = show(&namer, location);
+        frames->of_location[id] =
+            used[id] ? frame_of(registry_index(*shown), location->inlined) : NO_FRAME;
+    }
+    free(of_function);
+    free(used);
+    namesakes_free(&namer.namesakes);
+    flat_table_free(&namer.spelled);
+    flat_table_free(&namer.with_source);
+    buffer_free(&namer.text);
+}
+
+void frames_free(struct frames *frames)
+{
+    registry_free(&frames->functions);
+    registry_free(&frames->names);
+    free(frames->of_location);
+}
+
+frame_id frames_add_group(struct frames *frames, const char *name)
+{
+    name = registry_text(&frames->names, span_of(name));
+    struct shown_function *group =
+        intern_function(frames, (struct shown_function){.name = name, .kind = FRAME_GROUP});
+    group->bare_name = name;
+    group->named = true;
+    return frame_of(registry_index(group), false);
+}
+
+int shown_function_compare(const struct shown_function *a, const struct shown_function *b)
+{
+    int order = strcmp(a->name, b->name);
+    if (!order)
+        order = strcmp(a->module ? a->module : "", b->module ? b->module : "");
+    return order ? order : COMPARE(a->kind, b->kind);
+}
+
+static int compare_function_pointers(const void *a, const void *b)
+{
+    return shown_function_compare(*(void *const *)a, *(void *const *)b);
+}
+
+uint32_t *frames_ranks(const struct frames *frames)
+{
+    size_t count = frames->functions.count;
+    void **sorted = alloc_copy(frames->functions.items, count * sizeof *sorted);
+    sort_items(sorted, count, sizeof *sorted, compare_function_pointers);
+    uint32_t *ranks = alloc_zeroed(frames_count(frames), sizeof *ranks);
+    for (uint32_t i = 0; i < count; i++) {
+        ranks[frame_of(registry_index(sorted[i]), false)] = frame_of(i, false);
+        ranks[frame_of(registry_index(sorted[i]), true)] = frame_of(i, true);
+    }
+    free(sorted);
+    return ranks;
+}
