@@ -172,17 +172,13 @@ __attribute__((format(printf, 4, 0))) static void add_note(struct collector *col
                                                            bool is_warning, struct span quote,
                                                            const char *format, va_list arguments)
 {
-    struct profile *profile = collector->profile;
     struct buffer text = {0};
     buffer_vprintf(&text, format, arguments);
     if (quote.size > LONGEST_QUOTE)
         quote.size = LONGEST_QUOTE;
-    profile_add_note(profile, (struct note){
-                                  .subject = collector->input.path,
-                                  .text = profile_text(profile, buffer_span(&text)),
-                                  .quote = quote.size ? profile_text(profile, quote) : NULL,
-                                  .is_warning = is_warning,
-                              });
+    const char *quoted = quote.size ? profile_text(collector->profile, quote) : NULL;
+    notes_add(&collector->profile->notes,
+              (struct note){collector->input.path, buffer_text(&text), quoted, is_warning});
     buffer_free(&text);
 }
 
@@ -217,18 +213,6 @@ void collector_cut_short(struct collector *collector, const char *format, ...)
     buffer_free(&sign);
 }
 
-/* An option that needs a field fails if no sample has it, and warns if only some do. */
-static bool require(struct collector *collector, uint64_t lacking, const char *option,
-                    const char *field, struct error *err)
-{
-    if (lacking && lacking == collector->seen)
-        return fail(err, "%s cannot be used: the samples carry no %s", option, field);
-    if (lacking)
-        collector_warn(collector, NO_QUOTE, "%s leaves out %" PRIu64 " samples that carry no %s",
-                       option, lacking, field);
-    return true;
-}
-
 static bool check_limits(const struct collector *collector, struct error *err)
 {
     const struct profile *profile = collector->profile;
@@ -250,34 +234,10 @@ static bool check_limits(const struct collector *collector, struct error *err)
     return events_are_within_limit(profile->events.count, err);
 }
 
-static bool check_strictly(const struct collector *collector, struct error *err)
-{
-    const struct input *input = &collector->input;
-    if (!collector->options->strict || !(input->incomplete || input->damaged || input->skipped))
-        return true;
-    const struct note *note = NULL;
-    for (size_t i = 0; i < collector->profile->notes.count && !(note && note->is_warning); i++) {
-        const struct note *other = &collector->profile->notes.items[i];
-        note = other->subject == input->path ? other : note;
-    }
-    return fail(err, "--strict refuses damaged input: %s",
-                note ? note->text : "parts of it were skipped before it was saved");
-}
-
 bool collector_finish(struct collector *collector, struct error *err)
 {
-    const struct collect_options *options = collector->options;
-    if (!check_limits(collector, err) || !check_strictly(collector, err))
+    if (!check_limits(collector, err))
         return false;
-    if (options->by_time && !require(collector, collector->without_time, "--time", "time", err))
-        return false;
-    if (options->cpus.count &&
-        !require(collector, collector->without_cpu, "--cpu", "CPU (perf's --sample-cpu)", err))
-        return false;
-    if (options->group_by_cpu && collector->seen && collector->without_cpu == collector->seen)
-        return fail(err, "--group cpu cannot be used: the samples carry no CPU (perf's "
-                         "--sample-cpu)");
-
     struct input *input = &collector->input;
     if (collector->end_time > collector->start_time)
         input->duration_ns = collector->end_time - collector->start_time;

@@ -122,8 +122,7 @@ void collector_warn(struct collector *collector, struct span quote, const char *
 /* Marks the input incomplete and says how that shows, unless it has been said already. */
 PRINTF_LIKE(2) void collector_cut_short(struct collector *collector, const char *format, ...);
 
-/* Adds the input to the profile's list. Fails if the options need data that it lacks, or if it
- * passed a limit. */
+/* Adds the input to the profile's list. Fails if it passed a limit. */
 bool collector_finish(struct collector *collector, struct error *err);
 
 #endif

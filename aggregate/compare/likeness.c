@@ -13,8 +13,8 @@ static void convert(struct run_set *run_set, struct run *run, const struct run *
         run->worth *= period;
         run->total.weight *= period;
     }
-    profile_add_note(
-        &run_set->profile,
+    notes_add(
+        &run_set->profile.notes,
         (struct note){
             run->input.path,
             counts_samples
@@ -56,10 +56,10 @@ static void warn_of_fact(struct run_set *run_set, enum fact fact, const char *te
     for (size_t i = 0; i < run_set->runs.count; i++) {
         const char *value = run_set->runs.items[i].input.facts[fact];
         if (first && value && value != first) {
-            profile_add_note(
-                &run_set->profile,
-                (struct note){NULL, text,
-                              profile_format(&run_set->profile, "%s and %s", first, value), true});
+            notes_add(&run_set->profile.notes,
+                      (struct note){NULL, text,
+                                    profile_format(&run_set->profile, "%s and %s", first, value),
+                                    true});
             return;
         }
         first = first ? first : value;
@@ -74,8 +74,8 @@ void likeness_warn(struct run_set *run_set)
     warn_of_fact(run_set, FACT_KERNEL, "the runs were recorded on a different kernel");
     double before = run_set_unnamed(run_set, BASE), after = run_set_unnamed(run_set, HEAD);
     if (fabs(after - before) >= NOTABLE_UNNAMED)
-        profile_add_note(
-            &run_set->profile,
+        notes_add(
+            &run_set->profile.notes,
             (struct note){.text = profile_format(&run_set->profile,
                                                  "the quality of the symbols differs: %.1f%% of "
                                                  "the base is unnamed, and %.1f%% of the head",

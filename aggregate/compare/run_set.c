@@ -101,13 +101,6 @@ static struct input adopt_input(struct run_set *run_set, const struct profile *p
     input.format = profile->inputs.items[0].format;
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
         input.facts[fact] = adopt_text(run_set, profile->inputs.items[0].facts[fact]);
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        struct note note = profile->notes.items[i];
-        profile_add_note(&run_set->profile,
-                         (struct note){adopt_text(run_set, note.subject),
-                                       adopt_text(run_set, note.text),
-                                       adopt_text(run_set, note.quote), note.is_warning});
-    }
     ARRAY_PUSH(run_set->profile.inputs, input);
     return input;
 }
@@ -130,10 +123,11 @@ static bool adopt_event(struct run_set *run_set, const struct view *view, struct
 }
 
 bool run_set_add(struct run_set *run_set, enum side side, const struct view *view,
-                 struct error *err)
+                 const struct notes *notes, struct error *err)
 {
     if (!adopt_event(run_set, view, err))
         return false;
+    notes_add_all(&run_set->profile.notes, notes);
     struct run run = {
         .side = side, .input = adopt_input(run_set, view->profile), .unit = view->unit};
     run.worth = pow(10, -(double)view->event.decimals);

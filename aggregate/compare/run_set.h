@@ -42,9 +42,9 @@ struct run_set {
 void run_set_init(struct run_set *run_set);
 void run_set_free(struct run_set *run_set);
 
-/* Fails if the view is of another event than the runs before it. */
+/* `notes` are those on the run. Fails if the view is of another event than the runs before it. */
 bool run_set_add(struct run_set *run_set, enum side side, const struct view *view,
-                 struct error *err);
+                 const struct notes *notes, struct error *err);
 
 /* After the last run: brings all to one unit, and warns of what makes the sides unlike. */
 void run_set_finish(struct run_set *run_set);

@@ -25,8 +25,7 @@ void profile_free(struct profile *profile)
     registry_free(&profile->locations);
     registry_free(&profile->roots);
     free(profile->inputs.items);
-    free(profile->notes.items);
-    registry_free(&profile->noted);
+    notes_free(&profile->notes);
     free(profile->processes.items);
     free(profile->mappings.items);
     activity_free(&profile->activity);
@@ -110,23 +109,6 @@ void profile_add_attempt(struct profile *profile, struct module *module, const c
             return;
     *end = arena_alloc(&profile->arena, sizeof **end);
     **end = (struct attempt){place, verdict, NULL};
-}
-
-void profile_add_note(struct profile *profile, struct note note)
-{
-    size_t known = profile->noted.count;
-    registry_intern(&profile->noted, &note, offsetof(struct note, is_warning), sizeof note);
-    if (profile->noted.count > known)
-        ARRAY_PUSH(profile->notes, note);
-}
-
-const struct note *profile_note_by_rank(const struct profile *profile, size_t rank)
-{
-    for (int warnings = 1; warnings >= 0; warnings--)
-        for (size_t i = 0; i < profile->notes.count; i++)
-            if (profile->notes.items[i].is_warning == warnings && rank-- == 0)
-                return &profile->notes.items[i];
-    return NULL;
 }
 
 struct input profile_sum_of_inputs(const struct profile *profile)

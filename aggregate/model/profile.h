@@ -1,4 +1,5 @@
-/* The model that every reader fills and every output starts from.
+/* The model that every reader fills and every output starts from. Only reading changes a profile;
+ * all that comes after takes it as const.
  *
  * All text in it is interned with profile_text(): equal texts are one pointer, and last as long as
  * the profile. NULL stands for "not known". */
@@ -8,6 +9,7 @@
 #include "aggregate/base/error.h"
 #include "aggregate/base/registry.h"
 #include "aggregate/model/activity.h"
+#include "aggregate/model/notes.h"
 #include "aggregate/model/tree.h"
 
 /* A pid, tid or CPU that the input does not give. -1 is taken: perf uses it for dying tasks. */
@@ -118,13 +120,6 @@ struct input {
     bool pruned;          /* Its smallest frames were merged into their callers. */
 };
 
-/* Something the user should know. `text` is ours alone; the input's words go in the other two,
- * so that each output can keep them from being taken as markup. */
-struct note {
-    const char *subject, *text, *quote;
-    bool is_warning;
-};
-
 /* One name that a process had: there is an entry for each fork and for each change of name. */
 struct process_entry {
     int32_t pid, parent;
@@ -145,8 +140,7 @@ struct profile {
     struct tree tree;
     struct registry texts, events, modules, functions, locations, roots;
     ARRAY(struct input) inputs;
-    ARRAY(struct note) notes;
-    struct registry noted;
+    struct notes notes;        /* On the reading. */
     const char *overlong_text; /* The start of one that passed the limit, and was cut to it. */
     ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
     ARRAY(struct mapping_entry) mappings;
@@ -193,12 +187,6 @@ void profile_replace_locations(struct profile *profile, const location_id *repla
 
 void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
                          const char *verdict);
-
-/* Adds a note, unless it is there already. */
-void profile_add_note(struct profile *profile, struct note note);
-
-/* The notes with the warnings first; NULL past the last. */
-const struct note *profile_note_by_rank(const struct profile *profile, size_t rank);
 
 /* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */
 struct input profile_sum_of_inputs(const struct profile *profile);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static double percent_through(const struct budget *budget, const struct view *view,
-                              const double *weights)
+static struct check measure_budget(const struct budget *budget, const struct view *view,
+                                   const double *weights)
 {
     const struct tree *tree = &view->tree;
     bool *matches = alloc_zeroed(view->frames.functions.count, sizeof *matches), any = false;
@@ -19,34 +19,31 @@ static double percent_through(const struct budget *budget, const struct view *vi
         part += inside[id] ? weight : 0;
         whole += weight;
     }
-    if (!any)
-        profile_add_note(view->profile,
-                         (struct note){NULL, "no function matches the budget",
-                                       profile_text(view->profile, span_of(budget->expression)),
-                                       true});
     free(inside);
     free(matches);
-    return whole > 0 ? 100 * part / whole : 0;
+    return (struct check){.pattern = budget->expression,
+                          .percent = whole > 0 ? 100 * part / whole : 0,
+                          .limit = budget->percent,
+                          .matches_nothing = !any};
 }
 
-static void add_check(struct checks *checks, const char *pattern, double percent, double limit)
+static void add_check(struct checks *checks, struct check check)
 {
     const double rounding = 1e-9; /* A share that is exactly the limit passes. */
-    ARRAY_PUSH(*checks, (struct check){pattern, percent, limit, percent > limit + rounding});
-    checks->failed |= checks->items[checks->count - 1].failed;
+    check.failed = check.percent > check.limit + rounding;
+    checks->failed |= check.failed;
+    ARRAY_PUSH(*checks, check);
 }
 
 struct checks checks_run(const struct check_options *options, const struct view *view,
                          const double *weights, double unnamed)
 {
     struct checks checks = {0};
-    for (size_t i = 0; i < options->budgets.count; i++) {
-        const struct budget *budget = &options->budgets.items[i];
-        add_check(&checks, budget->expression, percent_through(budget, view, weights),
-                  budget->percent);
-    }
+    for (size_t i = 0; i < options->budgets.count; i++)
+        add_check(&checks, measure_budget(&options->budgets.items[i], view, weights));
     if (options->limits_unnamed)
-        add_check(&checks, NULL, 100 * unnamed, options->most_unnamed);
+        add_check(&checks,
+                  (struct check){.percent = 100 * unnamed, .limit = options->most_unnamed});
     return checks;
 }
 

@@ -21,6 +21,7 @@ struct check {
     const char *pattern; /* NULL for the check of unnamed code. */
     double percent, limit;
     bool failed;
+    bool matches_nothing; /* No function in the view matches the pattern. */
 };
 
 struct checks {
@@ -30,8 +31,7 @@ struct checks {
 };
 
 /* A budget is for the stacks through any matching function. `weights` are those that end at each
- * node of the view, or NULL for the view's own. `unnamed` is a share from 0 to 1. A pattern that
- * matches nothing adds a warning to the profile. */
+ * node of the view, or NULL for the view's own. `unnamed` is a share from 0 to 1. */
 struct checks checks_run(const struct check_options *options, const struct view *view,
                          const double *weights, double unnamed);
 

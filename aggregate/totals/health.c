@@ -58,3 +58,16 @@ struct health health_of(const struct view *view)
     free(paths);
     return health;
 }
+
+uint64_t *health_weights_without_symbols(const struct view *view)
+{
+    const struct profile *profile = view->profile;
+    uint64_t *weights = alloc_zeroed(profile->modules.count, sizeof *weights);
+    for (location_id id = 0; id < profile->locations.count; id++) {
+        const struct function *function = profile_function_at(profile, id);
+        const struct module *module = function->module;
+        if (!function->name && module && module->attempts && !module->symbols)
+            weights[registry_index(module)] += view->by_leaf[id].weight;
+    }
+    return weights;
+}

@@ -15,4 +15,8 @@ struct health {
 
 struct health health_of(const struct view *view);
 
+/* By module: the weight of the view's stacks that end in it with no name, if its symbols were
+ * looked for and none were found. The caller frees the array. */
+uint64_t *health_weights_without_symbols(const struct view *view);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "aggregate/base/buffer.h"
 #include "aggregate/base/suggestion.h"
 
 static struct event_name name_of(const struct event *event)
@@ -25,22 +24,24 @@ static bool matches_loosely(const struct event *event, const char *wanted)
            (!asked.modifiers.size || event_modifiers_agree(name.modifiers, asked.modifiers));
 }
 
-static bool fail_listing_events(struct profile *profile, const char *problem, const char *wanted,
-                                struct error *err)
+static bool fail_listing_events(const struct profile *profile, const char *problem,
+                                const char *wanted, struct error *err)
 {
     struct suggestion suggestion = {.typed = span_of(wanted)};
     struct buffer list = {0};
+    struct registry base_names = {0};
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         buffer_printf(&list, "%s%s", i ? ", " : "", event->name);
         suggestion_consider(&suggestion, event->name);
         suggestion_consider(&suggestion,
-                            profile_text(profile, event_base_name(span_of(event->name))));
+                            registry_text(&base_names, event_base_name(span_of(event->name))));
     }
     error_set(err, "%s '%s'; the input has %s%s", problem, wanted,
               list.size ? buffer_text(&list) : "no events",
               suggestion.distance ? suggestion_phrase(&suggestion, "") : "");
     buffer_free(&list);
+    registry_free(&base_names);
     return false;
 }
 
@@ -79,11 +80,13 @@ static const struct event *default_event(const struct profile *profile)
         if (event && !tally_is_empty(event->total))
             return event;
     }
-    return first ? first : profile->events.count ? profile->events.items[0] : NULL;
+    if (!first && profile->events.count)
+        return profile->events.items[0];
+    return first;
 }
 
-static bool find_loosely(struct profile *profile, const char *wanted, const struct event **found,
-                         struct error *err)
+static bool find_loosely(const struct profile *profile, const char *wanted,
+                         const struct event **found, struct error *err)
 {
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
@@ -96,31 +99,16 @@ static bool find_loosely(struct profile *profile, const char *wanted, const stru
     return *found || fail_listing_events(profile, "there is no event", wanted, err);
 }
 
-static const char *name_without_core_kind(struct profile *profile, const struct event *event)
+static const char *name_without_core_kind(const struct event *event, struct buffer *out)
 {
     struct event_name name = name_of(event);
-    return profile_format(profile, "%.*s%s%.*s", SPAN_QUOTED(name.base),
-                          name.modifiers.size ? ":" : "", SPAN_QUOTED(name.modifiers));
+    out->size = 0;
+    buffer_printf(out, "%.*s%s%.*s", SPAN_QUOTED(name.base), name.modifiers.size ? ":" : "",
+                  SPAN_QUOTED(name.modifiers));
+    return buffer_text(out);
 }
 
-void event_note_others(struct profile *profile, const struct event_choice *choice)
-{
-    struct buffer others = {0};
-    for (size_t i = 0; i < profile->events.count; i++) {
-        const struct event *event = profile->events.items[i];
-        if (!choice->chosen[i] && !tally_is_empty(event->total))
-            buffer_printf(&others, "%s%s", others.size ? ", " : "", event->name);
-    }
-    if (others.size)
-        profile_add_note(profile, (struct note){
-                                      .subject = choice->name,
-                                      .text = "this event is shown; --event picks another",
-                                      .quote = profile_text(profile, buffer_span(&others)),
-                                  });
-    buffer_free(&others);
-}
-
-bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
+bool event_choose(const struct profile *profile, const char *wanted, struct event_choice *choice,
                   struct error *err)
 {
     *choice = (struct event_choice){0};
@@ -141,7 +129,7 @@ bool event_choose(struct profile *profile, const char *wanted, struct event_choi
         if (choice->chosen[i])
             tally_add(&choice->total, event->total);
         if (choice->chosen[i] && event != found)
-            choice->name = name_without_core_kind(profile, found);
+            choice->name = name_without_core_kind(found, &choice->common_name);
     }
     return true;
 }
@@ -149,5 +137,6 @@ bool event_choose(struct profile *profile, const char *wanted, struct event_choi
 void event_choice_free(struct event_choice *choice)
 {
     free(choice->chosen);
+    buffer_free(&choice->common_name);
     *choice = (struct event_choice){0};
 }

@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_EVENT_CHOICE_H
 #define FLAMEFOLD_AGGREGATE_VIEW_EVENT_CHOICE_H
 
+#include "aggregate/base/buffer.h"
 #include "aggregate/model/event_name.h"
 
 struct event_choice {
@@ -11,16 +12,14 @@ struct event_choice {
     unsigned decimals; /* As in struct event. */
     bool *chosen;      /* By index in the profile's events. */
     struct tally total;
+    struct buffer common_name; /* Holds `name`, where several events were chosen. */
 };
 
 /* Chooses by exact name, else by name without modifiers, or with `wanted` NULL the first event
  * that has samples; but on-cpu or page-alloc where only scheduler or page events were recorded.
  * Fails if no event matches, or several different ones do. */
-bool event_choose(struct profile *profile, const char *wanted, struct event_choice *choice,
+bool event_choose(const struct profile *profile, const char *wanted, struct event_choice *choice,
                   struct error *err);
-
-/* Adds a note that lists the events with samples that were not chosen, if there are any. */
-void event_note_others(struct profile *profile, const struct event_choice *choice);
 
 void event_choice_free(struct event_choice *choice);
 

@@ -17,7 +17,6 @@ struct group_list {
 
 struct view_options {
     const char *event;
-    bool keeps_other_events; /* The result holds them all, so no note need list them. */
     bool weigh_samples;
     struct group_list groups;
 

@@ -80,16 +80,25 @@ static void redact_input(struct profile *profile, struct input *input)
         recorder.size ? profile_text(profile, span_word(&recorder)) : NULL;
 }
 
+static void redact_notes(struct profile *profile)
+{
+    struct notes redacted = {0};
+    for (size_t i = 0; i < profile->notes.count; i++) {
+        struct note note = profile->notes.items[i];
+        note.subject = without_directory(profile, note.subject);
+        note.quote = note.quote ? "(redacted)" : NULL; /* It could be a shell prompt. */
+        notes_add(&redacted, note);
+    }
+    notes_free(&profile->notes);
+    profile->notes = redacted;
+}
+
 void profile_redact(struct profile *profile, const struct view_options *options)
 {
     redact_locations(profile, options);
     for (size_t i = 0; i < profile->inputs.count; i++)
         redact_input(profile, &profile->inputs.items[i]);
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        struct note *note = &profile->notes.items[i];
-        note->subject = without_directory(profile, note->subject);
-        note->quote = note->quote ? "(redacted)" : NULL; /* It could be a shell prompt. */
-    }
+    redact_notes(profile);
     for (size_t i = 0; i < profile->mappings.count; i++) {
         struct mapping_entry *mapping = &profile->mappings.items[i];
         mapping->path = without_directory(profile, mapping->path);

@@ -1,6 +1,5 @@
 #include "aggregate/view/view.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "aggregate/view/filter.h"
@@ -165,31 +164,12 @@ static void fill_tree(struct view *view, struct groups *groups)
     free(selected);
 }
 
-/* Else such an option would seem to have found no samples. */
-static bool require_ids(const struct profile *profile, const struct view_options *options,
-                        struct error *err)
-{
-    bool has_pids = !profile->roots.count, has_tids = has_pids;
-    for (size_t i = 0; i < profile->roots.count; i++) {
-        const struct root *root = profile->roots.items[i];
-        has_pids |= root->pid != NO_ID;
-        has_tids |= root->tid != NO_ID;
-    }
-    const char *lacking = options->pids.count && !has_pids   ? "pid"
-                          : options->tids.count && !has_tids ? "tid"
-                                                             : NULL;
-    return !lacking || fail(err, "--%s cannot be used: the samples carry no %s", lacking, lacking);
-}
-
-bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
-                struct error *err)
+bool view_build(struct view *view, const struct profile *profile,
+                const struct view_options *options, struct error *err)
 {
     *view = (struct view){.profile = profile, .options = options};
-    if (!require_ids(profile, options, err) ||
-        !event_choose(profile, options->event, &view->event, err))
+    if (!event_choose(profile, options->event, &view->event, err))
         return false;
-    if (!options->event && !options->keeps_other_events)
-        event_note_others(profile, &view->event);
     view->unit = options->weigh_samples ? UNIT_SAMPLES : view->event.unit;
     view->by_leaf = alloc_zeroed(profile->locations.count, sizeof *view->by_leaf);
     frames_build(&view->frames, profile, options);
@@ -198,8 +178,6 @@ bool view_build(struct view *view, struct profile *profile, const struct view_op
     describe_roots(view, &groups);
     fill_tree(view, &groups);
     groups_free(&groups);
-    if (tally_is_empty(view->total))
-        profile_add_note(profile, (struct note){.text = view_why_empty(view), .is_warning = true});
     return true;
 }
 
@@ -218,56 +196,4 @@ void view_reverse(struct view *view)
     tree_reverse(&view->tree, &reversed);
     tree_free(&view->tree);
     view->tree = reversed;
-}
-
-void view_note_missing_symbols(const struct view *view)
-{
-    struct profile *profile = view->profile;
-    uint64_t *weights = alloc_zeroed(profile->modules.count, sizeof *weights);
-    for (location_id id = 0; id < profile->locations.count; id++) {
-        const struct module *module = profile_function_at(profile, id)->module;
-        if (module && module->attempts && !module->symbols)
-            weights[registry_index(module)] +=
-                profile_function_at(profile, id)->name ? 0 : view->by_leaf[id].weight;
-    }
-    for (size_t i = 0; i < profile->modules.count; i++)
-        if (weights[i] > view->total.weight / 10)
-            profile_add_note(
-                profile,
-                (struct note){.subject = ((const struct module *)profile->modules.items[i])->path,
-                              .text = "no symbols were found; 'flamefold info' shows where they "
-                                      "were looked for"});
-    free(weights);
-}
-
-void view_note_frame_pointers(const struct view *view)
-{
-    if (broken_stacks_are_many(&view->stacks))
-        profile_add_note(
-            view->profile,
-            (struct note){
-                .text = "frame pointers seem to be missing, as many stacks stop at once; build "
-                        "with -fno-omit-frame-pointer, or record with --call-graph dwarf",
-                .is_warning = true});
-}
-
-const char *view_why_empty(const struct view *view)
-{
-    struct profile *profile = view->profile;
-    if (view->total.samples)
-        return "every sample has a weight of 0; try --weight samples";
-    if (view->options->weigh_samples && view->event.total.weight && !view->event.total.samples)
-        return "the input has weights but no counts of samples";
-    if (view->event.total.weight && !view->event.total.samples)
-        return "the filters leave out every stack";
-    if (view->event.total.samples)
-        return profile_format(profile, "the filters leave out all %" PRIu64 " samples",
-                              view->event.total.samples);
-    if (profile->roots.count)
-        return "the chosen event has no samples, though others do";
-    if (profile_sum_of_inputs(profile).unselected)
-        return "--time or --cpu leaves out every sample";
-    if (profile_is_incomplete(profile))
-        return "the recording was cut short before its first sample";
-    return "the recording has no samples";
 }

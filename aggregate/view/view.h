@@ -18,7 +18,7 @@ struct view_root {
 };
 
 struct view {
-    struct profile *profile;
+    const struct profile *profile;
     const struct view_options *options;
     struct event_choice event;
     struct frames frames;
@@ -33,10 +33,10 @@ struct view {
     struct broken_stacks stacks;
 };
 
-/* Adds names and notes to the profile. Both arguments must outlive the view. Fails if the options
- * ask for an event or ids that it lacks; view_free() is then not needed. */
-bool view_build(struct view *view, struct profile *profile, const struct view_options *options,
-                struct error *err);
+/* The profile and the options must outlive the view. Fails if the options ask for an event that the
+ * profile lacks; view_free() is then not needed. */
+bool view_build(struct view *view, const struct profile *profile,
+                const struct view_options *options, struct error *err);
 void view_free(struct view *view);
 
 /* By root: whether the options keep it. The caller frees the array. */
@@ -52,14 +52,5 @@ static inline const struct shown_function *view_function(const struct view *view
 {
     return frames_function(&view->frames, view->tree.nodes[node].key);
 }
-
-/* Adds a note if a tenth of the weight or more ends in one module that has no symbols at all. */
-void view_note_missing_symbols(const struct view *view);
-
-/* Warns of many broken stacks, for a result that has no section on health. */
-void view_note_frame_pointers(const struct view *view);
-
-/* Why a view is empty, as a phrase of our own. */
-const char *view_why_empty(const struct view *view);
 
 #endif

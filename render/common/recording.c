@@ -73,7 +73,8 @@ static void input_json(const struct input *input, struct json *json)
     json_close(json, '}');
 }
 
-void recording_begin_json(const struct profile *profile, struct json *json)
+void recording_begin_json(const struct profile *profile, const struct notes *notes,
+                          struct json *json)
 {
     json_open(json, NULL, '{');
     json_number(json, "schema", JSON_SCHEMA);
@@ -83,8 +84,8 @@ void recording_begin_json(const struct profile *profile, struct json *json)
         input_json(&profile->inputs.items[i], json);
     json_close(json, ']');
     json_open(json, "notes", '[');
-    for (size_t i = 0; i < profile->notes.count; i++) {
-        const struct note *note = &profile->notes.items[i];
+    for (size_t i = 0; i < notes->count; i++) {
+        const struct note *note = &notes->items[i];
         json_open(json, NULL, '{');
         json_text(json, "level", note->is_warning ? "warning" : "note");
         json_text(json, "subject", note->subject);

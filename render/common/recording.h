@@ -13,7 +13,8 @@ enum { JSON_SCHEMA = 1 };
 struct table recording_table(const struct profile *profile);
 
 /* Opens the top object, and writes `schema`, `incomplete`, `inputs` and `notes`. */
-void recording_begin_json(const struct profile *profile, struct json *json);
+void recording_begin_json(const struct profile *profile, const struct notes *notes,
+                          struct json *json);
 
 /* Writes `samples` and `weight` into the open object. */
 void tally_json(struct json *json, struct tally tally);

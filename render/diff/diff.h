@@ -7,12 +7,12 @@
 
 /* The arguments must outlive the result. */
 struct document diff_document(const struct comparison *comparison, const struct checks *checks,
-                              const struct report_options *options,
+                              const struct notes *notes, const struct report_options *options,
                               const struct templates *templates);
 
 /* `limit` caps the list of functions. */
-void diff_write_json(const struct comparison *comparison, const struct checks *checks, size_t limit,
-                     struct buffer *out);
+void diff_write_json(const struct comparison *comparison, const struct checks *checks,
+                     const struct notes *notes, size_t limit, struct buffer *out);
 
 section_writer section_changes, section_largest;
 

@@ -109,13 +109,13 @@ static void write_side(const struct comparison *c, enum side side, struct json *
     json_close(json, '}');
 }
 
-void diff_write_json(const struct comparison *comparison, const struct checks *checks, size_t limit,
-                     struct buffer *out)
+void diff_write_json(const struct comparison *comparison, const struct checks *checks,
+                     const struct notes *notes, size_t limit, struct buffer *out)
 {
     const struct comparison *c = comparison;
     enum scaling scaling = c->noise_model.speeds.scaling;
     struct json json = {.out = out};
-    recording_begin_json(&c->run_set->profile, &json);
+    recording_begin_json(&c->run_set->profile, notes, &json);
     json_text(&json, "verdict", verdict_name(c->verdict));
     json_text(&json, "reason", c->reason);
     json_text(&json, "event", c->run_set->view.event.name);

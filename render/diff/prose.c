@@ -240,7 +240,7 @@ static void section_graph(void *context, struct buffer *out)
 }
 
 struct document diff_document(const struct comparison *comparison, const struct checks *checks,
-                              const struct report_options *options,
+                              const struct notes *notes, const struct report_options *options,
                               const struct templates *templates)
 {
     static const struct slot slots[] = {
@@ -257,6 +257,7 @@ struct document diff_document(const struct comparison *comparison, const struct 
                              .slots = slots,
                              .options = options,
                              .profile = &comparison->run_set->profile,
+                             .notes = notes,
                              .checks = checks,
                              .comparison = comparison};
 }

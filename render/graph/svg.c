@@ -127,8 +127,9 @@ static void write_script(const struct templates *templates, struct buffer *out)
 /* The picture comes first, as it is all that many viewers show: it may take a third of the room
  * even if the profile must be pruned for that. The script goes if it would take half. */
 static bool assemble(struct drawing *drawing, struct packed_profile *profile,
-                     const struct templates *templates, struct buffer *out, struct error *err)
+                     const struct templates *templates, struct svg *svg, struct error *err)
 {
+    struct buffer *out = svg->bytes;
     struct buffer header = {0}, script = {0}, frames = {0};
     size_t limit = drawing->options->max_size;
     drawing_write_header(drawing, &header);
@@ -139,12 +140,10 @@ static bool assemble(struct drawing *drawing, struct packed_profile *profile,
     if (script.size > room / 2 && script.size + frames.size + profile->bytes.size > room) {
         script.size = 0;
         write_frames(drawing, false, &frames);
-        profile_add_note(drawing->view->profile,
-                         (struct note){.text = "the graph cannot zoom or search, as --max-size "
-                                               "leaves no room for its script"});
     }
+    svg->lacks_script = !script.size;
     room -= script.size;
-    fit_frames(drawing, script.size > 0,
+    fit_frames(drawing, !svg->lacks_script,
                profile->bytes.size < room - room / 3 ? room - profile->bytes.size : room / 3,
                &frames);
     bool ok =
@@ -164,7 +163,7 @@ static bool assemble(struct drawing *drawing, struct packed_profile *profile,
     return ok;
 }
 
-static bool draw(struct drawing drawing, const struct templates *templates, struct buffer *out,
+static bool draw(struct drawing drawing, const struct templates *templates, struct svg *svg,
                  struct error *err)
 {
     const struct view *view = drawing.view;
@@ -184,7 +183,7 @@ static bool draw(struct drawing drawing, const struct templates *templates, stru
     choose_form(&drawing, forms);
     task_wait(&packer);
 
-    bool ok = assemble(&drawing, &profile, templates, out, err);
+    bool ok = assemble(&drawing, &profile, templates, svg, err);
     layout_free(&drawing.layout);
     for (size_t i = 0; i < FORMS; i++) {
         tree_free(&forms[i].tree);
@@ -196,13 +195,13 @@ static bool draw(struct drawing drawing, const struct templates *templates, stru
 }
 
 bool svg_write(const struct view *view, const struct graph_options *options,
-               const struct templates *templates, struct buffer *out, struct error *err)
+               const struct templates *templates, struct svg *svg, struct error *err)
 {
-    return draw((struct drawing){.view = view, .options = options}, templates, out, err);
+    return draw((struct drawing){.view = view, .options = options}, templates, svg, err);
 }
 
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
-                          const struct templates *templates, struct buffer *out, struct error *err)
+                          const struct templates *templates, struct svg *svg, struct error *err)
 {
     const struct view *view = &comparison->run_set->view;
     struct graph_options adapted = *options;
@@ -214,7 +213,7 @@ bool svg_write_comparison(const struct comparison *comparison, const struct grap
     bool ok = draw(
         (struct drawing){
             .view = view, .options = &adapted, .comparison = comparison, .places = places},
-        templates, out, err);
+        templates, svg, err);
     free(places);
     return ok;
 }

@@ -19,14 +19,19 @@ struct graph_options {
 
 struct graph_options graph_default_options(void);
 
+struct svg {
+    struct buffer *bytes; /* The caller sets this, and the file is appended to it. */
+    bool lacks_script;    /* `max_size` left no room for it. */
+};
+
 /* The view must have some weight, and must not be reversed. There is no XML declaration, so the
  * result can stand inside HTML. Fails only if `max_size` leaves no room for the header and one
  * frame. */
 bool svg_write(const struct view *view, const struct graph_options *options,
-               const struct templates *templates, struct buffer *out, struct error *err);
+               const struct templates *templates, struct svg *svg, struct error *err);
 
 /* The same for a differential graph, which holds no profile. */
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
-                          const struct templates *templates, struct buffer *out, struct error *err);
+                          const struct templates *templates, struct svg *svg, struct error *err);
 
 #endif

@@ -19,10 +19,10 @@ void section_finish_table(const struct section_context *section, struct table *t
 void section_notes(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
-    const struct profile *profile = section->document->profile;
+    const struct notes *notes = section->document->notes;
     size_t most = section->rows < MOST_NOTES ? section->rows : MOST_NOTES;
     const struct note *note;
-    for (size_t i = 0; i < most && (note = profile_note_by_rank(profile, i)); i++) {
+    for (size_t i = 0; i < most && (note = notes_by_rank(notes, i)); i++) {
         buffer_add_text(out, note->is_warning ? "- Warning: " : "- Note: ");
         section_write_name(section, note->subject ? note->subject : "", false, out);
         buffer_printf(out, "%s%s%s", note->subject ? ": " : "", note->text,
@@ -30,9 +30,8 @@ void section_notes(void *context, struct buffer *out)
         section_write_name(section, note->quote ? note->quote : "", false, out);
         buffer_add_char(out, '\n');
     }
-    if (profile->notes.count > most)
-        buffer_printf(out, "- %s not shown.\n",
-                      figure_of(profile->notes.count - most, "more note").text);
+    if (notes->count > most)
+        buffer_printf(out, "- %s not shown.\n", figure_of(notes->count - most, "more note").text);
 }
 
 void section_checks(void *context, struct buffer *out)

@@ -28,8 +28,7 @@ const char *section_fit_name(const struct section_context *section, const char *
         utf8_take(&rest);
         head_end = i < kept ? rest.at : head_end;
     }
-    return profile_format(section->document->profile, "%.*s…%s", (int)(head_end - name), name,
-                          rest.at);
+    return registry_format(section->texts, "%.*s…%s", (int)(head_end - name), name, rest.at);
 }
 
 void section_write_name(const struct section_context *section, const char *name, bool in_table,
@@ -61,21 +60,28 @@ void section_title(void *context, struct buffer *out)
         escape_markdown(out, span_of(title), false);
 }
 
-static bool fill(struct section_context *context, struct buffer *out, struct error *err)
+static bool fill(struct section_context context, struct buffer *out, struct error *err)
 {
-    const struct document *document = context->document;
+    const struct document *document = context.document;
+    struct registry texts = {0};
+    context.texts = &texts;
     out->size = 0;
-    return template_fill(document->templates, document->template_name, document->slots, context,
-                         out, err);
+    bool ok = template_fill(document->templates, document->template_name, document->slots, &context,
+                            out, err);
+    registry_free(&texts);
+    return ok;
 }
 
 bool document_write_markdown(const struct document *document, const char *graph_file,
                              struct buffer *out, struct error *err)
 {
     size_t limit = document->options->max_length, rows = document->options->rows;
-    struct section_context context = {document, document->report, false,
-                                      rows,     LONGEST_NAME,     graph_file};
-    bool ok = fill(&context, out, err);
+    struct section_context context = {.document = document,
+                                      .report = document->report,
+                                      .rows = rows,
+                                      .name_length = LONGEST_NAME,
+                                      .graph_file = graph_file};
+    bool ok = fill(context, out, err);
     while (ok && count_characters(buffer_span(out)) > limit) {
         if (context.rows == 1 && context.name_length == SHORTEST_NAME)
             return fail(err, "--max-length: the report cannot be cut to %zu characters", limit);
@@ -83,7 +89,7 @@ bool document_write_markdown(const struct document *document, const char *graph_
             context.name_length = SHORTEST_NAME;
         size_t most_rows = limit / 100 + 1; /* No more than this could fit. */
         context.rows = context.rows > most_rows ? most_rows : context.rows - (context.rows + 2) / 4;
-        ok = fill(&context, out, err);
+        ok = fill(context, out, err);
         buffer_printf(out, "\n*To stay within %s characters, each table was cut to %s%s.*\n",
                       figure_count(limit).text, figure_of(context.rows, "row").text,
                       context.name_length == SHORTEST_NAME ? " and names were shortened" : "");
@@ -137,9 +143,12 @@ bool document_write_html(const struct document *document, struct span svg, struc
                                         {"report", page_report},
                                         {0}};
     struct buffer markdown = {0};
-    bool ok = fill(&(struct section_context){document, document->report, true,
-                                             document->options->rows, LONGEST_NAME, NULL},
-                   &markdown, err);
+    struct section_context context = {.document = document,
+                                      .report = document->report,
+                                      .html = true,
+                                      .rows = document->options->rows,
+                                      .name_length = LONGEST_NAME};
+    bool ok = fill(context, &markdown, err);
     /* The only raw HTML is ours and the template's. */
     char *body = cmark_markdown_to_html(buffer_text(&markdown), markdown.size, CMARK_OPT_UNSAFE);
     ok = ok && template_fill(document->templates, "page.html", slots,

@@ -20,7 +20,8 @@ struct document {
     const char *template_name, *default_title;
     const struct slot *slots; /* Each is given a struct section_context. */
     const struct report_options *options;
-    struct profile *profile;
+    const struct profile *profile;
+    const struct notes *notes;
     const struct checks *checks;
     /* What it is about: one of these. */
     const struct report *report;
@@ -44,6 +45,7 @@ struct section_context {
     bool html;
     size_t rows, name_length; /* The most that there is room for. */
     const char *graph_file;
+    struct registry *texts; /* For what a section puts together. They last until it is filled. */
 };
 
 /* Gives Markdown. Tables are the exception: CommonMark has none, so for a page they are HTML. */
@@ -54,7 +56,7 @@ section_writer section_title, section_recording, section_notes, section_checks;
 /* Stands for the SVG while a page is Markdown. No name can forge it, as their '<' is escaped. */
 #define GRAPH_MARK "<figure></figure>"
 
-/* The name, or its start and end if it is too long. Interned. */
+/* The name, or its start and end if it is too long. */
 const char *section_fit_name(const struct section_context *section, const char *name);
 
 /* A name as code, in a paragraph or in a cell. */

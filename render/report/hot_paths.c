@@ -87,8 +87,8 @@ static size_t write_tree(const struct section_context *section, const struct bra
         bool shown = at.node && (!passes_on || at.chain < LONGEST_CHAIN);
         if (shown && at.chain > LONGEST_CHAIN) {
             write_line(section, &at,
-                       profile_format(section->report->view->profile, "… %s",
-                                      figure_of(at.chain - LONGEST_CHAIN, "frame").text),
+                       registry_format(section->texts, "… %s",
+                                       figure_of(at.chain - LONGEST_CHAIN, "frame").text),
                        out);
             at.indent++;
         }

@@ -1,4 +1,5 @@
 /* The sections that are sentences: the answer, and how far to trust it. */
+#include "render/common/empty_view.h"
 #include "render/common/escape.h"
 #include "render/report/sections.h"
 
@@ -88,7 +89,7 @@ void section_headline(void *context, struct buffer *out)
         buffer_add_text(out, "> **Incomplete:** the recording was cut short, so these figures "
                              "cover only part of the run.\n\n");
     if (tally_is_empty(view->total)) {
-        buffer_printf(out, "Nothing to summarize: %s.", view_why_empty(view));
+        buffer_printf(out, "Nothing to summarize: %s.", empty_view_reason(view).text);
         return;
     }
     buffer_add_text(out, "Where ");

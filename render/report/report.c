@@ -42,7 +42,7 @@ static void section_graph(void *context, struct buffer *out)
     }
 }
 
-struct document report_document(const struct report *report)
+struct document report_document(const struct report *report, const struct notes *notes)
 {
     static const struct slot slots[] = {
         {"title", section_title},
@@ -69,6 +69,7 @@ struct document report_document(const struct report *report)
                              .options = report->options,
                              .default_title = "Profile report",
                              .profile = report->view->profile,
+                             .notes = notes,
                              .checks = &report->checks,
                              .report = report};
 }

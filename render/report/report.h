@@ -26,6 +26,6 @@ void report_build(struct report *report, const struct view *view,
                   const struct templates *templates);
 void report_free(struct report *report);
 
-struct document report_document(const struct report *report);
+struct document report_document(const struct report *report, const struct notes *notes);
 
 #endif

@@ -232,10 +232,10 @@ static void add_source_line(const struct section_context *section, struct table 
     buffer_repeat(&cell, section->html ? "\">" : "[", linked);
     /* Only a link gets the relative path: otherwise a report must not depend on where it is made.
      */
-    section_write_name(section,
-                       profile_format(section->report->view->profile, "%s:%" PRIu64,
-                                      linked ? path.at : row->file, row->line),
-                       true, &cell);
+    section_write_name(
+        section,
+        registry_format(section->texts, "%s:%" PRIu64, linked ? path.at : row->file, row->line),
+        true, &cell);
     buffer_repeat(&cell, section->html ? "</a>" : "](", linked);
     if (linked && !section->html) {
         write_source_url(options->source_url, path, row->line, &cell);

@@ -5,6 +5,7 @@
 
 #include "aggregate/model/walk.h"
 #include "render/common/escape.h"
+#include "render/common/figures.h"
 
 static void write_frames(const struct view *view, const uint32_t *order, size_t count,
                          struct buffer *out)
@@ -58,16 +59,16 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
 
 void speedscope_write(const struct view *view, struct buffer *out)
 {
-    const char *unit = view->unit == UNIT_NANOSECONDS ? "nanoseconds"
-                       : view->unit == UNIT_BYTES     ? "bytes"
-                                                      : "none";
-    const char *name =
-        profile_format(view->profile, "%s%s", view->event.name ? view->event.name : UNNAMED_EVENT,
-                       profile_is_incomplete(view->profile) ? " (incomplete recording)" : "");
+    bool has_unit = view->unit == UNIT_NANOSECONDS || view->unit == UNIT_BYTES;
+    const char *unit = has_unit ? unit_name(view->unit) : "none";
+    struct buffer name = {0};
+    buffer_add_text(&name, view->event.name ? view->event.name : UNNAMED_EVENT);
+    buffer_add_text(&name, profile_is_incomplete(view->profile) ? " (incomplete recording)" : "");
     buffer_add_text(out, "{\"$schema\":\"https://www.speedscope.app/"
                          "file-format-schema.json\",\"exporter\":\"flamefold\",\n"
                          "\"profiles\":[{\"type\":\"sampled\",\"name\":");
-    escape_json(out, span_of(name));
+    escape_json(out, buffer_span(&name));
+    buffer_free(&name);
     buffer_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%" PRIu64 ",\n\"samples\":[",
                   unit, view->total.weight);
     uint32_t *order = alloc_zeroed(view->frames.functions.count, sizeof *order);

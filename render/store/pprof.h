@@ -8,8 +8,9 @@
 enum { PPROF_VERSION = 1 };
 
 /* Appends the gzipped file. It holds the stacks that the view's options select, of every event
- * unless they name one, with their frames as recorded and not as the view names or groups them. */
-void pprof_write(const struct view *view, struct buffer *out);
+ * unless they name one, with their frames as recorded and not as the view names or groups them.
+ * The warnings among `notes` are saved with them. */
+void pprof_write(const struct view *view, const struct notes *notes, struct buffer *out);
 
 /* Both take the bytes after gzip has been undone. */
 bool pprof_probe(struct span head);

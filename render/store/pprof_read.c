@@ -199,10 +199,9 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
     collector_restore_marks(collector, saved->incomplete, saved->pruned);
     /* As a quote, since anyone can write a file. */
     for (size_t i = 0; i < saved->n_warnings; i++)
-        profile_add_note(collector->profile,
-                         (struct note){NULL,
-                                       profile_text(collector->profile, span_of(SAVED_WARNING)),
-                                       pprof_string(tables, saved->warnings[i]), true});
+        notes_add(
+            &collector->profile->notes,
+            (struct note){NULL, SAVED_WARNING, pprof_string(tables, saved->warnings[i]), true});
     return true;
 }
 

@@ -12,6 +12,7 @@ enum { MOST_LABELS = 6 };
 /* A message may be written in pieces, so each element is packed as a profile of its own. */
 struct writer {
     const struct view *view;
+    const struct notes *notes;
     struct selection stacks;
     struct buffer bytes;
     struct registry strings, functions, mappings;
@@ -58,7 +59,8 @@ static size_t *emit_sample_types(struct writer *writer, size_t *count)
         if (view->options->event && !view->event.chosen[i])
             continue;
         places[i] = ++*count;
-        emit_sample_type(writer, profile_format(view->profile, "%s_samples", event->name), "count");
+        emit_sample_type(writer, registry_format(&writer->strings, "%s_samples", event->name),
+                         "count");
         emit_sample_type(writer, event->name, units[event->unit]);
         if (!shown && view->event.chosen[i] && !tally_is_empty(event->total))
             shown = event->name;
@@ -252,15 +254,17 @@ static void emit_location(struct writer *writer, node_id id, struct arena *arena
 }
 
 /* Inputs that disagree on a fact give the first value, marked. */
-static const char *merged_fact(struct profile *profile, enum fact fact)
+static const char *merged_fact(struct writer *writer, enum fact fact)
 {
+    const struct profile *profile = writer->view->profile;
     static const char mark[] = ", and others";
     const char *merged = NULL;
     for (size_t i = 0; i < profile->inputs.count; i++) {
         const char *value = profile->inputs.items[i].facts[fact];
         if (value && merged && value != merged)
-            return span_ends(span_of(merged), mark) ? merged
-                                                    : profile_format(profile, "%s%s", merged, mark);
+            return span_ends(span_of(merged), mark)
+                       ? merged
+                       : registry_format(&writer->strings, "%s%s", merged, mark);
         merged = value ? value : merged;
     }
     return merged;
@@ -270,24 +274,24 @@ static int64_t warning_string(struct writer *writer, const struct note *note)
 {
     if (strcmp(note->text, SAVED_WARNING) == 0)
         return string(writer, note->quote);
-    return string(writer, profile_format(writer->view->profile, "%s%s%s%s%s",
-                                         note->subject ? note->subject : "",
-                                         note->subject ? ": " : "", note->text,
-                                         note->quote ? ": " : "", note->quote ? note->quote : ""));
+    return string(writer, registry_format(&writer->strings, "%s%s%s%s%s",
+                                          note->subject ? note->subject : "",
+                                          note->subject ? ": " : "", note->text,
+                                          note->quote ? ": " : "", note->quote ? note->quote : ""));
 }
 
 static void emit_metadata(struct writer *writer)
 {
-    struct profile *profile = writer->view->profile;
-    int64_t facts[FACT_COUNT], *warnings = alloc_zeroed(profile->notes.count, sizeof *warnings);
+    const struct profile *profile = writer->view->profile;
+    int64_t facts[FACT_COUNT], *warnings = alloc_zeroed(writer->notes->count, sizeof *warnings);
     struct input sum = profile_sum_of_inputs(profile);
     Pprof__Saved saved = PPROF__SAVED__INIT;
     for (saved.facts = facts; saved.n_facts < FACT_COUNT; saved.n_facts++)
-        facts[saved.n_facts] = string(writer, merged_fact(profile, (enum fact)saved.n_facts));
+        facts[saved.n_facts] = string(writer, merged_fact(writer, (enum fact)saved.n_facts));
     saved.warnings = warnings;
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (profile->notes.items[i].is_warning)
-            warnings[saved.n_warnings++] = warning_string(writer, &profile->notes.items[i]);
+    for (size_t i = 0; i < writer->notes->count; i++)
+        if (writer->notes->items[i].is_warning)
+            warnings[saved.n_warnings++] = warning_string(writer, &writer->notes->items[i]);
     SET(saved, version, PPROF_VERSION);
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
@@ -308,9 +312,9 @@ static void emit_metadata(struct writer *writer)
     free(warnings);
 }
 
-void pprof_write(const struct view *view, struct buffer *out)
+void pprof_write(const struct view *view, const struct notes *notes, struct buffer *out)
 {
-    struct writer writer = {.view = view};
+    struct writer writer = {.view = view, .notes = notes};
     struct arena arena = {0};
     string(&writer, "");
     tree_init(&writer.locations);

@@ -67,10 +67,11 @@ static void write_attribution(const struct attribution *attribution, size_t limi
 }
 
 void top_write_json(const struct view *view, const struct summary *summary,
-                    const struct report *report, size_t limit, struct buffer *out)
+                    const struct report *report, const struct notes *notes, size_t limit,
+                    struct buffer *out)
 {
     struct json json = {.out = out};
-    recording_begin_json(view->profile, &json);
+    recording_begin_json(view->profile, notes, &json);
     json_text(&json, "event", view->event.name);
     json_text(&json, "unit", unit_name(view->unit));
     write_tally(&json, "total", view->total);

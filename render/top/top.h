@@ -9,6 +9,7 @@ void top_write_text(const struct view *view, const struct summary *summary, size
 
 /* With the modules and threads as well, and unless `report` is NULL with what only that has. */
 void top_write_json(const struct view *view, const struct summary *summary,
-                    const struct report *report, size_t limit, struct buffer *out);
+                    const struct report *report, const struct notes *notes, size_t limit,
+                    struct buffer *out);
 
 #endif

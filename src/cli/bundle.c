@@ -3,18 +3,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 
 enum { DEFAULT_ROWS = 15 };
 
-struct report_options bundle_options(const struct settings *settings, struct profile *profile)
+struct report_options bundle_options(struct job *job)
 {
+    const struct settings *settings = job->settings;
     struct report_options options = settings->report;
     options.title = settings->graph.title;
     options.rows = settings->limit ? settings->limit : DEFAULT_ROWS;
     char *here = getcwd(NULL, 0);
     if (here && !options.source_root)
-        options.source_root = profile_text(profile, span_of(here));
+        options.source_root = registry_text(&job->texts, span_of(here));
     free(here);
     return options;
 }
@@ -29,7 +31,14 @@ static bool render(const struct bundle *bundle, enum output_format format, struc
                                        graph->size ? bundle->files[0].name : NULL, out, err);
     if (format == OUTPUT_HTML)
         return document_write_html(&bundle->document, buffer_span(graph), out, err);
-    return bundle->render(bundle, format, out, err);
+    if (format != OUTPUT_SVG) {
+        bundle->render(bundle, format, out);
+        return true;
+    }
+    struct svg svg = {.bytes = graph};
+    bool ok = bundle->draw(bundle, &svg, err);
+    advise_on_graph(&svg, bundle->notes);
+    return ok;
 }
 
 static bool write_directory(const struct bundle *bundle, const char *directory,
@@ -37,9 +46,8 @@ static bool write_directory(const struct bundle *bundle, const char *directory,
 {
     const char *paths[OUTPUT_FORMATS];
     for (const struct bundle_file *file = bundle->files; file->name; file++) {
-        paths[file->format] =
-            profile_format(bundle->document.profile, "%s/%s", directory, file->name);
-        if (!output_spares_inputs(bundle->settings, paths[file->format], err) ||
+        paths[file->format] = registry_format(&bundle->job->texts, "%s/%s", directory, file->name);
+        if (!output_spares_inputs(bundle->job->settings, paths[file->format], err) ||
             !render(bundle, file->format, contents, err))
             return false;
     }
@@ -57,7 +65,7 @@ static bool write_directory(const struct bundle *bundle, const char *directory,
 static bool write_file(const struct bundle *bundle, const char *path, enum output_format format,
                        struct buffer *contents, struct error *err)
 {
-    return output_spares_inputs(bundle->settings, path, err) &&
+    return output_spares_inputs(bundle->job->settings, path, err) &&
            (format != OUTPUT_HTML || render(bundle, OUTPUT_SVG, contents, err)) &&
            render(bundle, format, contents, err) &&
            (contents[format].size || format != OUTPUT_SVG ||

@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_CLI_BUNDLE_H
 #define FLAMEFOLD_CLI_BUNDLE_H
 
-#include "src/cli/settings.h"
+#include "src/cli/job.h"
 
 struct bundle_file {
     enum output_format format;
@@ -10,19 +10,21 @@ struct bundle_file {
 };
 
 struct bundle {
-    const struct settings *settings;
-    const struct bundle_file
-        *files; /* The graph comes first, since the documents hold or link it. */
+    struct job *job;
+    /* The graph comes first, since the documents hold or link it. */
+    const struct bundle_file *files;
     struct document document;
-    /* Renders a format other than Markdown and HTML. A graph with nothing to draw stays empty. */
-    bool (*render)(const struct bundle *bundle, enum output_format format, struct buffer *out,
-                   struct error *err);
+    struct notes *notes; /* The document's. Drawing the graph may add one. */
+    /* The graph stays empty if there is nothing to draw. */
+    bool (*draw)(const struct bundle *bundle, struct svg *svg, struct error *err);
+    /* Renders a format other than SVG, Markdown and HTML. */
+    void (*render)(const struct bundle *bundle, enum output_format format, struct buffer *out);
 };
 
 bool bundle_write(const struct bundle *bundle, const char *path, enum output_format format,
                   struct error *err);
 
 /* The document's options, with the defaults filled in. */
-struct report_options bundle_options(const struct settings *settings, struct profile *profile);
+struct report_options bundle_options(struct job *job);
 
 #endif

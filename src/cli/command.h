@@ -22,19 +22,38 @@ enum option_set {
     OPTIONS_RECORD = 1 << 13,
 };
 
+/* What a command needs of its inputs. Anything else is not collected, since it would cost time and
+ * multiply the distinct stacks. The options may add to this. */
+enum need {
+    NEEDS_MERGED_INPUTS = 1 << 0, /* They are read into one profile before the command runs. */
+    NEEDS_INLINED_CALLS = 1 << 1, /* Unless --no-inline is given. */
+    NEEDS_SOURCE_FILES = 1 << 2,  /* Even then, since they tell own code. */
+    NEEDS_LINES = 1 << 3,
+    NEEDS_OFFSETS = 1 << 4,
+    NEEDS_THREAD_IDS = 1 << 5,
+    NEEDS_INVENTORY = 1 << 6,
+
+    NEEDED_TO_SAVE = NEEDS_SOURCE_FILES | NEEDS_LINES | NEEDS_OFFSETS | NEEDS_THREAD_IDS,
+};
+
 struct command {
     const char *name, *summary, *description, *examples;
     const char *usage; /* Its arguments, if they are not INPUT... */
     unsigned option_sets;
-    const char *default_output;                 /* NULL if -o must be given. */
+    unsigned needs, needs_for_directory; /* The second is added if the output is a directory. */
+    const char *default_output;          /* NULL if -o must be given. */
     enum output_format formats[OUTPUT_FORMATS]; /* That it can write, the default first. */
-    /* Adjusts the defaults, before the options are parsed. May be NULL. */
-    void (*prepare)(struct settings *settings);
-    /* Checks and arranges the arguments of a command that takes no plain list of inputs, and so
-     * reads them itself. NULL for the others, whose inputs are read into the job's profile. */
-    bool (*settle)(struct settings *settings, struct error *err);
+    /* Changes the defaults, before the options are parsed. May be NULL. */
+    void (*set_defaults)(struct settings *settings);
+    /* Checks the arguments, and fills in what follows from them. */
+    bool (*check_arguments)(const struct command *command, struct settings *settings,
+                            struct error *err);
     bool (*run)(struct job *job, struct error *err);
 };
+
+/* The check_arguments of a command that takes a plain list of inputs. */
+bool command_require_inputs(const struct command *command, struct settings *settings,
+                            struct error *err);
 
 extern const struct command GRAPH_COMMAND, REPORT_COMMAND, DIFF_COMMAND, RECORD_COMMAND,
     TOP_COMMAND, FOLD_COMMAND, SAVE_COMMAND, INFO_COMMAND;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "render/diff/diff.h"
+#include "src/cli/advice.h"
 #include "src/cli/bundle.h"
 
 static const struct bundle_file FILES[] = {
@@ -20,7 +21,7 @@ struct intake {
 };
 
 /* Where a run has several events, the one that the runs before it have. */
-static const char *event_for(struct profile *profile, const struct run_set *run_set)
+static const char *event_for(const struct profile *profile, const struct run_set *run_set)
 {
     struct event_choice choice;
     struct error ignored;
@@ -37,10 +38,10 @@ static const char *event_for(struct profile *profile, const struct run_set *run_
     return found;
 }
 
-static bool add_run(void *context, struct profile *profile, struct error *err)
+static bool add_run(void *context, const struct profile *profile, struct error *err)
 {
     struct intake *intake = context;
-    struct view_options options = job_redact(intake->settings, profile);
+    struct view_options options = intake->settings->view;
     const struct event *only = profile->events.count == 1 ? profile->events.items[0] : NULL;
     if (only && only->unit == UNIT_UNKNOWN) {
         options.event = NULL;
@@ -48,18 +49,22 @@ static bool add_run(void *context, struct profile *profile, struct error *err)
     } else if (!options.event) {
         options.event = event_for(profile, intake->run_set);
     }
+    struct notes notes = {0};
+    notes_add_all(&notes, &profile->notes);
     struct view view;
-    if (!view_build(&view, profile, &options, err))
-        return false;
-    bool ok = run_set_add(intake->run_set, intake->side, &view, err);
-    view_free(&view);
+    bool ok = view_build_with_advice(&view, profile, &options, true, &notes, err);
+    if (ok) {
+        ok = run_set_add(intake->run_set, intake->side, &view, &notes, err);
+        view_free(&view);
+    }
+    notes_free(&notes);
     if (intake->settings->is_two_columns)
         intake->side = HEAD;
     return ok;
 }
 
 static const char *label_of(const struct settings *settings, const struct text_list *paths,
-                            enum side side, struct profile *profile)
+                            enum side side, struct registry *texts)
 {
     if (settings->labels[side])
         return settings->labels[side];
@@ -67,7 +72,7 @@ static const char *label_of(const struct settings *settings, const struct text_l
         return side == BASE ? "column 1" : "column 2";
     struct span path = span_of(paths->items[0]);
     span_take_suffix(&path, "/");
-    return profile_text(profile, settings->redact ? span_basename(path) : path);
+    return registry_text(texts, settings->redact ? span_basename(path) : path);
 }
 
 static bool read_sides(struct job *job, const struct text_list *sides, struct run_set *run_set,
@@ -77,26 +82,29 @@ static bool read_sides(struct job *job, const struct text_list *sides, struct ru
     struct intake intake = {settings, run_set, BASE};
     struct input_visitor visitor = {add_run, &intake};
     for (enum side side = BASE; side < SIDES; side++)
-        run_set->labels[side] = label_of(settings, &sides[side], side, &run_set->profile);
+        run_set->labels[side] = label_of(settings, &sides[side], side, &job->texts);
     if (settings->is_two_columns)
         return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
-    if (!input_read_each(&job->profile, &sides[BASE], &settings->input, &visitor, err))
+    if (!input_read_each(&job->notes, &sides[BASE], &settings->input, &visitor, err))
         return false;
     intake.side = HEAD;
-    return input_read_each(&job->profile, &sides[HEAD], &settings->input, &visitor, err);
+    return input_read_each(&job->notes, &sides[HEAD], &settings->input, &visitor, err);
 }
 
-static bool render(const struct bundle *bundle, enum output_format format, struct buffer *out,
-                   struct error *err)
+static bool draw(const struct bundle *bundle, struct svg *svg, struct error *err)
 {
-    const struct settings *settings = bundle->settings;
+    const struct settings *settings = bundle->job->settings;
     const struct comparison *comparison = bundle->document.comparison;
-    if (format == OUTPUT_SVG)
-        return !comparison->run_set->view.total.weight ||
-               svg_write_comparison(comparison, &settings->graph, &settings->templates, out, err);
-    diff_write_json(comparison, bundle->document.checks,
-                    settings->limit ? settings->limit : SIZE_MAX, out);
-    return true;
+    return !comparison->run_set->view.total.weight ||
+           svg_write_comparison(comparison, &settings->graph, &settings->templates, svg, err);
+}
+
+static void render(const struct bundle *bundle, enum output_format format, struct buffer *out)
+{
+    (void)format; /* Only JSON is left. */
+    size_t limit = bundle->job->settings->limit;
+    diff_write_json(bundle->document.comparison, bundle->document.checks, bundle->notes,
+                    limit ? limit : SIZE_MAX, out);
 }
 
 static void apply_gate(struct job *job, const struct comparison *comparison)
@@ -123,19 +131,23 @@ static bool conclude(struct job *job, struct run_set *run_set,
     struct comparison comparison;
     comparison_build(&comparison, run_set, &settings->compare);
     struct checks checks = comparison_check(&comparison, &settings->checks);
-    struct report_options options = bundle_options(settings, &run_set->profile);
-    struct bundle bundle = {settings, FILES,
-                            diff_document(&comparison, &checks, &options, &settings->templates),
-                            render};
+    struct notes notes = {0};
+    notes_add_all(&notes, &run_set->profile.notes);
+    advise_on_budgets(&checks, &notes);
+    struct report_options options = bundle_options(job);
+    struct document document =
+        diff_document(&comparison, &checks, &notes, &options, &settings->templates);
+    struct bundle bundle = {job, FILES, document, &notes, draw, render};
     bool ok = true;
     for (; ok && destinations->path; destinations++)
         ok = bundle_write(&bundle, destinations->path, destinations->format, err);
     progress_stop(&job->progress);
     if (ok) {
-        job_print_notes(&run_set->profile);
+        job_print_notes(&notes);
         job_apply_checks(job, &checks);
         apply_gate(job, &comparison);
     }
+    notes_free(&notes);
     free(checks.items);
     comparison_free(&comparison);
     return ok;

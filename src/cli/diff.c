@@ -1,14 +1,15 @@
 #include "src/cli/command.h"
 #include "src/cli/compare.h"
 
-static void prepare(struct settings *settings)
+static void set_defaults(struct settings *settings)
 {
-    settings->input.collect.names_suffice = true;
     settings->view.mark_truncated = true;
 }
 
-static bool settle(struct settings *settings, struct error *err)
+static bool check_arguments(const struct command *command, struct settings *settings,
+                            struct error *err)
 {
+    (void)command;
     const struct text_list *inputs = &settings->inputs;
     struct text_list *sides = settings->sides;
     size_t named = sides[BASE].count + sides[HEAD].count;
@@ -47,9 +48,10 @@ const struct command DIFF_COMMAND = {
                 "  flamefold diff --base a1.pb.gz a2.pb.gz --head b1.pb.gz b2.pb.gz -o diff.svg\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT | OPTIONS_SIDES |
                    OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDS_SOURCE_FILES,
     .default_output = "-",
     .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_SVG, OUTPUT_DIRECTORY},
-    .prepare = prepare,
-    .settle = settle,
+    .set_defaults = set_defaults,
+    .check_arguments = check_arguments,
     .run = run,
 };

@@ -1,9 +1,9 @@
 #include "render/folded/folded.h"
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 
-static void prepare(struct settings *settings)
+static void set_defaults(struct settings *settings)
 {
-    settings->input.collect.names_suffice = true;
     settings->view.groups = (struct group_list){{GROUP_COMM}, 1};
 }
 
@@ -11,9 +11,9 @@ static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, &job->profile, &settings->view, err))
+    if (!view_build_with_advice(&view, job->profile, &settings->view, true, &job->notes, err))
         return false;
-    view_note_missing_symbols(&view);
+    advise_on_missing_symbols(&view, &job->notes);
     if (settings->graph.reverse)
         view_reverse(&view);
     struct output output;
@@ -33,8 +33,10 @@ const struct command FOLD_COMMAND = {
     .examples = "  flamefold fold perf.data > stacks.folded\n"
                 "  flamefold fold perf.data --group none --weight samples --names raw\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDS_MERGED_INPUTS | NEEDS_INLINED_CALLS,
     .default_output = "-",
     .formats = {OUTPUT_FOLDED},
-    .prepare = prepare,
+    .set_defaults = set_defaults,
+    .check_arguments = command_require_inputs,
     .run = run,
 };

@@ -1,8 +1,9 @@
+#include "render/common/empty_view.h"
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 
-static void prepare(struct settings *settings)
+static void set_defaults(struct settings *settings)
 {
-    settings->input.collect.names_suffice = true;
     settings->view.mark_truncated = true;
 }
 
@@ -10,22 +11,25 @@ static bool fail_empty(const struct view *view, struct error *err)
 {
     const struct profile *profile = view->profile;
     return fail(err, "%s%s: nothing to draw: %s", profile->inputs.items[0].path,
-                profile->inputs.count > 1 ? " and the other inputs" : "", view_why_empty(view));
+                profile->inputs.count > 1 ? " and the other inputs" : "",
+                empty_view_reason(view).text);
 }
 
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, &job->profile, &settings->view, err))
+    if (!view_build_with_advice(&view, job->profile, &settings->view, true, &job->notes, err))
         return false;
-    view_note_frame_pointers(&view);
-    view_note_missing_symbols(&view);
-    struct buffer svg = {0};
+    advise_on_frame_pointers(&view, &job->notes);
+    advise_on_missing_symbols(&view, &job->notes);
+    struct buffer file = {0};
+    struct svg svg = {.bytes = &file};
     bool ok = (view.total.weight || fail_empty(&view, err)) &&
               svg_write(&view, &settings->graph, &settings->templates, &svg, err) &&
-              output_write(settings->output, &svg, err);
-    buffer_free(&svg);
+              output_write(settings->output, &file, err);
+    advise_on_graph(&svg, &job->notes);
+    buffer_free(&file);
     view_free(&view);
     return ok;
 }
@@ -40,8 +44,10 @@ const struct command GRAPH_COMMAND = {
                 "  flamefold graph perf.data --redact --title 'Slow startup' -o bug.svg\n"
                 "  perf record -g -o - -- ./server | flamefold graph -\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_GRAPH | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDS_MERGED_INPUTS | NEEDS_INLINED_CALLS,
     .default_output = "flame.svg",
     .formats = {OUTPUT_SVG},
-    .prepare = prepare,
+    .set_defaults = set_defaults,
+    .check_arguments = command_require_inputs,
     .run = run,
 };

@@ -1,16 +1,10 @@
 #include "render/info/info.h"
 #include "src/cli/output.h"
 
-static void prepare(struct settings *settings)
-{
-    settings->input.collect.keep_inventory = true;
-    settings->input.collect.skip_debug_info = true;
-}
-
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
-    struct profile *profile = &job->profile;
+    const struct profile *profile = job->profile;
     struct inventory inventory;
     inventory_build(&inventory, profile);
     struct buffer text = {0};
@@ -29,8 +23,9 @@ const struct command INFO_COMMAND = {
     .examples = "  flamefold info perf.data\n"
                 "  flamefold info perf.data --maps --json\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_INFO | OPTIONS_INPUT,
+    .needs = NEEDS_MERGED_INPUTS | NEEDS_INVENTORY | NEEDS_THREAD_IDS,
     .default_output = "-",
     .formats = {OUTPUT_TEXT, OUTPUT_JSON},
-    .prepare = prepare,
+    .check_arguments = command_require_inputs,
     .run = run,
 };

@@ -2,22 +2,11 @@
 
 #include <stdio.h>
 
-#include "aggregate/view/redact.h"
 #include "render/common/escape.h"
 #include "render/common/recording.h"
 
 /* A recording of a whole system can draw a note for each of hundreds of binaries. */
 enum { MOST_NOTES = 12 };
-
-struct view_options job_redact(const struct settings *settings, struct profile *profile)
-{
-    struct view_options options = settings->view;
-    if (settings->redact) {
-        profile_redact(profile, &options);
-        options.own.count = 0; /* They have had their say, on paths that are now gone. */
-    }
-    return options;
-}
 
 void job_say(const char *format, ...)
 {
@@ -32,19 +21,18 @@ void job_say(const char *format, ...)
     buffer_free(&line);
 }
 
-void job_print_notes(const struct profile *profile)
+void job_print_notes(const struct notes *notes)
 {
     struct buffer text = {0};
     const struct note *note;
-    for (size_t i = 0; i < MOST_NOTES && (note = profile_note_by_rank(profile, i)); i++) {
+    for (size_t i = 0; i < MOST_NOTES && (note = notes_by_rank(notes, i)); i++) {
         buffer_add_text(&text, "flamefold: ");
         note_for_terminal(note, &text);
     }
     fputs(buffer_text(&text), stderr);
     buffer_free(&text);
-    if (profile->notes.count > MOST_NOTES)
-        job_say("and %zu more; 'flamefold info --json' lists them all",
-                profile->notes.count - MOST_NOTES);
+    if (notes->count > MOST_NOTES)
+        job_say("and %zu more; 'flamefold info --json' lists them all", notes->count - MOST_NOTES);
 }
 
 void job_apply_checks(struct job *job, const struct checks *checks)

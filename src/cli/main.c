@@ -37,30 +37,40 @@ static void write_command_help(const struct command *command, struct buffer *out
     buffer_printf(out, "\nExamples:\n%s", command->examples);
 }
 
-static bool read_and_run(const struct command *command, struct settings *settings,
-                         enum exit_status *status, struct error *err)
+static bool read_and_run(const struct command *command, struct job *job, struct error *err)
+{
+    const struct settings *settings = job->settings;
+    struct profile profile;
+    profile_init(&profile);
+    progress_start(&job->progress);
+    /* Only after reading is it known which files in a directory are inputs. */
+    bool ok = input_read_all(&profile, settings->inputs.items, settings->inputs.count,
+                             &settings->input, err) &&
+              output_spares_inputs(settings, settings->output, err);
+    if (ok) {
+        progress_end_reading(&job->progress, settings->output);
+        job->profile = &profile;
+        notes_add_all(&job->notes, &profile.notes);
+        ok = command->run(job, err);
+        job->profile = NULL;
+    }
+    profile_free(&profile);
+    return ok;
+}
+
+static bool run_job(const struct command *command, struct settings *settings,
+                    enum exit_status *status, struct error *err)
 {
     struct job job = {.settings = settings};
     settings->input.collect.position = &job.progress.position;
-    struct settings redacted = *settings;
-    profile_init(&job.profile);
-    if (!command->settle)
-        progress_start(&job.progress);
-    bool ok = command->settle || input_read_all(&job.profile, settings->inputs.items,
-                                                settings->inputs.count, &settings->input, err);
-    /* Only now is it known which files in a directory are inputs. */
-    ok = ok && output_spares_inputs(settings, settings->output, err);
-    if (ok && !command->settle) {
-        progress_end_reading(&job.progress, settings->output);
-        redacted.view = job_redact(settings, &job.profile);
-        job.settings = &redacted;
-    }
-    ok = ok && command->run(&job, err);
+    bool ok = command->needs & NEEDS_MERGED_INPUTS ? read_and_run(command, &job, err)
+                                                   : command->run(&job, err);
     progress_stop(&job.progress);
     settings->input.collect.position = NULL;
     if (ok)
-        job_print_notes(&job.profile);
-    profile_free(&job.profile);
+        job_print_notes(&job.notes);
+    notes_free(&job.notes);
+    registry_free(&job.texts);
     *status = job.status;
     return ok;
 }
@@ -73,8 +83,8 @@ static bool run_command(const struct command *command, char *const *arguments,
     bool ok = options_parse(command, arguments, &settings, err);
     if (ok && settings.help)
         write_command_help(command, &help);
-    ok = ok && (settings.help ? output_write("-", &help, err)
-                              : read_and_run(command, &settings, status, err));
+    ok = ok &&
+         (settings.help ? output_write("-", &help, err) : run_job(command, &settings, status, err));
     options_free(&settings);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/suggestion.h"
+#include "src/cli/needs.h"
 #include "src/cli/output.h"
 #include "src/cli/values.h"
 
@@ -189,31 +190,28 @@ static bool parse_option(const struct command *command, char *const **next,
            fail_within(err, "--%s", option->name);
 }
 
+bool command_require_inputs(const struct command *command, struct settings *settings,
+                            struct error *err)
+{
+    return settings->inputs.count || fail(err, "%s needs an input, as in 'flamefold %s perf.data'",
+                                          command->name, command->name);
+}
+
 /* Fills in what follows from the options given. */
 static bool complete(const struct command *command, struct settings *settings, struct error *err)
 {
-    struct collect_options *collect = &settings->input.collect;
-    const struct view_options *view = &settings->view;
-    if (command->settle && !command->settle(settings, err))
+    if (!command->check_arguments(command, settings, err) || !output_settle(command, settings, err))
         return false;
-    if (!command->settle && !settings->inputs.count)
-        return fail(err, "%s needs an input, as in 'flamefold %s perf.data'", command->name,
-                    command->name);
-    if (!output_settle(command, settings, err))
-        return false;
-    collect->keep_offsets |=
-        view->addresses || (settings->format == OUTPUT_DIRECTORY && !command->settle);
-    /* Source files also tell own code, so they are read where a filter depends on that. */
-    collect->skip_debug_info |= view->no_inline && !view->collapse_libs && !view->own.count &&
-                                !collect->keep_lines && !command->settle;
-    collect->names_suffice &= !view->pids.count && !view->tids.count;
-    for (size_t i = 0; i < view->groups.count; i++) {
-        enum grouping grouping = view->groups.items[i];
-        collect->group_by_cpu |= grouping == GROUP_CPU;
-        collect->names_suffice &=
-            grouping == GROUP_CPU || grouping == GROUP_COMM || grouping == GROUP_POOL;
+    needs_apply(command, settings);
+    settings->graph.jobs = settings->input.collect.jobs;
+    /* --own is about paths that redaction removes, so it is applied then and not afterwards. */
+    if (settings->redact) {
+        struct view_options *view = &settings->view;
+        settings->redaction = (struct view_options){
+            .names = view->names, .addresses = view->addresses, .own = view->own};
+        settings->input.redaction = &settings->redaction;
+        view->own = (struct patterns){0};
     }
-    settings->graph.jobs = collect->jobs;
     return true;
 }
 
@@ -258,8 +256,8 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .view = {.groups = {{GROUP_POOL}, 1}},
     };
     settings->input.files_read = &settings->files_read;
-    if (command->prepare)
-        command->prepare(settings);
+    if (command->set_defaults)
+        command->set_defaults(settings);
     bool only_inputs = false;
     struct text_list *side = NULL;
     for (; *arguments && !settings->help; arguments++) {
@@ -291,6 +289,7 @@ void options_free(struct settings *settings)
     free(settings->input.collect.cpus.items);
     free(settings->input.symbols.symbol_dirs.items);
     view_options_free(&settings->view);
+    view_options_free(&settings->redaction);
 }
 
 void options_write_help(const struct command *command, struct buffer *out)

@@ -6,9 +6,8 @@
 
 enum { DEFAULT_RUNS = 5, MOST_RUNS = 1000 };
 
-static void prepare(struct settings *settings)
+static void set_defaults(struct settings *settings)
 {
-    settings->input.collect.keep_offsets = settings->input.collect.keep_lines = true;
     settings->view.mark_truncated = true;
     settings->record.runs = DEFAULT_RUNS;
 }
@@ -21,8 +20,10 @@ static const char *source_of(const char *event)
                                                 : "sched:sched_switch";
 }
 
-static bool settle(struct settings *settings, struct error *err)
+static bool check_arguments(const struct command *command, struct settings *settings,
+                            struct error *err)
 {
+    (void)command;
     struct record_options *record = &settings->record;
     const char *const *commands = record->commands;
     if (settings->inputs.count ? commands[BASE] || commands[HEAD]
@@ -65,11 +66,11 @@ static bool record_both(struct job *job, struct error *err)
     struct subject subjects[SIDES] = {
         {commands[BASE],
          lines[BASE],
-         profile_format(&job->profile, "%s/base", settings->output),
+         registry_format(&job->texts, "%s/base", settings->output),
          {0}},
         {commands[HEAD],
          lines[HEAD],
-         profile_format(&job->profile, "%s/head", settings->output),
+         registry_format(&job->texts, "%s/head", settings->output),
          {0}},
     };
     struct settings labelled = *settings;
@@ -107,8 +108,9 @@ const struct command RECORD_COMMAND = {
                 "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT |
                    OPTIONS_RECORD | OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDED_TO_SAVE,
     .formats = {OUTPUT_MARKDOWN, OUTPUT_JSON},
-    .prepare = prepare,
-    .settle = settle,
+    .set_defaults = set_defaults,
+    .check_arguments = check_arguments,
     .run = run,
 };

@@ -5,6 +5,7 @@
 
 #include "aggregate/collect/trace.h"
 #include "render/store/pprof.h"
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 #include "src/record/perf.h"
 #include "src/record/plan.h"
@@ -29,12 +30,8 @@ static bool capture(struct session *session, const struct subject *subject,
     const char *path = session->perf.path;
     struct input_options reading = session->job->settings->input;
     reading.files_read = NULL;
-    if (!input_read_all(profile, &path, 1, &reading, err))
-        return fail_within(err, "the recording of %s", subject->name);
-    for (size_t i = 0; i < profile->notes.count; i++)
-        if (profile->notes.items[i].subject == profile->inputs.items[0].path)
-            profile->notes.items[i].subject = NULL;
-    return true;
+    return input_read_all(profile, &path, 1, &reading, err) ||
+           fail_within(err, "the recording of %s", subject->name);
 }
 
 static bool warm_up(struct session *session, const struct subject *subject, struct error *err)
@@ -56,14 +53,14 @@ static const char *call_graph(struct session *session)
     if (session->options->call_graph)
         return session->options->call_graph;
     return session->plan.stack_bytes
-               ? profile_format(&session->job->profile, "dwarf,%zu", session->plan.stack_bytes)
+               ? registry_format(&session->job->texts, "dwarf,%zu", session->plan.stack_bytes)
                : "fp";
 }
 
 static const char *frequency(struct session *session)
 {
     size_t chosen = session->options->frequency;
-    return profile_format(&session->job->profile, "%zu", chosen ? chosen : session->plan.frequency);
+    return registry_format(&session->job->texts, "%zu", chosen ? chosen : session->plan.frequency);
 }
 
 static bool improve_plan(struct session *session, const struct profile *run, bool may_slow_down)
@@ -77,17 +74,28 @@ static bool improve_plan(struct session *session, const struct profile *run, boo
     return true;
 }
 
-/* The filters are left for the comparison, so that a saved run is whole. */
-static bool save(const struct settings *settings, struct profile *profile, struct buffer *file,
-                 struct error *err)
+/* The recording's path is of no use to the user, as the file has no name. */
+static void copy_notes(const struct profile *run, struct notes *notes)
 {
-    struct view_options given = job_redact(settings, profile);
-    struct view_options options = {.own = given.own, .keeps_other_events = true};
+    for (size_t i = 0; i < run->notes.count; i++) {
+        struct note note = run->notes.items[i];
+        if (note.subject && strcmp(note.subject, run->inputs.items[0].path) == 0)
+            note.subject = NULL;
+        notes_add(notes, note);
+    }
+}
+
+/* The filters are left for the comparison, so that a saved run is whole. */
+static bool save(const struct settings *settings, const struct profile *run, struct notes *notes,
+                 struct buffer *file, struct error *err)
+{
+    struct view_options options = {.own = settings->view.own};
     struct view view;
-    if (!view_build(&view, profile, &options, err))
+    copy_notes(run, notes);
+    if (!view_build_with_advice(&view, run, &options, false, notes, err))
         return false;
     file->size = 0;
-    pprof_write(&view, file);
+    pprof_write(&view, notes, file);
     view_free(&view);
     return true;
 }
@@ -122,9 +130,11 @@ static bool record_next(struct session *session, const struct subject *subjects,
     if (ok && improve_plan(session, &profile, !counts_all && !session->options->frequency)) {
         *next = 0;
     } else if (ok) {
-        ok = save(session->job->settings, &profile, &session->files[*next], err);
+        struct notes notes = {0};
+        ok = save(session->job->settings, &profile, &notes, &session->files[*next], err);
         if ((*next)++ < count)
-            job_print_notes(&profile);
+            job_print_notes(&notes);
+        notes_free(&notes);
     }
     profile_free(&profile);
     return ok;
@@ -138,7 +148,7 @@ static bool write_runs(struct session *session, struct subject *subjects, size_t
         return false;
     for (size_t run = 0;; run++) {
         const char *path =
-            profile_format(&session->job->profile, "%s/run-%zu.pb.gz", subject->directory, run + 1);
+            registry_format(&session->job->texts, "%s/run-%zu.pb.gz", subject->directory, run + 1);
         if (run >= session->options->runs &&
             unlink(path) != 0) /* Or it would pass for one of these. */
             return true;

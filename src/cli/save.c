@@ -1,10 +1,10 @@
 #include "render/speedscope/speedscope.h"
 #include "render/store/pprof.h"
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 
-static void prepare(struct settings *settings)
+static void set_defaults(struct settings *settings)
 {
-    settings->input.collect.keep_offsets = settings->input.collect.keep_lines = true;
     settings->view.mark_truncated = true;
 }
 
@@ -18,18 +18,16 @@ static bool sets_only_presentation(const struct view_options *options)
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
-    struct profile *profile = &job->profile;
-    struct view_options options = settings->view;
-    options.keeps_other_events = settings->format == OUTPUT_PPROF;
-    if (settings->format == OUTPUT_PPROF && sets_only_presentation(&options))
-        profile_add_note(profile, (struct note){.text = "--weight, --group and --addresses are not "
-                                                        "saved; give them when the file is read"});
+    bool is_pprof = settings->format == OUTPUT_PPROF;
+    if (is_pprof && sets_only_presentation(&settings->view))
+        notes_add(&job->notes, (struct note){.text = "--weight, --group and --addresses are not "
+                                                     "saved; give them when the file is read"});
     struct view view;
-    if (!view_build(&view, profile, &options, err))
+    if (!view_build_with_advice(&view, job->profile, &settings->view, !is_pprof, &job->notes, err))
         return false;
     struct buffer file = {0};
-    if (settings->format == OUTPUT_PPROF)
-        pprof_write(&view, &file);
+    if (is_pprof)
+        pprof_write(&view, &job->notes, &file);
     else
         speedscope_write(&view, &file);
     view_free(&view);
@@ -45,7 +43,9 @@ const struct command SAVE_COMMAND = {
     .examples = "  flamefold save perf.data -o baseline.pb.gz\n"
                 "  flamefold save runs/ --redact -o all.speedscope.json\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDS_MERGED_INPUTS | NEEDED_TO_SAVE,
     .formats = {OUTPUT_PPROF, OUTPUT_SPEEDSCOPE},
-    .prepare = prepare,
+    .set_defaults = set_defaults,
+    .check_arguments = command_require_inputs,
     .run = run,
 };

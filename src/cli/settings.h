@@ -37,7 +37,7 @@ struct settings {
     const char *output;  /* "-" is standard output. */
     enum output_format format;
     struct input_options input;
-    struct view_options view;
+    struct view_options view, redaction;
     struct graph_options graph;
     struct report_options report;
     struct templates templates;

@@ -1,4 +1,5 @@
 #include "render/top/top.h"
+#include "src/cli/advice.h"
 #include "src/cli/output.h"
 
 enum { DEFAULT_ROWS = 25 };
@@ -7,16 +8,17 @@ static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     struct view view;
-    if (!view_build(&view, &job->profile, &settings->view, err))
+    if (!view_build_with_advice(&view, job->profile, &settings->view, true, &job->notes, err))
         return false;
-    view_note_missing_symbols(&view);
+    advise_on_missing_symbols(&view, &job->notes);
     struct summary summary;
     summary_build(&summary, &view);
     if (settings->by_total)
         summary_sort_by_total(&summary);
     struct buffer text = {0};
     if (settings->format == OUTPUT_JSON)
-        top_write_json(&view, &summary, NULL, settings->limit ? settings->limit : SIZE_MAX, &text);
+        top_write_json(&view, &summary, NULL, &job->notes,
+                       settings->limit ? settings->limit : SIZE_MAX, &text);
     else
         top_write_text(&view, &summary, settings->limit ? settings->limit : DEFAULT_ROWS, &text);
     summary_free(&summary);
@@ -35,7 +37,9 @@ const struct command TOP_COMMAND = {
                 "  flamefold top perf.data --json | jq '.functions[0]'\n",
     .option_sets =
         OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_TOP | OPTIONS_VIEW | OPTIONS_INPUT,
+    .needs = NEEDS_MERGED_INPUTS | NEEDS_INLINED_CALLS | NEEDS_THREAD_IDS,
     .default_output = "-",
     .formats = {OUTPUT_TEXT, OUTPUT_JSON},
+    .check_arguments = command_require_inputs,
     .run = run,
 };

@@ -1,6 +1,7 @@
 #include "src/input/file.h"
 
 #include "aggregate/base/path.h"
+#include "src/input/demands.h"
 #include "src/input/folded/folded.h"
 #include "src/input/foreign.h"
 #include "src/input/source.h"
@@ -96,7 +97,7 @@ bool input_file_read(const struct input_file *input, struct collector *collector
     collector->input.format = input->format->name;
     bool ok = input->format->read(&reading, err);
     symbolizer_finish(&symbolizer);
-    return ok && collector_finish(collector, err);
+    return ok && demands_are_met(collector, err) && collector_finish(collector, err);
 }
 
 void input_file_close(struct input_file *input)

@@ -4,11 +4,14 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "aggregate/view/redact.h"
 #include "src/input/file.h"
 #include "src/symbolize/android/proguard.h"
 
-struct job {
-    struct profile *profile;
+struct batch {
+    struct profile *profile; /* NULL if there is a visitor. */
+    struct notes *notes;
+    struct registry paths;
     const struct input_options *options;
     const struct input_visitor *visitor; /* If each file is a profile of its own. */
     struct images images;
@@ -24,6 +27,17 @@ static bool apply_proguard(struct profile *profile, const char *path, struct err
     bool ok = mapped_file_open(&mapping, path, err) && proguard_apply(profile, mapping.bytes, err);
     mapped_file_close(&mapping);
     return ok || fail_within(err, "%s", path);
+}
+
+/* The steps that need all of the profile. Nothing changes it after them. */
+static bool finish_profile(struct profile *profile, const struct input_options *options,
+                           struct error *err)
+{
+    if (!apply_proguard(profile, options->symbols.proguard, err))
+        return false;
+    if (options->redaction)
+        profile_redact(profile, options->redaction);
+    return true;
 }
 
 static const char *shown_path(const struct input_file *input)
@@ -51,30 +65,32 @@ static bool visit(struct input_file *input, const struct input_options *options,
     struct images images = {.skip_lines = !options->collect.keep_lines};
     bool ok = collect(input, options, &profile, &images, err);
     images_free(&images);
-    ok = ok && apply_proguard(&profile, options->symbols.proguard, err) &&
+    ok = ok && finish_profile(&profile, options, err) &&
          visitor->visit(visitor->context, &profile, err);
     profile_free(&profile);
     return ok;
 }
 
-static bool read_file(struct job *job, const char *path, const char *directory, struct error *err)
+static bool read_file(struct batch *batch, const char *path, const char *directory,
+                      struct error *err)
 {
-    struct input_file input = {.path = path, .directory = directory, .named = job->options->format};
-    bool ok = job->visitor ? visit(&input, job->options, job->visitor, err)
-                           : collect(&input, job->options, job->profile, &job->images, err);
-    job->unrecognized = input.unrecognized;
-    job->files_read += ok;
+    struct input_file input = {
+        .path = path, .directory = directory, .named = batch->options->format};
+    bool ok = batch->visitor ? visit(&input, batch->options, batch->visitor, err)
+                             : collect(&input, batch->options, batch->profile, &batch->images, err);
+    batch->unrecognized = input.unrecognized;
+    batch->files_read += ok;
     struct stat status;
-    if (ok && job->options->files_read && stat(path, &status) == 0)
-        ARRAY_PUSH(*job->options->files_read, (struct file_id){status.st_dev, status.st_ino});
+    if (ok && batch->options->files_read && stat(path, &status) == 0)
+        ARRAY_PUSH(*batch->options->files_read, (struct file_id){status.st_dev, status.st_ino});
     input_file_close(&input);
     return ok || fail_within(err, "%s", shown_path(&input));
 }
 
-static const char *path_in(struct job *job, const char *directory, const char *name)
+static const char *path_in(struct batch *batch, const char *directory, const char *name)
 {
-    return profile_format(job->profile, "%s%s%s", directory,
-                          span_ends(span_of(directory), "/") ? "" : "/", name);
+    return registry_format(&batch->paths, "%s%s%s", directory,
+                           span_ends(span_of(directory), "/") ? "" : "/", name);
 }
 
 static mode_t file_type(const char *path)
@@ -84,26 +100,26 @@ static mode_t file_type(const char *path)
 }
 
 /* The file that a directory stands for, or NULL. A report's holds one profile in three forms. */
-static const char *only_file_in(struct job *job, const char *directory)
+static const char *only_file_in(struct batch *batch, const char *directory)
 {
-    const char *data = path_in(job, directory, "data"),
-               *saved = path_in(job, directory, "profile.pb.gz");
+    const char *data = path_in(batch, directory, "data"),
+               *saved = path_in(batch, directory, "profile.pb.gz");
     if (file_type(data) == S_IFREG)
         return data;
     return file_type(saved) == S_IFREG &&
-                   file_type(path_in(job, directory, "report.json")) == S_IFREG
+                   file_type(path_in(batch, directory, "report.json")) == S_IFREG
                ? saved
                : NULL;
 }
 
 /* Reads a file, or a directory that is one profile. Anything else is unrecognized. */
-static bool read_entry(struct job *job, const char *path, struct error *err)
+static bool read_entry(struct batch *batch, const char *path, struct error *err)
 {
-    const char *only = only_file_in(job, path);
+    const char *only = only_file_in(batch, path);
     if (only)
-        return read_file(job, only, path, err);
-    job->unrecognized = true;
-    return file_type(path) == S_IFREG && read_file(job, path, NULL, err);
+        return read_file(batch, only, path, err);
+    batch->unrecognized = true;
+    return file_type(path) == S_IFREG && read_file(batch, path, NULL, err);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -118,87 +134,91 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 
 /* What `report` and `graph` write by default. Beside other profiles they are made from those, and
  * would count the samples twice. */
-static bool is_result(struct job *job, const char *directory, const char *name)
+static bool is_result(struct batch *batch, const char *directory, const char *name)
 {
     if (strcmp(name, "profile.pb.gz") == 0)
-        return file_type(path_in(job, directory, "report.json")) == S_IFREG;
+        return file_type(path_in(batch, directory, "report.json")) == S_IFREG;
     return strcmp(name, "flame.svg") == 0 || strcmp(name, "index.html") == 0;
 }
 
 /* A result is read only if nothing else is a profile. */
-static bool read_entries(struct job *job, const char *path, struct dirent **entries, size_t count,
-                         struct error *err)
+static bool read_entries(struct batch *batch, const char *path, struct dirent **entries,
+                         size_t count, struct error *err)
 {
-    size_t files_before = job->files_read;
-    const char *report = only_file_in(job, path);
+    size_t files_before = batch->files_read;
+    const char *report = only_file_in(batch, path);
     for (size_t i = 0; i < count; i++) {
-        const char *entry = path_in(job, path, entries[i]->d_name);
-        if (is_result(job, path, entries[i]->d_name) || read_entry(job, entry, err))
+        const char *entry = path_in(batch, path, entries[i]->d_name);
+        if (is_result(batch, path, entries[i]->d_name) || read_entry(batch, entry, err))
             continue;
-        if (!job->unrecognized)
+        if (!batch->unrecognized)
             return false;
         if (!report)
-            profile_add_note(job->profile,
-                             (struct note){entry, "skipped: it is not a profile", NULL, false});
+            notes_add(batch->notes,
+                      (struct note){entry, "skipped: it is not a profile", NULL, false});
     }
     for (size_t i = 0; i < count; i++) {
-        const char *entry = path_in(job, path, entries[i]->d_name);
-        if (!is_result(job, path, entries[i]->d_name) || (report && entry != report))
+        const char *entry = path_in(batch, path, entries[i]->d_name);
+        if (!is_result(batch, path, entries[i]->d_name) || (report && entry != report))
             continue;
-        if (job->files_read > files_before)
-            profile_add_note(
-                job->profile,
-                (struct note){entry, "skipped: it is taken for a result made from the other files",
-                              NULL, false});
-        else if (!read_entry(job, report ? path : entry, err) && !job->unrecognized)
+        if (batch->files_read > files_before)
+            notes_add(batch->notes,
+                      (struct note){entry,
+                                    "skipped: it is taken for a result made from the other files",
+                                    NULL, false});
+        else if (!read_entry(batch, report ? path : entry, err) && !batch->unrecognized)
             return false;
     }
-    return job->files_read > files_before || fail(err, "%s: the directory holds no profile", path);
+    return batch->files_read > files_before ||
+           fail(err, "%s: the directory holds no profile", path);
 }
 
-static bool read_directory(struct job *job, const char *path, struct error *err)
+static bool read_directory(struct batch *batch, const char *path, struct error *err)
 {
     struct dirent **entries;
     int count = scandir(path, &entries, is_visible, compare_names);
     if (count < 0)
         return fail(err, "%s: %s", path, strerror(errno));
-    bool ok = read_entries(job, path, entries, (size_t)count, err);
+    bool ok = read_entries(batch, path, entries, (size_t)count, err);
     for (int i = 0; i < count; i++)
         free(entries[i]);
     free(entries);
     return ok;
 }
 
-static bool read_path(struct job *job, const char *path, struct error *err)
+static bool read_path(struct batch *batch, const char *path, struct error *err)
 {
     if (strcmp(path, "-") == 0 || file_type(path) != S_IFDIR)
-        return read_file(job, path, NULL, err);
-    if (file_type(path_in(job, path, "data")) == S_IFREG)
-        return read_entry(job, path, err);
-    return read_directory(job, path, err);
+        return read_file(batch, path, NULL, err);
+    if (file_type(path_in(batch, path, "data")) == S_IFREG)
+        return read_entry(batch, path, err);
+    return read_directory(batch, path, err);
 }
 
 bool input_read_all(struct profile *profile, const char *const *paths, size_t count,
                     const struct input_options *options, struct error *err)
 {
-    struct job job = {.profile = profile,
-                      .options = options,
-                      .images = {.skip_lines = !options->collect.keep_lines}};
+    struct batch batch = {.profile = profile,
+                          .notes = &profile->notes,
+                          .options = options,
+                          .images = {.skip_lines = !options->collect.keep_lines}};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = read_path(&job, paths[i], err);
-    images_free(&job.images);
-    return ok && apply_proguard(profile, options->symbols.proguard, err);
+        ok = read_path(&batch, paths[i], err);
+    images_free(&batch.images);
+    registry_free(&batch.paths);
+    return ok && finish_profile(profile, options, err);
 }
 
-bool input_read_each(struct profile *notes, const struct text_list *paths,
+bool input_read_each(struct notes *notes, const struct text_list *paths,
                      const struct input_options *options, const struct input_visitor *visitor,
                      struct error *err)
 {
-    struct job job = {.profile = notes, .options = options, .visitor = visitor};
+    struct batch batch = {.notes = notes, .options = options, .visitor = visitor};
     bool ok = true;
     for (size_t i = 0; ok && i < paths->count; i++)
-        ok = read_path(&job, paths->items[i], err);
+        ok = read_path(&batch, paths->items[i], err);
+    registry_free(&batch.paths);
     return ok;
 }
 

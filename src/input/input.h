@@ -3,6 +3,7 @@
 #define FLAMEFOLD_INPUT_INPUT_H
 
 #include "aggregate/collect/collector.h"
+#include "aggregate/view/options.h"
 #include "src/input/formats.h"
 
 struct file_id {
@@ -20,6 +21,8 @@ struct input_options {
     const struct format *format; /* NULL finds each input's format from its content. */
     struct collect_options collect;
     struct symbol_options symbols;
+    /* If not NULL the profile is redacted, once these have told which code is own. */
+    const struct view_options *redaction;
 };
 
 /* A path is a file, "-", a perf recording that is a directory, or a directory of profiles. An error
@@ -28,13 +31,13 @@ bool input_read_all(struct profile *profile, const char *const *paths, size_t co
                     const struct input_options *options, struct error *err);
 
 struct input_visitor {
-    bool (*visit)(void *context, struct profile *profile, struct error *err);
+    bool (*visit)(void *context, const struct profile *profile, struct error *err);
     void *context;
 };
 
 /* The same, but each file is read into a profile of its own, which lasts for one visit. `notes`
  * gets only the notes on files that were skipped. */
-bool input_read_each(struct profile *notes, const struct text_list *paths,
+bool input_read_each(struct notes *notes, const struct text_list *paths,
                      const struct input_options *options, const struct input_visitor *visitor,
                      struct error *err);
 

@@ -52,24 +52,26 @@ static void compare_with_itself(const struct view *view, const struct templates 
     struct graph_options graph = graph_default_options();
     struct checks checks = {0};
     struct error err;
+    const struct notes *notes = &view->profile->notes;
     run_set_init(&run_set);
     run_set.labels[BASE] = run_set.labels[HEAD] = "same";
-    if (!run_set_add(&run_set, BASE, view, &err) || !run_set_add(&run_set, HEAD, view, &err))
+    if (!run_set_add(&run_set, BASE, view, notes, &err) ||
+        !run_set_add(&run_set, HEAD, view, notes, &err))
         abort();
     run_set_finish(&run_set);
     comparison_build(&comparison, &run_set, &options);
     if (comparison.verdict == VERDICT_REGRESSION || comparison.verdict == VERDICT_IMPROVEMENT)
         abort();
-    struct document document = diff_document(&comparison, &checks, &REPORT, templates);
+    struct document document = diff_document(&comparison, &checks, notes, &REPORT, templates);
     document_write_markdown(&document, NULL, out, &err);
     if (run_set.view.total.weight)
-        svg_write_comparison(&comparison, &graph, templates, out, &err);
+        svg_write_comparison(&comparison, &graph, templates, &(struct svg){.bytes = out}, &err);
     comparison_free(&comparison);
     run_set_free(&run_set);
 }
 
 /* What was read must also be safe to show. */
-static void render(struct profile *profile, const struct templates *templates)
+static void render(const struct profile *profile, const struct templates *templates)
 {
     struct view view;
     struct report report;
@@ -79,11 +81,11 @@ static void render(struct profile *profile, const struct templates *templates)
     if (!view_build(&view, profile, &VIEW, &err))
         return;
     report_build(&report, &view, &REPORT, &(struct check_options){0}, templates);
-    struct document document = report_document(&report);
+    struct document document = report_document(&report, &profile->notes);
     document_write_html(&document, span_of(""), &out, &err);
     if (view.total.weight)
-        svg_write(&view, &graph, templates, &out, &err);
-    pprof_write(&view, &out);
+        svg_write(&view, &graph, templates, &(struct svg){.bytes = &out}, &err);
+    pprof_write(&view, &profile->notes, &out);
     compare_with_itself(&view, templates, &out);
     buffer_free(&out);
     report_free(&report);

@@ -90,7 +90,7 @@ static void simulate_run(struct run_set *run_set, enum side side, const double *
     }
     struct view view;
     cr_assert(collector_finish(&collector, &err) && view_build(&view, &profile, &plain, &err) &&
-              run_set_add(run_set, side, &view, &err));
+              run_set_add(run_set, side, &view, &profile.notes, &err));
     collector_free(&collector);
     view_free(&view);
     profile_free(&profile);

@@ -147,10 +147,7 @@ struct image *locate_among(const struct symbol_context *context, const struct bi
         image->debug_searched = true;
     } else if (search.doubted) {
         const char *text = profile_format(context->profile, "not used for names: %s", search.doubt);
-        profile_add_note(
-            context->profile,
-            (struct note){profile_text(context->profile, span_of(search.doubted->path)), text, NULL,
-                          true});
+        notes_add(&context->profile->notes, (struct note){search.doubted->path, text, NULL, true});
     }
     return image;
 }
@@ -174,7 +171,7 @@ struct image *locate_binary(const struct symbol_context *context, const struct b
         static const char verdict[] = "it was replaced during the recording, so the earlier file "
                                       "has no names; perf record --buildid-mmap tells them apart";
         context_refuse(context, binary->module, binary->path, verdict);
-        profile_add_note(context->profile, (struct note){binary->path, verdict, NULL, true});
+        notes_add(&context->profile->notes, (struct note){binary->path, verdict, NULL, true});
         return NULL;
     }
     /* Whatever has the path of a deleted file now is another file, unless its build id agrees. */

@@ -68,8 +68,7 @@ static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *co
                                      "root or with kernel.kptr_restrict=0";
         forget_kallsyms(kernel);
         context_refuse(context, module, path, hidden);
-        path = profile_text(context->profile, span_of(path));
-        profile_add_note(context->profile, (struct note){path, hidden, NULL, true});
+        notes_add(&context->profile->notes, (struct note){path, hidden, NULL, true});
         return false;
     }
     kernel->source = profile_text(context->profile, span_of(path));
@@ -216,21 +215,21 @@ static void try_given_kallsyms(struct kernel *kernel, const struct symbol_contex
                             : NULL;
     if (doubt) {
         context_refuse(context, image->binary->module, path, doubt);
-        profile_add_note(
-            context->profile,
-            (struct note){path, profile_format(context->profile, "not used for names: %s", doubt),
-                          NULL, true});
+        notes_add(&context->profile->notes,
+                  (struct note){path,
+                                profile_format(context->profile, "not used for names: %s", doubt),
+                                NULL, true});
         return;
     }
     if (!load_kallsyms(kernel, context, path) || !kernel->reference ||
         image->start != image->offset)
         return;
     if (!is_end_of_image(kernel, image->end - image->offset + kernel->reference))
-        profile_add_note(context->profile,
-                         (struct note){path,
-                                       "its code is not as long as the recorded kernel's, so it "
-                                       "may be from another build and its names wrong",
-                                       NULL, true});
+        notes_add(&context->profile->notes,
+                  (struct note){path,
+                                "its code is not as long as the recorded kernel's, so it "
+                                "may be from another build and its names wrong",
+                                NULL, true});
 }
 
 /* kallsyms comes first where the user chose nothing: it is quick to read, and covers modules. */
