@@ -19,15 +19,18 @@ function canonical(name) {
 
 function end_perf_sample() {
     if (comm != "") theirs[comm stack]++
+    if (comm != "" && in_kernel) kernel_only[comm stack] = 1
     comm = stack = ""
 }
 
 # Ours is better if it has each of perf's frames, and either names some that perf could not or goes
-# on to the thread's entry point where perf stopped.
-function is_better(our_stack, their_stack,    ours_, theirs_, n, m) {
+# on to the thread's entry point where perf stopped. Where no stack could be copied, as during an
+# exec, perf prints no user frame at all, though the registers still tell the first.
+function is_better(our_stack, their_stack,    ours_, theirs_, n, m, goes_on) {
     n = split(our_stack, ours_, ";")
     m = split(their_stack, theirs_, ";")
-    if (ours_[1] != theirs_[1] || n < m || (n > m && !(ours_[2] in entry_point))) return 0
+    goes_on = (ours_[2] in entry_point) || (n == m + 1 && (their_stack in kernel_only))
+    if (ours_[1] != theirs_[1] || n < m || (n > m && !goes_on)) return 0
     for (; m > 1; m--) {
         if (theirs_[m] != "?" && theirs_[m] != ours_[n]) return 0
         n--
@@ -61,6 +64,7 @@ part == "perf" && /^[^\t]/ {
 
 # perf ends a stack that it could not unwind with an address of all ones.
 part == "perf" && /^\t/ && $1 != "ffffffffffffffff" {
+    in_kernel = $NF == "([kernel.kallsyms])"
     sub(/^[\t ]*[0-9a-f]+ /, "")
     sub(/ \([^(]*\)$/, "")
     gsub(/;/, ":")
