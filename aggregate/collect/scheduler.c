@@ -26,9 +26,7 @@ struct cpu_state {
     int32_t cpu; /* The key. */
     bool seen;
     struct thread_state *current;
-    uint64_t since;  /* Its last switch. */
-    bool renumbered; /* `current` was forgotten, as it went by other ids than the next switch will.
-                      */
+    uint64_t since; /* Its last switch. */
 };
 
 static bool is_known(const struct task *task)
@@ -90,11 +88,7 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
 {
     struct cpu_state *cpu = cpu_of(scheduler, cpu_id);
     scheduler->switches++;
-    if (cpu && cpu->renumbered) {
-        intervals_add_run(&scheduler->intervals, &thread->task,
-                          (struct interval){cpu->since, time, cpu_id});
-    } else if (thread->state == RUNNING && time >= thread->since &&
-               (!cpu || cpu->current == thread)) {
+    if (thread->state == RUNNING && time >= thread->since && (!cpu || cpu->current == thread)) {
         end_run(scheduler, thread, time);
     } else if (thread->state == UNSEEN && (!cpu || !cpu->seen)) {
         thread->first_run = (struct interval){0, time, cpu_id};
@@ -137,38 +131,12 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
         *cpu = (struct cpu_state){.cpu = cpu_id, .seen = true, .current = thread, .since = time};
 }
 
-/* Machine-wide records start before the first sample shows that they go by a container's ids. */
-static void forget_inner_ids(struct scheduler *scheduler)
-{
-    for (size_t i = 0; i < scheduler->threads.count; i++)
-        ((struct thread_state *)scheduler->threads.items[i])->state = UNKNOWN;
-    for (size_t i = 0; i < scheduler->cpus.count; i++) {
-        struct cpu_state *cpu = scheduler->cpus.items[i];
-        cpu->current = NULL;
-        cpu->renumbered = cpu->seen;
-    }
-}
-
-/* Text shows only by its first record that whole CPUs were not recorded. What was switched in until
- * then may never be heard of again. */
-static void follow_only_some_threads(struct scheduler *scheduler)
-{
-    scheduler->some_threads = true;
-    for (size_t i = 0; i < scheduler->threads.count; i++) {
-        struct thread_state *thread = scheduler->threads.items[i];
-        thread->state = thread->state == RUNNING ? UNKNOWN : thread->state;
-    }
-}
-
 /* A tracepoint's fields hold the kernel's thread ids. Samples and records hold those of the
  * recorder's PID namespace, which differ in a container and are 0 for what runs outside it. */
 static struct thread_state *switched_out(struct scheduler *scheduler, struct task previous,
                                          const struct task *sampled, int32_t cpu)
 {
-    bool differs = sampled->tid >= 0 && previous.tid > 0 && sampled->tid != previous.tid;
-    if (differs && !scheduler->in_container && scheduler->has_records && !scheduler->some_threads)
-        forget_inner_ids(scheduler);
-    scheduler->in_container |= differs;
+    bool differs = switch_has_both_ids(sampled->tid, &previous) && sampled->tid != previous.tid;
     if (!differs || sampled->tid != 0) {
         previous.pid = sampled->pid;
         previous.process = sampled->process;
@@ -247,13 +215,13 @@ void scheduler_record(struct scheduler *scheduler, const struct task *task, uint
                       const struct switch_record *record)
 {
     scheduler->has_records = true;
-    if (!record->machine_wide && !scheduler->some_threads)
-        follow_only_some_threads(scheduler);
+    scheduler->some_threads |= !record->machine_wide;
     scheduler->untimed += time == NO_TIME;
     if (time == NO_TIME)
         return;
     collector_note_end(scheduler->intervals.collector, time);
     if (record->machine_wide) {
+        /* In a container these have other ids than sched_switch, which tells the same switches. */
         if (!scheduler->in_container)
             switch_machine_wide(scheduler, task, time, record);
         return;

@@ -12,17 +12,26 @@ struct switch_record {
     enum wait wait;
     int32_t cpu;
     bool machine_wide;
-    struct task other; /* If it is machine-wide: the one that comes next, or came before. */
+    struct task other;       /* If it is machine-wide: the one that comes next, or came before. */
+    const char *thread_name; /* Interned; NULL unless the record itself names its thread. */
 };
+
+/* Whether a sample of sched_switch gives the id of the thread that leaves in both numberings: the
+ * recorder's as `sampled_tid`, and the kernel's in `previous`. */
+static inline bool switch_has_both_ids(int32_t sampled_tid, const struct task *previous)
+{
+    return sampled_tid >= 0 && previous->tid > 0;
+}
 
 struct scheduler {
     struct intervals intervals;
+    /* What kind of recording it is. Set these before the first switch. */
     bool some_threads;     /* Only chosen threads were recorded, not whole CPUs. */
     bool woken_by_samples; /* simpleperf's rule: a thread's next sample ends its wait. */
+    bool in_container;     /* Records and sched_switch number the threads differently. */
 
     struct registry threads, cpus;
     bool has_records;
-    bool in_container; /* Records and sched_switch number the threads differently. */
     uint64_t switches, contradictions, untimed;
 };
 

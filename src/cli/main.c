@@ -63,12 +63,14 @@ static bool run_job(const struct command *command, struct settings *settings,
 {
     struct job job = {.settings = settings};
     settings->input.collect.position = &job.progress.position;
+    settings->input.symbols.cache = symbol_cache_new();
     bool ok = command->needs & NEEDS_MERGED_INPUTS ? read_and_run(command, &job, err)
                                                    : command->run(&job, err);
     progress_stop(&job.progress);
     settings->input.collect.position = NULL;
     if (ok)
         job_print_notes(&job.notes);
+    symbol_cache_free(settings->input.symbols.cache);
     notes_free(&job.notes);
     registry_free(&job.texts);
     *status = job.status;

@@ -71,21 +71,12 @@ bool input_file_open(struct input_file *input, struct collector *collector, stru
 }
 
 bool input_file_read(const struct input_file *input, struct collector *collector,
-                     const struct symbol_options *symbols, struct images *images, struct error *err)
+                     const struct symbol_options *symbols, struct error *err)
 {
     struct profile *profile = collector->profile;
     const char *shown = input->directory ? input->directory : input->path;
-    struct symbol_context context = {
-        .options = symbols,
-        .images = images,
-        .profile = profile,
-        .collector = collector,
-        .written = input->written,
-        .directory =
-            strcmp(shown, "-") ? profile_text(profile, path_directory(span_of(shown))) : NULL,
-    };
-    struct symbolizer symbolizer;
-    symbolizer_init(&symbolizer, &context);
+    const char *directory =
+        strcmp(shown, "-") ? profile_text(profile, path_directory(span_of(shown))) : NULL;
     struct reading reading = {.file = &input->file,
                               .bytes = input->content,
                               .first_line = input->first_line,
@@ -93,10 +84,11 @@ bool input_file_read(const struct input_file *input, struct collector *collector
                               .format_named = input->named != NULL,
                               .profile = profile,
                               .collector = collector,
-                              .symbolizer = &symbolizer};
+                              .symbolizer =
+                                  symbolizer_new(collector, symbols, input->written, directory)};
     collector->input.format = input->format->name;
     bool ok = input->format->read(&reading, err);
-    symbolizer_finish(&symbolizer);
+    symbolizer_finish(reading.symbolizer);
     return ok && demands_are_met(collector, err) && collector_finish(collector, err);
 }
 

@@ -22,8 +22,7 @@ struct input_file {
 /* input_file_close() is needed whatever the outcome. */
 bool input_file_open(struct input_file *input, struct collector *collector, struct error *err);
 bool input_file_read(const struct input_file *input, struct collector *collector,
-                     const struct symbol_options *symbols, struct images *images,
-                     struct error *err);
+                     const struct symbol_options *symbols, struct error *err);
 void input_file_close(struct input_file *input);
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "aggregate/view/redact.h"
 #include "src/input/file.h"
-#include "src/symbolize/android/proguard.h"
 
 struct batch {
     struct profile *profile; /* NULL if there is a visitor. */
@@ -14,26 +13,15 @@ struct batch {
     struct registry paths;
     const struct input_options *options;
     const struct input_visitor *visitor; /* If each file is a profile of its own. */
-    struct images images;
     size_t files_read;
     bool unrecognized; /* The last failure was only that no format claimed the file. */
 };
-
-static bool apply_proguard(struct profile *profile, const char *path, struct error *err)
-{
-    if (!path)
-        return true;
-    struct mapped_file mapping;
-    bool ok = mapped_file_open(&mapping, path, err) && proguard_apply(profile, mapping.bytes, err);
-    mapped_file_close(&mapping);
-    return ok || fail_within(err, "%s", path);
-}
 
 /* The steps that need all of the profile. Nothing changes it after them. */
 static bool finish_profile(struct profile *profile, const struct input_options *options,
                            struct error *err)
 {
-    if (!apply_proguard(profile, options->symbols.proguard, err))
+    if (!symbolizer_restore_names(profile, &options->symbols, err))
         return false;
     if (options->redaction)
         profile_redact(profile, options->redaction);
@@ -47,12 +35,12 @@ static const char *shown_path(const struct input_file *input)
 
 /* Opens the file unless it is open already. */
 static bool collect(struct input_file *input, const struct input_options *options,
-                    struct profile *profile, struct images *images, struct error *err)
+                    struct profile *profile, struct error *err)
 {
     struct collector collector;
     collector_init(&collector, profile, &options->collect, shown_path(input));
     bool ok = (input->format || input_file_open(input, &collector, err)) &&
-              input_file_read(input, &collector, &options->symbols, images, err);
+              input_file_read(input, &collector, &options->symbols, err);
     collector_free(&collector);
     return ok;
 }
@@ -62,9 +50,7 @@ static bool visit(struct input_file *input, const struct input_options *options,
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.skip_lines = !options->collect.keep_lines};
-    bool ok = collect(input, options, &profile, &images, err);
-    images_free(&images);
+    bool ok = collect(input, options, &profile, err);
     ok = ok && finish_profile(&profile, options, err) &&
          visitor->visit(visitor->context, &profile, err);
     profile_free(&profile);
@@ -77,7 +63,7 @@ static bool read_file(struct batch *batch, const char *path, const char *directo
     struct input_file input = {
         .path = path, .directory = directory, .named = batch->options->format};
     bool ok = batch->visitor ? visit(&input, batch->options, batch->visitor, err)
-                             : collect(&input, batch->options, batch->profile, &batch->images, err);
+                             : collect(&input, batch->options, batch->profile, err);
     batch->unrecognized = input.unrecognized;
     batch->files_read += ok;
     struct stat status;
@@ -198,14 +184,10 @@ static bool read_path(struct batch *batch, const char *path, struct error *err)
 bool input_read_all(struct profile *profile, const char *const *paths, size_t count,
                     const struct input_options *options, struct error *err)
 {
-    struct batch batch = {.profile = profile,
-                          .notes = &profile->notes,
-                          .options = options,
-                          .images = {.skip_lines = !options->collect.keep_lines}};
+    struct batch batch = {.profile = profile, .notes = &profile->notes, .options = options};
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = read_path(&batch, paths[i], err);
-    images_free(&batch.images);
     registry_free(&batch.paths);
     return ok && finish_profile(profile, options, err);
 }

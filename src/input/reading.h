@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_INPUT_READING_H
 #define FLAMEFOLD_INPUT_READING_H
 
+#include "aggregate/base/mapped_file.h"
 #include "src/symbolize/symbolizer.h"
 
 /* A text format's probe is given no more than this. */
@@ -19,7 +20,16 @@ struct reading {
     struct profile *profile;
     struct collector *collector;
     struct symbolizer *symbolizer;
+    unsigned traits; /* Those of enum recording_trait that are known so far. */
 };
+
+/* Tells the symbolizer what kind of recording this is. */
+static inline void reading_add_traits(struct reading *reading, unsigned traits)
+{
+    reading->traits |= traits;
+    symbolizer_apply(reading->symbolizer,
+                     &(struct record){.type = RECORD_TRAITS, .traits = traits});
+}
 
 /* Keeps the resident size small: tells that nothing before `at` will be read again soon.
  * `*released` starts at 0 and remembers the last call that acted. */

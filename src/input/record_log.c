@@ -66,7 +66,7 @@ bool record_log_replay(struct record_log *log, struct reading *reading, struct e
     if (!spool_finish(&log->spool, &entries, err))
         return false;
     if (!log->has_mappings)
-        symbolizer_expect_no_mappings(reading->symbolizer);
+        reading_add_traits(reading, RECORDING_WITHOUT_MAPPINGS);
     struct replay replay = {.symbolizer = reading->symbolizer};
     bool ok = sequence_replay(
         &(struct sequence){&entries, entries.bytes, &replay, next_entry, apply_entry}, err);

@@ -1,5 +1,6 @@
-/* The few records that every address-holding format is turned into. Spans and arrays in a record
- * are borrowed for the length of the call that receives it. */
+/* The records that every address-holding format is turned into. This is a part of symbolizer.h, and
+ * readers include that. Spans and arrays in a record are borrowed for the length of the call that
+ * receives it. */
 #ifndef FLAMEFOLD_SYMBOLIZE_RECORDS_H
 #define FLAMEFOLD_SYMBOLIZE_RECORDS_H
 
@@ -41,8 +42,11 @@ struct sample_record {
     struct user_state user;
     uint32_t depth_limit;    /* A chain with this many addresses was cut; 0 if there is no limit. */
     const char *thread_name; /* Interned; set where the sample itself names its thread. */
-    const char *process_name; /* Only of a counted sample. */
     struct trace_fields trace;
+
+    /* Only of a counted sample. */
+    const char *process_name;
+    bool truncated, unselected;
 
     /* The recorder's own frame for each address, used where our look-up finds no name. */
     const location_id *given_frames;
@@ -68,8 +72,8 @@ struct mmap_record {
     struct file_identity identity;
     enum cpu_mode mode;
     bool executable;
-    bool
-        jit; /* One function made at run time: by Android's JIT, or in kernel mode by the kernel. */
+    /* One function made at run time: by Android's JIT, or in kernel mode by the kernel. */
+    bool jit;
 };
 
 struct comm_record {
@@ -94,10 +98,65 @@ struct lost_record {
     bool samples_only; /* Else records of any type. */
 };
 
+/* What kind of recording this is. Each must be told before the first sample or switch. */
+enum recording_trait {
+    RECORDING_BY_SIMPLEPERF = 1 << 0,
+    RECORDING_WITHOUT_MAPPINGS = 1 << 1,   /* So addresses are shown as they are. */
+    RECORDING_ON_MONOTONIC_CLOCK = 1 << 2, /* As a jitdump is. */
+    RECORDING_OF_SOME_THREADS = 1 << 3,    /* And not of whole CPUs. */
+    RECORDING_WOKEN_BY_SAMPLES =
+        1 << 4,                      /* simpleperf's rule: a thread's next sample ends its wait. */
+    RECORDING_IN_CONTAINER = 1 << 5, /* Its records and sched_switch number threads differently. */
+    RECORDING_WITH_NAMED_SWITCHES = 1 << 6, /* It has no RECORD_COMM; a switch names its thread. */
+};
+
+/* It counts for the binaries in which no sample has landed yet. */
+struct build_id_record {
+    struct span path;
+    enum cpu_mode mode;
+    struct build_id id;
+};
+
+/* simpleperf's numbers for the kinds of file whose symbols it stores. */
+enum embedded_type {
+    EMBEDDED_KERNEL,
+    EMBEDDED_KERNEL_MODULE,
+    EMBEDDED_ELF,
+    EMBEDDED_DEX,
+    EMBEDDED_SYMBOL_MAP,
+    EMBEDDED_UNKNOWN,
+};
+
+#define NO_OFFSET UINT64_MAX
+
+struct embedded_symbol {
+    uint64_t address, size;
+    struct span name;
+};
+
+/* The symbols that a recording holds for one path. They replace any earlier ones for it. */
+struct symbols_record {
+    struct span path;
+    enum embedded_type type;
+    uint64_t first_address, first_offset; /* Of the first code segment; may be NO_OFFSET. */
+    ARRAY(struct embedded_symbol) symbols;
+};
+
 enum record_type {
+    /* These describe the whole recording, and their times mean nothing. */
+    RECORD_TRAITS,
+    RECORD_BUILD_ID,
+    RECORD_SYMBOLS,
+    RECORD_KALLSYMS,
+    /* Announces a RECORD_MMAP. perf reads build ids only as it ends, so of the files that had one
+     * path in turn, the id is the last one's. */
+    RECORD_FUTURE_MMAP,
+
+    /* These come in time order. */
     RECORD_SAMPLE,
-    RECORD_COUNTED_SAMPLE, /* Its frames are all given, and only the scheduler has yet to hear of
-                              it. */
+    /* A sample whose frames are all given, and that the reader has added to the profile itself. It
+     * is still of use if it is a scheduler or page event. */
+    RECORD_COUNTED_SAMPLE,
     RECORD_SWITCH,
     RECORD_EXIT,
     RECORD_DEFERRED,
@@ -113,6 +172,10 @@ struct record {
     int32_t pid, tid; /* Or NO_ID. */
     uint64_t time;    /* Or NO_TIME. */
     union {
+        unsigned traits; /* They add to those told before. */
+        struct build_id_record build_id;
+        struct symbols_record embedded;
+        struct span kallsyms; /* The text of the recorded kernel's /proc/kallsyms. */
         struct sample_record sample;
         struct switch_record switched;
         struct deferred_record deferred;

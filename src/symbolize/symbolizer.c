@@ -1,33 +1,83 @@
 #include "src/symbolize/symbolizer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-void symbolizer_init(struct symbolizer *symbolizer, const struct symbol_context *context)
+#include "aggregate/collect/tracer.h"
+#include "src/symbolize/addresses/deferred.h"
+#include "src/symbolize/addresses/stack.h"
+#include "src/symbolize/android/java_frames.h"
+#include "src/symbolize/android/proguard.h"
+#include "src/symbolize/binaries/preload.h"
+
+struct symbol_cache {
+    struct images images;
+    struct kallsyms_files kallsyms_files;
+};
+
+struct symbolizer {
+    struct collector *collector;
+    struct resolver resolver;
+    struct processes processes;
+    struct stack stack;
+    struct java_frames java;
+    struct deferred_samples deferred;
+    struct tracer tracer;
+    unsigned traits;
+    uint64_t samples, samples_without_chain;
+    uint64_t lost_records, lost_samples, lost_sample_totals;
+};
+
+struct symbol_cache *symbol_cache_new(void)
 {
-    *symbolizer = (struct symbolizer){
-        .collector = context->collector,
-        .java.resolver = &symbolizer->resolver,
-        .deferred.collector = context->collector,
-        .tracer = tracer_for(context->collector),
+    return alloc_zeroed(1, sizeof(struct symbol_cache));
+}
+
+void symbol_cache_free(struct symbol_cache *cache)
+{
+    images_free(&cache->images);
+    kallsyms_files_free(&cache->kallsyms_files);
+    free(cache);
+}
+
+struct symbolizer *symbolizer_new(struct collector *collector, const struct symbol_options *options,
+                                  struct timespec written, const char *directory)
+{
+    struct symbolizer *symbolizer = alloc_zeroed(1, sizeof *symbolizer);
+    struct symbol_context context = {
+        .options = options,
+        .images = &options->cache->images,
+        .kallsyms_files = &options->cache->kallsyms_files,
+        .profile = collector->profile,
+        .collector = collector,
+        .written = written,
+        .directory = directory,
     };
-    resolver_init(&symbolizer->resolver, context);
-    processes_init(&symbolizer->processes, context->collector);
+    context.images->skip_lines = !collector->options->keep_lines;
+    symbolizer->collector = symbolizer->deferred.collector = collector;
+    symbolizer->java.resolver = &symbolizer->resolver;
+    symbolizer->tracer = tracer_for(collector);
+    resolver_init(&symbolizer->resolver, &context);
+    processes_init(&symbolizer->processes, collector);
     stack_init(&symbolizer->stack, &symbolizer->processes, &symbolizer->resolver);
+    return symbolizer;
 }
 
-void symbolizer_expect_simpleperf(struct symbolizer *symbolizer)
+void symbolizer_preload(struct symbolizer *symbolizer)
 {
-    symbolizer->stack.simpleperf = true;
+    preload_symbols(&symbolizer->resolver);
 }
 
-void symbolizer_expect_no_mappings(struct symbolizer *symbolizer)
+static void add_traits(struct symbolizer *symbolizer, unsigned more)
 {
-    symbolizer->resolver.input_has_mappings = false;
-}
-
-void symbolizer_expect_monotonic_clock(struct symbolizer *symbolizer)
-{
-    symbolizer->resolver.context.monotonic_clock = true;
+    unsigned traits = symbolizer->traits |= more;
+    struct scheduler *scheduler = &symbolizer->tracer.scheduler;
+    symbolizer->stack.simpleperf = traits & RECORDING_BY_SIMPLEPERF;
+    symbolizer->resolver.input_has_mappings = !(traits & RECORDING_WITHOUT_MAPPINGS);
+    symbolizer->resolver.context.monotonic_clock = traits & RECORDING_ON_MONOTONIC_CLOCK;
+    scheduler->some_threads |= (traits & RECORDING_OF_SOME_THREADS) != 0;
+    scheduler->woken_by_samples = traits & RECORDING_WOKEN_BY_SAMPLES;
+    scheduler->in_container = traits & RECORDING_IN_CONTAINER;
 }
 
 static void use_given_frames(struct symbolizer *symbolizer, const struct sample_record *sample)
@@ -93,14 +143,18 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
 static void trace_counted_sample(struct symbolizer *symbolizer, const struct record *record)
 {
     const struct sample_record *sample = &record->sample;
-    struct sample_origin origin = {.thread = sample->thread_name,
+    struct sample_origin origin = {.event = sample->event,
+                                   .thread = sample->thread_name,
                                    .process = sample->process_name,
                                    .pid = record->pid,
                                    .tid = record->tid,
                                    .cpu = sample->cpu,
-                                   .time = record->time};
-    scheduler_sample(&symbolizer->tracer.scheduler, &origin, &sample->trace,
-                     (struct frame_span){sample->given_frames, sample->given_count});
+                                   .time = record->time,
+                                   .tally = {1, sample->weight},
+                                   .truncated = sample->truncated};
+    tracer_sample(&symbolizer->tracer, &origin, &sample->trace,
+                  (struct frame_span){sample->given_frames, sample->given_count},
+                  !sample->unselected);
 }
 
 static struct task task_of(struct symbolizer *symbolizer, int32_t pid, int32_t tid)
@@ -111,10 +165,13 @@ static struct task task_of(struct symbolizer *symbolizer, int32_t pid, int32_t t
 
 static void add_switch(struct symbolizer *symbolizer, const struct record *record)
 {
-    struct task task = task_of(symbolizer, record->pid, record->tid);
     struct switch_record change = record->switched;
-    if (change.machine_wide)
-        change.other = task_of(symbolizer, change.other.pid, change.other.tid);
+    struct task task = {.pid = record->pid, .tid = record->tid, .name = change.thread_name};
+    if (!(symbolizer->traits & RECORDING_WITH_NAMED_SWITCHES)) {
+        task = task_of(symbolizer, record->pid, record->tid);
+        if (change.machine_wide)
+            change.other = task_of(symbolizer, change.other.pid, change.other.tid);
+    }
     scheduler_record(&symbolizer->tracer.scheduler, &task, record->time, &change);
 }
 
@@ -170,9 +227,25 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
     /* The records that a recorder makes up as it starts have time 0. simpleperf also dates compiled
      * code from when it was compiled, which can be days earlier, so there the first sample is the
      * start. */
-    if (record->time && !symbolizer->stack.simpleperf)
+    if (record->type >= RECORD_SAMPLE && record->time && !symbolizer->stack.simpleperf)
         collector_note_time(symbolizer->collector, record->time);
+    struct resolver *resolver = &symbolizer->resolver;
     switch (record->type) {
+    case RECORD_TRAITS:
+        add_traits(symbolizer, record->traits);
+        break;
+    case RECORD_BUILD_ID:
+        binaries_set_build_id(&resolver->binaries, &record->build_id);
+        break;
+    case RECORD_SYMBOLS:
+        binaries_embed(&resolver->binaries, &record->embedded);
+        break;
+    case RECORD_KALLSYMS:
+        kernel_embed(&resolver->kernel, &resolver->context, record->kallsyms);
+        break;
+    case RECORD_FUTURE_MMAP:
+        binaries_foresee(&resolver->binaries, record);
+        break;
     case RECORD_SAMPLE:
         add_sample(symbolizer, record);
         break;
@@ -231,4 +304,19 @@ void symbolizer_finish(struct symbolizer *symbolizer)
     stack_finish(&symbolizer->stack);
     processes_free(&symbolizer->processes);
     resolver_free(&symbolizer->resolver);
+    kallsyms_files_stop_reading(symbolizer->resolver.context.kallsyms_files);
+    images_trim(symbolizer->resolver.context.images);
+    free(symbolizer);
+}
+
+bool symbolizer_restore_names(struct profile *profile, const struct symbol_options *options,
+                              struct error *err)
+{
+    if (!options->proguard)
+        return true;
+    struct mapped_file mapping;
+    bool ok = mapped_file_open(&mapping, options->proguard, err) &&
+              proguard_apply(profile, mapping.bytes, err);
+    mapped_file_close(&mapping);
+    return ok || fail_within(err, "%s", options->proguard);
 }

@@ -147,6 +147,55 @@ Test(scheduling, text_from_a_container_has_two_sets_of_ids)
         "warning");
 }
 
+/* Only the record after it shows that the first switch is of a single process, which goes by 2. */
+Test(scheduling, the_first_switch_of_a_process_in_a_container_keeps_its_state)
+{
+    write_file("in", text("%s%s", switch_line("a 2 [000] 1.000000", "a", 700, "other", 9),
+                          "a 2 [000] 1.000001: PERF_RECORD_SWITCH OUT\n"
+                          "a 2 [000] 1.000100: PERF_RECORD_SWITCH IN\n"));
+    expect_output("flamefold fold in --event off-cpu --group tid", "tid 2;[sleeping] 100000\n");
+}
+
+/* The records on CPU 1 go by the container's ids, so they cannot say since when `a` ran there. */
+Test(scheduling, a_thread_in_a_container_does_not_run_on_two_cpus_at_once)
+{
+    write_file("in",
+               text("%s%s%s",
+                    "swapper 0 [001] 1.000000: PERF_RECORD_SWITCH_CPU_WIDE OUT next pid/tid: 0/0\n",
+                    switch_line("a 2 [000] 1.000050", "a", 700, "swapper", 0),
+                    switch_line("a 2 [001] 1.000060", "a", 700, "swapper", 0)));
+    expect_output("flamefold fold in --event on-cpu", "a 50000\n");
+}
+
+static void put_switch_format(struct buffer *out)
+{
+    static const char start[] =
+        "\x17\x08\x44tracing0.6\0\0\10\0\x10\0\0header_page\0\0\0\0\0\0\0\0\0"
+        "header_event\0\0\0\0\0\0\0\0\0\0\0\0\0\1\0\0\0sched\0\1\0\0\0";
+    const char *format = "name: sched_switch\nID: 77\nformat:\n"
+                         "\tfield:pid_t prev_pid;\toffset:0;\tsize:4;\tsigned:1;\n"
+                         "\tfield:pid_t next_pid;\toffset:4;\tsize:4;\tsigned:1;\n"
+                         "\tfield:int prev_state;\toffset:8;\tsize:4;\tsigned:1;\n";
+    buffer_add(out, start, sizeof start - 1);
+    put(&(struct recorder){0}, out, strlen(format), 8);
+    buffer_add_text(out, format);
+}
+
+/* The record says that the container's thread 3 comes, which to the kernel is another thread. */
+Test(scheduling, perf_data_from_a_container_has_two_sets_of_ids)
+{
+    for (int pipe = 0; pipe < 2; pipe++) {
+        struct recorder r = {.pipe = pipe, .events = {{"sched:sched_switch", 2, 77, SAMPLE_RAW}}};
+        add_record(&r, PERF_SWITCH_CPU_WIDE, MISC_SWITCH_OUT, 20, WORDS(3UL << 32 | 3));
+        add_sample(&r, .time = 30, .pid = 2, .rest = WORDS(700UL << 32 | 12, 1UL << 32 | 800));
+        add_sample(&r, .time = 70, .pid = 3, .rest = WORDS(800UL << 32 | 12, 1UL << 32 | 700));
+        put_switch_format(add_feature(&r, FEATURE_TRACING_DATA));
+        save_recording(&r, "in");
+        assert_lacks(expect_output("flamefold fold in --group tid", "tid 2 10\ntid 3 40\n"),
+                     "contradict");
+    }
+}
+
 Test(scheduling, xml_from_a_container_has_two_sets_of_ids)
 {
     const int switches[][4] = {{10, 2, 700, 9}, {50, 0, 9, 700}, {55, 2, 700, 9}};

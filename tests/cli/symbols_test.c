@@ -1,7 +1,10 @@
 /* Where names come from, and where they must not. The samples are made up, so no perf is needed. */
 #include <stdlib.h>
+#include <sys/inotify.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
+#include "src/symbolize/elf/image.h"
 #include "tests/support/recorder.h"
 
 SHELL_SUITE(symbols);
@@ -49,6 +52,59 @@ Test(symbols, any_layout_and_any_version_of_dwarf)
         expect_names("", NAMED);
     }
     expect_names("--no-inline", "exported 1\nhidden 2\n");
+}
+
+static size_t count_opens(const char *file, const char *command)
+{
+    /* Closes are watched too, since equal events in a row would be merged. */
+    int watcher = inotify_init1(IN_NONBLOCK);
+    if (watcher < 0 || inotify_add_watch(watcher, file, IN_OPEN | IN_CLOSE) < 0)
+        need_success("false", "inotify is not available");
+    must_run(command);
+    size_t opens = 0;
+    for (struct inotify_event event; read(watcher, &event, sizeof event) > 0;)
+        opens += (event.mask & IN_OPEN) != 0;
+    close(watcher);
+    return opens;
+}
+
+Test(symbols, a_comparison_opens_each_file_once)
+{
+    must_run("gcc -g -O1 -Wl,--build-id " TINY " -o tiny && echo 'ffffffff81000000 T f' >kallsyms");
+    struct recorder r = sample_tiny(here());
+    add_build_id(&r, here(), build_id_of("tiny"));
+    add_mmap(&r, 0, -1, 0xffffffff81000000, 0x1000, 0, "[kernel.kallsyms]", 0);
+    add_sample(&r, 3, .kernel = true, .ip = 0xffffffff81000010);
+    save_recording(&r, "in");
+    const char *diff = "flamefold diff --base in in in --head in in in --kallsyms kallsyms --json "
+                       "| jq -e '[.functions[].function] | index(\"inlined\") and index(\"f\")'";
+    cr_expect_eq(count_opens("tiny", diff), 1);
+    cr_expect_eq(count_opens("kallsyms", diff), 1);
+}
+
+/* The command that record runs may build or replace a program between two runs. */
+Test(symbols, a_file_that_has_changed_is_opened_again)
+{
+    struct images images = {0};
+    cr_assert(images_open(&images, "tiny")->absent);
+    must_run("gcc -Wl,--build-id=0x11223344 " TINY
+             " -o tiny && gcc -g -Wl,--build-id=0x55667788 " TINY " -o other");
+    struct image *first = images_open(&images, "tiny");
+    cr_expect_eq(first->file.build_id.bytes[0], 0x11);
+    cr_expect_eq(images_open(&images, "tiny"), first);
+    must_run("cat other >tiny");
+    cr_expect_eq(images_open(&images, "tiny")->file.build_id.bytes[0], 0x55);
+    images_free(&images);
+}
+
+Test(symbols, a_debug_file_that_lies_beside_one_run_names_only_that_run)
+{
+    build_and_record("gcc -g", here());
+    must_run("mkdir -p with/binary_cache$HOME && cp in with && cp tiny with/binary_cache$HOME && "
+             "strip tiny");
+    expect_output("flamefold diff --base in --head with/in in --json | jq -c '[.functions[] | "
+                  "select(.function == \"inlined\").self | .before, .after]'",
+                  "[0,1]\n");
 }
 
 Test(symbols, lld_packs_segments_into_shared_pages)

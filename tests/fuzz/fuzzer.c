@@ -16,6 +16,7 @@
 #include "src/input/input.h"
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/android/proguard.h"
+#include "src/symbolize/jit/jit_code.h"
 #include "src/symbolize/unwind/rule.h"
 
 static const char *file_of(struct span bytes)
@@ -34,10 +35,14 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
     struct input_options options = {
         .format = format,
         .collect = {.keep_lines = true, .keep_offsets = true, .keep_inventory = true},
-        .symbols = {.symfs = "fixtures/root", .kallsyms = "tests/fuzz/kallsyms"}};
+        .symbols = {.cache = symbol_cache_new(),
+                    .symfs = "fixtures/root",
+                    .kallsyms = "tests/fuzz/kallsyms"}};
     struct error err;
     profile_init(profile);
-    return input_read_all(profile, &path, 1, &options, &err);
+    bool ok = input_read_all(profile, &path, 1, &options, &err);
+    symbol_cache_free(options.symbols.cache);
+    return ok;
 }
 
 static const struct view_options VIEW = {.groups = {{GROUP_POOL}, 1}, .mark_truncated = true};

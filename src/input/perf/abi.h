@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_INPUT_PERF_ABI_H
 #define FLAMEFOLD_INPUT_PERF_ABI_H
 
-#include "src/symbolize/records.h"
+#include "src/symbolize/symbolizer.h"
 
 enum perf_record_type {
     PERF_MMAP = 1,

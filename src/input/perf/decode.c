@@ -129,21 +129,24 @@ static struct user_state take_user_state(struct cursor *body, const struct perf_
     return user;
 }
 
-static bool decode_sample(struct perf_events *events, struct perf_attr *attr,
-                          const struct perf_record *raw, struct error *err)
+/* Its chain, counters, branches and raw data go into `events`. */
+static bool decode_sample(struct perf_events *events, const struct perf_attr *attr,
+                          const struct perf_record *raw, struct record *record, struct error *err)
 {
     struct cursor body = raw->body;
     uint64_t present = attr->sample_type;
-    struct record record = {.type = RECORD_SAMPLE, .pid = NO_ID, .tid = NO_ID};
-    struct sample_record *sample = &record.sample;
-    *sample = (struct sample_record){
-        .mode = perf_cpu_mode(raw->misc), .has_ip = present & SAMPLE_IP, .cpu = NO_ID};
+    struct sample_record *sample = &record->sample;
+    *record = (struct record){
+        .type = RECORD_SAMPLE,
+        .pid = NO_ID,
+        .tid = NO_ID,
+        .sample = {.mode = perf_cpu_mode(raw->misc), .has_ip = present & SAMPLE_IP, .cpu = NO_ID}};
 
     uint64_t id = take_if(&body, present, SAMPLE_IDENTIFIER, 0);
     sample->ip = take_if(&body, present, SAMPLE_IP, 0);
     if (present & SAMPLE_TID)
-        take_task(&body, &record);
-    record.time = take_if(&body, present, SAMPLE_TIME, NO_TIME);
+        take_task(&body, record);
+    record->time = take_if(&body, present, SAMPLE_TIME, NO_TIME);
     cursor_skip(&body, size_of(present, SAMPLE_ADDR));
     id = take_if(&body, present, SAMPLE_ID, id);
     cursor_skip(&body, size_of(present, SAMPLE_STREAM_ID));
@@ -168,8 +171,32 @@ static bool decode_sample(struct perf_events *events, struct perf_attr *attr,
         sample->user = take_user_state(&body, attr);
     if (body.overrun)
         return fail(err, "the sample's raw data, branches, registers or stack run past its end");
+    return true;
+}
+
+static bool submit_sample(struct perf_events *events, struct perf_attr *attr,
+                          const struct perf_record *raw, struct error *err)
+{
+    struct record record;
+    if (!decode_sample(events, attr, raw, &record, err))
+        return false;
     perf_events_submit(events, attr, &record);
     return true;
+}
+
+void perf_survey_record(struct perf_events *events, const struct perf_record *raw,
+                        struct switch_survey *survey)
+{
+    if (raw->type == PERF_SWITCH || raw->type == PERF_SWITCH_CPU_WIDE)
+        switch_survey_add_record(survey, raw->type == PERF_SWITCH_CPU_WIDE);
+    const struct perf_attr *attr =
+        raw->type == PERF_SAMPLE && !survey->saw_sample ? attr_of(events, raw) : NULL;
+    struct record record;
+    struct error ignored; /* The reading itself will report the damage. */
+    if (attr)
+        perf_events_survey(events, attr,
+                           decode_sample(events, attr, raw, &record, &ignored) ? record.tid : NO_ID,
+                           survey);
 }
 
 static void decode_mmap(struct cursor *body, const struct perf_record *raw, struct record *record)
@@ -296,7 +323,7 @@ bool perf_decode(struct perf_events *events, const struct perf_record *raw, stru
     struct perf_attr *attr = attr_of(events, raw);
     if (raw->type == PERF_SAMPLE) {
         events->unmatched += !attr;
-        return !attr || decode_sample(events, attr, raw, err);
+        return !attr || submit_sample(events, attr, raw, err);
     }
     struct record record = {.pid = NO_ID, .tid = NO_ID, .time = time_of(attr, raw)};
     struct cursor body = raw->body;
@@ -308,6 +335,6 @@ bool perf_decode(struct perf_events *events, const struct perf_record *raw, stru
     if (body.overrun)
         return fail(err, "it is too short for a record of type %u", (unsigned)raw->type);
     if (useful)
-        symbolizer_apply(events->symbolizer, &record);
+        symbolizer_apply(events->reading->symbolizer, &record);
     return true;
 }

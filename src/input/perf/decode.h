@@ -14,6 +14,10 @@ uint64_t perf_record_time(struct perf_events *events, const struct perf_record *
 /* Decodes an MMAP or MMAP2 record without applying it. */
 struct record perf_decode_mmap(struct perf_events *events, const struct perf_record *raw);
 
+/* Shows a record to the survey without applying it. */
+void perf_survey_record(struct perf_events *events, const struct perf_record *raw,
+                        struct switch_survey *survey);
+
 /* Decodes a record and applies it to the symbolizer. */
 bool perf_decode(struct perf_events *events, const struct perf_record *raw, struct error *err);
 

@@ -33,6 +33,14 @@ void perf_events_add_id(struct perf_events *events, size_t index, uint64_t id)
         flat_table_put(&events->by_id, id, (uint32_t)index + 1);
 }
 
+void perf_events_add_build_id(struct perf_events *events, struct span path, enum cpu_mode mode,
+                              struct build_id id)
+{
+    events->has_build_ids = true;
+    symbolizer_apply(events->reading->symbolizer,
+                     &(struct record){.type = RECORD_BUILD_ID, .build_id = {path, mode, id}});
+}
+
 struct perf_attr *perf_events_find(struct perf_events *events, uint64_t id)
 {
     if (events->attrs.count == 1)
@@ -77,17 +85,15 @@ static const char *tracepoint_name(const struct perf_events *events, const struc
 
 static const char *full_name(struct perf_events *events, const struct perf_attr *attr)
 {
-    struct profile *profile = events->symbolizer->collector->profile;
+    struct profile *profile = events->reading->profile;
     const char *name = attr->name ? attr->name : tracepoint_name(events, attr);
     name = name ? name : standard_name(profile, attr, events->simpleperf);
     /* perf's names hold their modifiers; simpleperf's and ours do not. */
     bool add_modifier =
         attr->exclude_user != attr->exclude_kernel &&
         (!attr->name || (events->simpleperf && span_is(event_base_name(span_of(name)), name)));
-    return profile_format(profile, "%s%s", name,
-                          !add_modifier          ? ""
-                          : attr->exclude_kernel ? ":u"
-                                                 : ":k");
+    const char *modifier = attr->exclude_kernel ? ":u" : ":k";
+    return profile_format(profile, "%s%s", name, add_modifier ? modifier : "");
 }
 
 static void publish(struct perf_events *events, struct perf_attr *attr)
@@ -96,7 +102,7 @@ static void publish(struct perf_events *events, struct perf_attr *attr)
         const char *name;
         size_t times;
     };
-    struct profile *profile = events->symbolizer->collector->profile;
+    struct profile *profile = events->reading->profile;
     const char *name = full_name(events, attr);
     enum unit unit = event_unit(span_of(name));
     if (attr->type == TYPE_SOFTWARE && attr->config <= 1)
@@ -166,7 +172,7 @@ static void submit_counters(struct perf_events *events, struct perf_attr *leader
         events->unmatched += !attr;
         if (attr && sample->sample.weight) {
             sample->sample.event = perf_events_event(events, attr);
-            symbolizer_apply(events->symbolizer, sample);
+            symbolizer_apply(events->reading->symbolizer, sample);
         }
     }
 }
@@ -177,6 +183,11 @@ uint32_t perf_events_depth_limit(const struct perf_events *events, const struct 
     if (events->simpleperf)
         return 0;
     return attr->max_stack ? attr->max_stack : DEFAULT_MAX_STACK;
+}
+
+static void forget_sample(struct perf_events *events)
+{
+    events->chain.count = events->counters.count = events->branches.count = events->raw.size = 0;
 }
 
 void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample)
@@ -192,15 +203,41 @@ void perf_events_submit(struct perf_events *events, struct perf_attr *attr, stru
         sample->sample.trace.kind = attr->trace_kind;
         if (attr->trace_kind && attr->type == TYPE_TRACEPOINT)
             tracepoints_decode(&events->tracepoints, attr->config, events->raw,
-                               events->symbolizer->collector->profile, &sample->sample.trace);
-        symbolizer_apply(events->symbolizer, sample);
+                               events->reading->profile, &sample->sample.trace);
+        symbolizer_apply(events->reading->symbolizer, sample);
     }
-    events->chain.count = events->counters.count = events->branches.count = events->raw.size = 0;
+    forget_sample(events);
+}
+
+static bool is_switch(const struct perf_events *events, const struct perf_attr *attr)
+{
+    const char *name = tracepoint_name(events, attr);
+    return name && trace_kind_of(span_of(name)) == TRACE_SWITCH;
+}
+
+bool perf_events_have_switches(const struct perf_events *events)
+{
+    for (size_t i = 0; i < events->attrs.count; i++)
+        if (is_switch(events, &events->attrs.items[i]))
+            return true;
+    return false;
+}
+
+void perf_events_survey(struct perf_events *events, const struct perf_attr *attr, int32_t tid,
+                        struct switch_survey *survey)
+{
+    struct trace_fields fields = {.kind = TRACE_SWITCH};
+    if (!survey->saw_sample && is_switch(events, attr)) {
+        tracepoints_decode(&events->tracepoints, attr->config, events->raw,
+                           events->reading->profile, &fields);
+        switch_survey_add_sample(survey, tid, &fields);
+    }
+    forget_sample(events);
 }
 
 void perf_events_finish(struct perf_events *events)
 {
-    struct collector *collector = events->symbolizer->collector;
+    struct collector *collector = events->reading->collector;
     publish_all(events);
     for (size_t i = 0; i < events->attrs.count; i++) {
         const struct perf_attr *attr = &events->attrs.items[i];

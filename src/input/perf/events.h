@@ -5,7 +5,8 @@
 
 #include "src/input/perf/abi.h"
 #include "src/input/perf/tracepoints.h"
-#include "src/symbolize/symbolizer.h"
+#include "src/input/reading.h"
+#include "src/input/switch_survey.h"
 
 struct perf_attr {
     uint32_t type;
@@ -22,10 +23,10 @@ struct counter {
     uint64_t id, value;
 };
 
-/* All zeros but `symbolizer` is a start. */
+/* All zeros but `reading` is a start. */
 struct perf_events {
-    struct symbolizer *symbolizer;
-    bool simpleperf;
+    struct reading *reading;
+    bool simpleperf, has_build_ids;
     ARRAY(struct perf_attr) attrs;
     struct flat_table by_id; /* To an attr's index, plus 1. */
     size_t published;
@@ -42,6 +43,9 @@ struct perf_events {
 
 /* Gives an id to the attr at `index`. */
 void perf_events_add_id(struct perf_events *events, size_t index, uint64_t id);
+
+void perf_events_add_build_id(struct perf_events *events, struct span path, enum cpu_mode mode,
+                              struct build_id id);
 
 /* The attr that a sample with this id belongs to, or NULL. Id 0 means the first. */
 struct perf_attr *perf_events_find(struct perf_events *events, uint64_t id);
@@ -62,6 +66,13 @@ uint32_t perf_events_depth_limit(const struct perf_events *events, const struct 
 /* Completes a sample from `chain`, `branches`, `counters` and `raw`, applies it, and empties those.
  * With counters it becomes one sample for each event whose total rose. */
 void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample);
+
+/* Whether some event is sched_switch, with fields that can be decoded. */
+bool perf_events_have_switches(const struct perf_events *events);
+
+/* Like perf_events_submit(), but only shows the sample to the survey. */
+void perf_events_survey(struct perf_events *events, const struct perf_attr *attr, int32_t tid,
+                        struct switch_survey *survey);
 
 /* Lists the events that had no samples, reports the samples that had no event, and frees all. */
 void perf_events_finish(struct perf_events *events);

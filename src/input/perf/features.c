@@ -15,12 +15,12 @@ static struct span take_string(struct cursor *section)
 
 static void read_fact(struct perf_events *events, struct cursor *section, enum fact fact)
 {
-    collector_set_fact(events->symbolizer->collector, fact, take_string(section));
+    collector_set_fact(events->reading->collector, fact, take_string(section));
 }
 
 static void read_version(struct perf_events *events, struct cursor *section)
 {
-    collector_set_recorder(events->symbolizer->collector, "perf", take_string(section));
+    collector_set_recorder(events->reading->collector, "perf", take_string(section));
 }
 
 static void read_command(struct perf_events *events, struct cursor *section)
@@ -30,14 +30,14 @@ static void read_command(struct perf_events *events, struct cursor *section)
         buffer_add_span(&command, take_string(section));
         buffer_add_char(&command, ' ');
     }
-    collector_set_fact(events->symbolizer->collector, FACT_COMMAND, buffer_span(&command));
+    collector_set_fact(events->reading->collector, FACT_COMMAND, buffer_span(&command));
     buffer_free(&command);
 }
 
 static void name_attr(struct perf_events *events, struct perf_attr *attr, struct span name)
 {
     if (attr && name.size)
-        attr->name = profile_text(events->symbolizer->collector->profile, name);
+        attr->name = profile_text(events->reading->profile, name);
 }
 
 static void read_event_names(struct perf_events *events, struct cursor *section)
@@ -78,8 +78,7 @@ static void read_build_id(struct perf_events *events, struct cursor *body, uint1
         bytes.size = size;
     struct build_id id = build_id_from_bytes(bytes);
     if (!body->overrun && perf_cpu_mode(misc) != MODE_FOREIGN)
-        binaries_set_build_id(&events->symbolizer->resolver.binaries, cursor_text(body),
-                              perf_cpu_mode(misc), &id);
+        perf_events_add_build_id(events, cursor_text(body), perf_cpu_mode(misc), id);
 }
 
 static void read_build_ids(struct perf_events *events, struct cursor *section)
@@ -96,7 +95,7 @@ static void read_build_ids(struct perf_events *events, struct cursor *section)
 
 static void read_tracing_data(struct perf_events *events, struct cursor *section)
 {
-    tracepoints_read(&events->tracepoints, section, events->symbolizer->collector->profile);
+    tracepoints_read(&events->tracepoints, section, events->reading->profile);
 }
 
 static const struct feature_reader {
@@ -138,10 +137,10 @@ static const char *read_feature(struct perf_events *events, uint64_t feature, st
 
 static void warn_damaged(struct perf_events *events, const char *name)
 {
-    events->symbolizer->collector->input.damaged |= name != NULL;
+    events->reading->collector->input.damaged |= name != NULL;
     if (name)
         collector_warn(
-            events->symbolizer->collector, NO_QUOTE,
+            events->reading->collector, NO_QUOTE,
             "the %s section is damaged or outside the file; every sample is still counted", name);
 }
 
@@ -153,7 +152,7 @@ void perf_features_read(struct perf_events *events, const struct perf_header *he
         return;
     bool cut = perf_header_features_cut(header);
     if (cut)
-        collector_cut_short(events->symbolizer->collector,
+        collector_cut_short(events->reading->collector,
                             "it ends at byte %zu, in the metadata after its samples",
                             header->file.rest.size);
     for (unsigned feature = 0; feature < FEATURE_COUNT; feature++) {
@@ -191,7 +190,6 @@ static void read_more_ids(struct perf_events *events, struct cursor body)
 
 void perf_features_apply_record(struct perf_events *events, const struct perf_record *record)
 {
-    struct resolver *resolver = &events->symbolizer->resolver;
     struct cursor body = record->body;
     if (record->type == PERF_HEADER_ATTR) {
         read_piped_attr(events, body);
@@ -214,6 +212,8 @@ void perf_features_apply_record(struct perf_events *events, const struct perf_re
     } else if (record->type == SIMPLEPERF_EVENT_ID) {
         read_more_ids(events, body);
     } else if (record->type == SIMPLEPERF_KERNEL_SYMBOL) {
-        kernel_embed(&resolver->kernel, &resolver->context, cursor_bytes(&body, cursor_u32(&body)));
+        struct record symbols = {.type = RECORD_KALLSYMS,
+                                 .kallsyms = cursor_bytes(&body, cursor_u32(&body))};
+        symbolizer_apply(events->reading->symbolizer, &symbols);
     }
 }

@@ -149,7 +149,8 @@ void perf_add_attr(struct perf_events *events, struct cursor attr, struct cursor
         .exclude_kernel = has_flag(attr, FLAG_EXCLUDE_KERNEL),
     };
     /* Only a command that perf starts, and records alone, has events that wait for its exec. */
-    events->symbolizer->tracer.scheduler.some_threads |= has_flag(attr, FLAG_ENABLE_ON_EXEC);
+    if (has_flag(attr, FLAG_ENABLE_ON_EXEC))
+        reading_add_traits(events->reading, RECORDING_OF_SOME_THREADS);
     bool has_clock = has_flag(attr, FLAG_USE_CLOCKID);
     /* Fields that an older attr lacks read as 0, which is what they mean. */
     parsed.type = cursor_u32(&attr);
@@ -163,7 +164,7 @@ void perf_add_attr(struct perf_events *events, struct cursor attr, struct cursor
     parsed.user_registers = cursor_u64(&attr);
     cursor_skip(&attr, 4);
     if (cursor_u32(&attr) == LINUX_CLOCK_MONOTONIC && has_clock)
-        symbolizer_expect_monotonic_clock(events->symbolizer);
+        reading_add_traits(events->reading, RECORDING_ON_MONOTONIC_CLOCK);
     cursor_skip(&attr, 12);
     parsed.max_stack = cursor_u16(&attr);
     ARRAY_PUSH(events->attrs, parsed);

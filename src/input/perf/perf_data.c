@@ -7,8 +7,8 @@
 #include "aggregate/base/limits.h"
 #include "src/input/perf/features.h"
 #include "src/input/perf/ordering.h"
+#include "src/input/perf/survey.h"
 #include "src/input/spool.h"
-#include "src/symbolize/binaries/preload.h"
 
 /* simpleperf writes no rounds, and all but a few neighbours in order. */
 enum { SIMPLEPERF_ROUND = 4096 };
@@ -22,7 +22,9 @@ struct perf_reader {
     struct perf_events events;
     struct ordering ordering;
     ARRAY(struct mapped_file) parts; /* data.0, data.1, ... of a directory. */
-    uint64_t buffers;                /* That perf read from. A directory has a part for each. */
+    struct record_sections sections;
+    bool switches_surveyed;
+    uint64_t buffers; /* That perf read from. A directory has a part for each. */
     uint64_t records, unknown, hardware_traces;
     size_t released;
 };
@@ -68,8 +70,8 @@ static void read_id_index(struct perf_reader *reader, struct cursor index)
         cursor_skip(&entries, sizeof(uint64_t));
         uint64_t buffer = cursor_u64(&entries);
         cursor_skip(&entries, sizeof(uint64_t));
-        reader->reading->symbolizer->tracer.scheduler.some_threads |=
-            (int32_t)cursor_u64(&entries) != -1;
+        if ((int32_t)cursor_u64(&entries) != -1)
+            reading_add_traits(reader->reading, RECORDING_OF_SOME_THREADS);
         reader->buffers = buffer < reader->buffers ? reader->buffers : buffer + 1;
     }
 }
@@ -81,6 +83,12 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
     if (reader->events.simpleperf && ++reader->records % SIMPLEPERF_ROUND == 0 &&
         !end_round(reader, err))
         return false;
+    /* Not earlier, since in a pipe the events are described by records too. */
+    if (!reader->switches_surveyed &&
+        (type == PERF_SAMPLE || type == PERF_SWITCH || type == PERF_SWITCH_CPU_WIDE)) {
+        reader->switches_surveyed = true;
+        survey_switches(&reader->events, &reader->sections);
+    }
     if (perf_is_decoded(type))
         return ordering_add(&reader->ordering, record, part, err);
     if (type == PERF_FINISHED_ROUND)
@@ -120,39 +128,16 @@ static bool read_records(struct perf_reader *reader, struct cursor records, cons
     return ok;
 }
 
-/* Returns whether there are any mappings. Where build ids are listed by path, every mapping
- * matters; otherwise the first settles it. Damage is left for the reading itself to report. */
-static bool survey_mappings(struct perf_reader *reader, const struct mapped_file *file,
-                            struct cursor records)
+static void list_sections(struct perf_reader *reader)
 {
-    struct binaries *binaries = &reader->reading->symbolizer->resolver.binaries;
-    struct perf_stream stream = perf_stream_open(records, records.rest.at);
-    struct perf_record raw;
-    struct error ignored;
-    size_t released = 0;
-    bool found = false, needs_all = binaries->build_ids.count && !reader->events.simpleperf;
-    while ((!found || needs_all) && perf_stream_next(&stream, &raw, &ignored) && !stream.ended) {
-        reading_release(file, stream.plain.rest.at, &released);
-        if (raw.type != PERF_MMAP && raw.type != PERF_MMAP2)
-            continue;
-        found = true;
-        struct record record = perf_decode_mmap(&reader->events, &raw);
-        if (needs_all)
-            binaries_foresee(binaries, &record);
-    }
-    perf_stream_close(&stream);
-    return found;
-}
-
-static bool survey(struct perf_reader *reader)
-{
-    bool found = survey_mappings(reader, reader->reading->file, reader->header.records);
+    ARRAY_PUSH(reader->sections,
+               (struct record_section){reader->reading->file, reader->header.records});
     for (size_t i = 0; i < reader->parts.count; i++) {
         const struct mapped_file *part = &reader->parts.items[i];
-        found |=
-            survey_mappings(reader, part, cursor_over(part->bytes, reader->header.file.swapped));
+        ARRAY_PUSH(
+            reader->sections,
+            (struct record_section){part, cursor_over(part->bytes, reader->header.file.swapped)});
     }
-    return found;
 }
 
 /* All the records of a directory wait for one sort, which for compressed ones would mean keeping
@@ -230,16 +215,17 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
     perf_features_read(&reader->events, header);
     if (!open_parts(reader, err))
         return false;
+    list_sections(reader);
     if (!reader->events.simpleperf) /* Which stores the symbols that it needs. */
-        preload_symbols(&reader->reading->symbolizer->resolver);
+        symbolizer_preload(reader->reading->symbolizer);
 
     bool has_initial_maps =
         !header->unfinished && !header->cut && perf_header_has_feature(header, FEATURE_INIT_MAP);
     if (has_initial_maps &&
         !read_records(reader, perf_header_feature(header, FEATURE_INIT_MAP), start, 0, err))
         return false;
-    if (!survey(reader) && !has_initial_maps)
-        symbolizer_expect_no_mappings(reader->reading->symbolizer);
+    if (!survey_mappings(&reader->events, &reader->sections) && !has_initial_maps)
+        reading_add_traits(reader->reading, RECORDING_WITHOUT_MAPPINGS);
     if (!read_records(reader, header->records, start, 0, err))
         return false;
     for (uint32_t i = 0; i < reader->parts.count; i++) {
@@ -278,11 +264,11 @@ static bool read_dialect(struct reading *reading, bool simpleperf, struct error 
 {
     struct perf_reader reader = {
         .reading = reading,
-        .events = {.symbolizer = reading->symbolizer, .simpleperf = simpleperf},
+        .events = {.reading = reading, .simpleperf = simpleperf},
         .ordering.events = &reader.events,
     };
     if (simpleperf)
-        symbolizer_expect_simpleperf(reading->symbolizer);
+        reading_add_traits(reading, RECORDING_BY_SIMPLEPERF);
     bool ok = read_everything(&reader, err);
     report_skipped(&reader);
     ordering_free(&reader.ordering);
@@ -290,6 +276,7 @@ static bool read_dialect(struct reading *reading, bool simpleperf, struct error 
     for (size_t i = 0; i < reader.parts.count; i++)
         mapped_file_close(&reader.parts.items[i]);
     free(reader.parts.items);
+    free(reader.sections.items);
     return ok;
 }
 

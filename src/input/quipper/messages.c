@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/sysmacros.h>
 
+#include "aggregate/names/module_path.h"
 #include "render/store/wire.h"
 #include "src/input/perf/features.h"
 
@@ -26,7 +27,7 @@ static struct span name_or_hash(struct perf_events *events, ProtobufCBinaryData 
     for (size_t i = 0; i < COUNT_OF(KNOWN_HASHES); i++)
         if (KNOWN_HASHES[i].hash == hash)
             return span_of(KNOWN_HASHES[i].name);
-    return span_of(profile_format(events->symbolizer->collector->profile, "%" PRIx64, hash));
+    return span_of(profile_format(events->reading->profile, "%" PRIx64, hash));
 }
 
 static void add_attr(struct perf_events *events, const Quipper__FileAttr *file_attr)
@@ -45,7 +46,8 @@ static void add_attr(struct perf_events *events, const Quipper__FileAttr *file_a
                                   .exclude_user = attr->exclude_user,
                                   .exclude_kernel = attr->exclude_kernel,
                               });
-    events->symbolizer->tracer.scheduler.some_threads |= attr->enable_on_exec;
+    if (attr->enable_on_exec)
+        reading_add_traits(events->reading, RECORDING_OF_SOME_THREADS);
     for (size_t i = 0; i < file_attr->n_ids; i++)
         perf_events_add_id(events, events->attrs.count - 1, file_attr->ids[i]);
 }
@@ -56,9 +58,9 @@ static void add_build_id(struct perf_events *events, const Quipper__BuildId *lis
     if (listed->has_size && listed->size < bytes.size)
         bytes.size = listed->size;
     struct build_id id = build_id_from_bytes(bytes);
-    binaries_set_build_id(&events->symbolizer->resolver.binaries,
-                          name_or_hash(events, listed->filename, listed->filename_md5_prefix),
-                          perf_cpu_mode(listed->misc), &id);
+    perf_events_add_build_id(events,
+                             name_or_hash(events, listed->filename, listed->filename_md5_prefix),
+                             perf_cpu_mode(listed->misc), id);
 }
 
 static void set_fact(struct collector *collector, enum fact fact, const Quipper__Fact *value)
@@ -87,7 +89,7 @@ void quipper_apply_metadata(struct perf_events *events, const Quipper__Recording
     if (recording->tracing_data)
         perf_features_read_tracing_data(events, wire_span(recording->tracing_data->tracing_data));
     if (recording->string_metadata)
-        set_facts(events->symbolizer->collector, recording->string_metadata);
+        set_facts(events->reading->collector, recording->string_metadata);
 }
 
 static const Quipper__Trailer *trailer_of(const Quipper__Event *event)
@@ -233,5 +235,20 @@ void quipper_apply_event(struct perf_events *events, const Quipper__Event *event
     } else {
         return;
     }
-    symbolizer_apply(events->symbolizer, &record);
+    symbolizer_apply(events->reading->symbolizer, &record);
+}
+
+void quipper_survey_event(struct perf_events *events, const Quipper__Event *event,
+                          struct switch_survey *survey)
+{
+    const Quipper__Sample *sample = event->sample_event;
+    const struct perf_attr *attr = sample ? perf_events_find(events, sample->id) : NULL;
+    if (attr) {
+        struct record task;
+        set_task(&task, sample->has_pid, sample->pid, sample->has_tid, sample->tid);
+        events->raw = wire_span(sample->raw);
+        perf_events_survey(events, attr, task.tid, survey);
+    } else if (event->context_switch_event) {
+        switch_survey_add_record(survey, event->context_switch_event->has_next_prev_tid);
+    }
 }

@@ -13,4 +13,8 @@ uint64_t quipper_event_time(const Quipper__Event *event);
 
 void quipper_apply_event(struct perf_events *events, const Quipper__Event *event);
 
+/* Shows an event to the survey without applying it. */
+void quipper_survey_event(struct perf_events *events, const Quipper__Event *event,
+                          struct switch_survey *survey);
+
 #endif

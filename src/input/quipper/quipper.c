@@ -149,13 +149,29 @@ static bool apply_event(void *context, const struct timed *record, struct error 
     return true;
 }
 
+static void survey_switches(struct quipper_reader *reader)
+{
+    struct switch_survey survey = {0};
+    struct cursor rest = cursor_little_endian(reader->file->bytes);
+    size_t released = 0;
+    for (struct wire_field field; !switch_survey_is_done(&survey) && wire_next(&rest, &field);) {
+        const Quipper__Event *event =
+            field.number == RECORDING_EVENTS ? unpack_event(reader, field.bytes) : NULL;
+        if (event)
+            quipper_survey_event(&reader->events, event, &survey);
+        reading_release(reader->file, rest.rest.at, &released);
+    }
+    reading_add_traits(reader->reading, survey.traits);
+}
+
 static bool read_encoded(struct reading *reading, const struct mapped_file *file, struct error *err)
 {
-    struct quipper_reader reader = {
-        .reading = reading, .file = file, .events.symbolizer = reading->symbolizer};
+    struct quipper_reader reader = {.reading = reading, .file = file, .events.reading = reading};
     bool ok = read_metadata(&reader, err);
     if (!reader.has_mappings)
-        symbolizer_expect_no_mappings(reading->symbolizer);
+        reading_add_traits(reading, RECORDING_WITHOUT_MAPPINGS);
+    if (ok && perf_events_have_switches(&reader.events))
+        survey_switches(&reader);
     ok = ok && sequence_replay(
                    &(struct sequence){file, file->bytes, &reader, next_event, apply_event}, err);
     perf_events_finish(&reader.events);

@@ -4,11 +4,13 @@
 #include "src/input/script/frames.h"
 #include "src/input/script/layout.h"
 #include "src/input/script/payload.h"
+#include "src/input/script/switches.h"
 #include "src/input/text/lines.h"
 #include "src/input/text/strays.h"
 
 struct script_reader {
     struct reading *reading;
+    size_t margin;
     enum layout layout;
     struct script_frames frames;
     struct strays strays;
@@ -26,7 +28,6 @@ struct script_reader {
 static void end_sample(struct script_reader *reader)
 {
     struct collector *collector = reader->reading->collector;
-    struct tracer *tracer = &reader->reading->symbolizer->tracer;
     if (!reader->in_sample)
         return;
     reader->in_sample = false;
@@ -35,8 +36,8 @@ static void end_sample(struct script_reader *reader)
     bool selected = collector_selects(collector, reader->origin.time, reader->origin.cpu);
     if (selected)
         collector_add(collector, &reader->origin, stack.frames, stack.depth);
-    if (tracer_wants(tracer, &reader->fields))
-        tracer_sample(tracer, &reader->origin, &reader->fields, stack, selected);
+    if (reader->fields.kind != TRACE_NONE)
+        script_trace_sample(reader->reading, &reader->origin, &reader->fields, stack, selected);
 }
 
 static bool is_tracepoint(struct span event)
@@ -44,18 +45,23 @@ static bool is_tracepoint(struct span event)
     return span_has(event_base_name(event), ":");
 }
 
-/* Without their periods, the samples of a clock are no longer nanoseconds. */
+static enum unit unit_of(const struct heading *heading)
+{
+    if (is_tracepoint(heading->event))
+        return UNIT_EVENTS;
+    /* Without their periods, the samples of a clock are no longer nanoseconds. */
+    if (!heading->has_period)
+        return UNIT_SAMPLES;
+    return heading->event.size ? event_unit(heading->event) : UNIT_UNKNOWN;
+}
+
 static void choose_event(struct script_reader *reader, const struct heading *heading)
 {
     struct profile *profile = reader->reading->profile;
     struct span name = heading->event.size ? heading->event : span_of(UNNAMED_EVENT);
     if (reader->event && span_is(name, reader->event->name))
         return;
-    enum unit unit = is_tracepoint(name)    ? UNIT_EVENTS
-                     : !heading->has_period ? UNIT_SAMPLES
-                     : heading->event.size  ? event_unit(name)
-                                            : UNIT_UNKNOWN;
-    reader->event = profile_event(profile, profile_text(profile, name), unit);
+    reader->event = profile_event(profile, profile_text(profile, name), unit_of(heading));
     reader->kind = trace_kind_of(name);
 }
 
@@ -69,6 +75,13 @@ static const char *thread_name(struct script_reader *reader, struct span comm)
     return last && span_is(comm, last) ? last : profile_text(reader->reading->profile, comm);
 }
 
+/* Only a text that has switches is read twice. */
+static void survey_switches_once(struct script_reader *reader)
+{
+    if (!(reader->reading->traits & RECORDING_WITH_NAMED_SWITCHES))
+        script_survey_switches(reader->reading, reader->margin);
+}
+
 /* What --show-switch-events and its like add. */
 static void read_record(struct script_reader *reader, const struct heading *heading)
 {
@@ -77,14 +90,16 @@ static void read_record(struct script_reader *reader, const struct heading *head
     uint64_t lost;
     if (heading->time)
         collector_note_time(collector, heading->time);
-    if (span_starts(heading->event, "PERF_RECORD_SWITCH")) {
-        struct task task = {heading->pid, heading->tid, NULL, thread_name(reader, heading->comm),
-                            NULL};
-        struct switch_record record = payload_parse_switch(rest, heading->cpu);
-        scheduler_record(&reader->reading->symbolizer->tracer.scheduler, &task, heading->time,
-                         &record);
+    struct record record = {.pid = heading->pid, .tid = heading->tid, .time = heading->time};
+    if (script_is_switch_record(heading)) {
+        survey_switches_once(reader);
+        record.type = RECORD_SWITCH;
+        record.switched = payload_parse_switch(rest, heading->cpu);
+        record.switched.thread_name = thread_name(reader, heading->comm);
+        symbolizer_apply(reader->reading->symbolizer, &record);
     } else if (span_starts(heading->event, "PERF_RECORD_EXIT")) {
-        scheduler_exit(&reader->reading->symbolizer->tracer.scheduler, heading->tid, heading->time);
+        record.type = RECORD_EXIT;
+        symbolizer_apply(reader->reading->symbolizer, &record);
     } else if (span_is(heading->event, "PERF_RECORD_LOST") && span_is(span_word(&rest), "lost") &&
                span_to_integer(span_word(&rest), &lost)) {
         collector->input.lost += lost;
@@ -113,6 +128,8 @@ static void begin_sample(struct script_reader *reader, const struct heading *hea
                                .tally = {1, heading->has_period ? heading->period : 1}};
     reader->fields = (struct trace_fields){.kind = reader->kind};
     struct span rest = heading->rest;
+    if (reader->kind == TRACE_SWITCH)
+        survey_switches_once(reader);
     if (reader->kind)
         payload_parse(rest, reader->reading->profile, &reader->fields);
     /* A sample with no call chain has its one frame here. */
@@ -189,6 +206,7 @@ bool perf_script_read(struct reading *reading, struct error *err)
 {
     size_t margin = layout_margin(reading->bytes);
     struct script_reader reader = {.reading = reading,
+                                   .margin = margin,
                                    .layout = layout_of(reading->bytes, margin),
                                    .frames.collector = reading->collector};
     size_t number = reading->first_line, released = 0;

@@ -1,5 +1,7 @@
 #include "src/input/simpleperf/dump.h"
 
+#include <stdlib.h>
+
 #include "src/input/simpleperf/dump_record.h"
 #include "src/input/simpleperf/shared.h"
 #include "src/input/text/lines.h"
@@ -16,7 +18,7 @@ struct dump_reader {
     size_t block_line;
     struct dump_record record;
     struct dump_fields attr_fields;
-    struct embedded_file *file;
+    struct symbols_record file; /* Whose symbols are being listed; its path is NULL if none. */
     size_t features_promised, features_seen;
 };
 
@@ -69,13 +71,12 @@ static enum embedded_type embedded_type_named(struct span name)
 
 static void read_file_line(struct dump_reader *reader, struct span line)
 {
-    struct embedded_file *file = reader->file;
+    struct symbols_record *file = &reader->file;
     struct span name, range;
     uint64_t start, end;
     if (span_take_suffix(&line, "]") && span_split_last(line, " [0x", &name, &range)) {
         if (span_to_hex(span_split(&range, '-'), &start) && span_to_hex(range, &end) && start < end)
-            symbol_table_add_sized(&file->symbols, start, end - start,
-                                   profile_text(reader->reading->profile, name));
+            ARRAY_PUSH(file->symbols, (struct embedded_symbol){start, end - start, name});
     } else if (span_take(&line, "file_type ")) {
         file->type = embedded_type_named(line);
     } else if (span_take(&line, "min_vaddr ")) {
@@ -87,9 +88,8 @@ static void read_file_line(struct dump_reader *reader, struct span line)
 
 static void end_file(struct dump_reader *reader)
 {
-    if (reader->file)
-        symbol_table_finish(&reader->file->symbols);
-    reader->file = NULL;
+    if (reader->file.path.at)
+        simpleperf_embed(reader->reading, &reader->file);
 }
 
 static void read_feature_line(struct dump_reader *reader, struct span line)
@@ -97,9 +97,8 @@ static void read_feature_line(struct dump_reader *reader, struct span line)
     struct collector *collector = reader->reading->collector;
     if (span_take(&line, "file_path ")) {
         end_file(reader);
-        reader->file = binaries_embed(&reader->reading->symbolizer->resolver.binaries, line);
-        reader->file->first_offset = NO_OFFSET;
-    } else if (reader->file) {
+        reader->file = (struct symbols_record){.path = line, .first_offset = NO_OFFSET};
+    } else if (reader->file.path.at) {
         read_file_line(reader, line);
     } else if (span_take(&line, "cmdline:")) {
         collector_set_fact(collector, FACT_COMMAND, line);
@@ -109,7 +108,7 @@ static void read_feature_line(struct dump_reader *reader, struct span line)
         collector_set_fact(collector, FACT_KERNEL, line);
     } else {
         struct span key = span_trim(span_split(&line, '='));
-        simpleperf_note_fact(reader->reading->symbolizer, key, span_trim(line));
+        simpleperf_note_fact(reader->reading, key, span_trim(line));
     }
 }
 
@@ -189,11 +188,12 @@ bool simpleperf_dump_read(struct reading *reading, struct error *err)
     struct dump_reader reader = {
         .reading = reading,
         .lines = lines_of(reading->bytes, reading->first_line),
-        .events = {.symbolizer = reading->symbolizer, .simpleperf = true},
+        .events = {.reading = reading, .simpleperf = true},
         .record = {.events = &reader.events, .log = &reader.log},
     };
-    symbolizer_expect_simpleperf(reading->symbolizer);
+    reading_add_traits(reading, RECORDING_BY_SIMPLEPERF);
     bool ok = read_lines(&reader, err) && record_log_replay(&reader.log, reading, err);
+    free(reader.file.symbols.items);
     record_log_discard(&reader.log);
     dump_record_free(&reader.record);
     perf_events_finish(&reader.events);

@@ -38,7 +38,7 @@ static void add_name(struct dump_record *record, struct span line)
     uint64_t address;
     if (span_take(&place, "(") && span_take_suffix(&place, "])") &&
         span_split_last(place, "[+", &path, &offset) && span_to_hex(offset, &address))
-        ARRAY_PUSH(record->names, simpleperf_frame(record->events->symbolizer->collector, path,
+        ARRAY_PUSH(record->names, simpleperf_frame(record->events->reading->collector, path,
                                                    span_trim(span_head(line, open)), address));
 }
 
@@ -84,8 +84,7 @@ bool dump_record_add_line(struct dump_record *record, struct span line, struct e
 
 static struct span interned(struct dump_record *record, enum dump_key key)
 {
-    return span_of(profile_text(record->events->symbolizer->collector->profile,
-                                dump_text(&record->fields, key)));
+    return span_of(profile_text(record->events->reading->profile, dump_text(&record->fields, key)));
 }
 
 static int32_t id_field(const struct dump_fields *fields, enum dump_key key)
@@ -142,13 +141,15 @@ static struct mmap_record mmap_of(struct dump_record *record, uint64_t misc)
 /* What is not about a moment in time goes to the symbolizer at once. */
 static void apply_metadata(struct dump_record *record, uint64_t type, enum cpu_mode mode)
 {
-    struct resolver *resolver = &record->events->symbolizer->resolver;
     struct build_id id = build_id_from_hex(dump_text(&record->fields, DUMP_BUILD_ID));
-    if (type == PERF_HEADER_BUILD_ID)
-        binaries_set_build_id(&resolver->binaries, dump_text(&record->fields, DUMP_FILENAME), mode,
-                              &id);
-    else if (type == SIMPLEPERF_KERNEL_SYMBOL)
-        kernel_embed(&resolver->kernel, &resolver->context, buffer_span(&record->kallsyms));
+    if (type == PERF_HEADER_BUILD_ID) {
+        perf_events_add_build_id(record->events, dump_text(&record->fields, DUMP_FILENAME), mode,
+                                 id);
+    } else if (type == SIMPLEPERF_KERNEL_SYMBOL) {
+        struct record symbols = {.type = RECORD_KALLSYMS,
+                                 .kallsyms = buffer_span(&record->kallsyms)};
+        symbolizer_apply(record->events->reading->symbolizer, &symbols);
+    }
 }
 
 bool dump_record_end(struct dump_record *record, struct error *err)

@@ -60,8 +60,7 @@ static void remember(struct report_reader *reader, const Simpleperf__Item *item)
             add_event(reader, wire_span(item->facts->events[i]));
         collector_set_fact(collector, FACT_APP, wire_span(item->facts->app));
         if (item->facts->trace_offcpu)
-            simpleperf_note_fact(reader->reading->symbolizer, span_of("trace_offcpu"),
-                                 span_of("true"));
+            simpleperf_note_fact(reader->reading, span_of("trace_offcpu"), span_of("true"));
     } else if (item->losses) {
         collector->input.lost += item->losses->lost;
     }
@@ -206,7 +205,7 @@ bool report_proto_read(struct reading *reading, struct error *err)
                     version, VERSION);
 
     struct report_reader reader = {.reading = reading};
-    symbolizer_expect_simpleperf(reading->symbolizer);
+    reading_add_traits(reading, RECORDING_BY_SIMPLEPERF);
     bool ok = for_each_item(&reader, items, survey_item, err) &&
               for_each_item(&reader, items, count_item, err) &&
               record_log_replay(&reader.log, reading, err);

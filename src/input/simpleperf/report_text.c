@@ -140,7 +140,7 @@ static bool read_line(struct text_reader *reader, struct span line, struct error
     if (reader->block == BLOCK_META_INFO && span_is(key, "event_type"))
         event_named(reader, value);
     else if (reader->block == BLOCK_META_INFO)
-        simpleperf_note_fact(reader->reading->symbolizer, key, value);
+        simpleperf_note_fact(reader->reading, key, value);
     return true;
 }
 
@@ -188,7 +188,7 @@ bool report_text_read(struct reading *reading, struct error *err)
     /* The last line counts only if it is whole; with no line end, it may still close a sample. */
     if (ok && !reader.lines.terminated && span_is(line, "lost_situation:"))
         ok = read_line(&reader, line, err);
-    symbolizer_expect_simpleperf(reading->symbolizer);
+    reading_add_traits(reading, RECORDING_BY_SIMPLEPERF);
     ok = ok && end_text(&reader, err) && record_log_replay(&reader.log, reading, err);
     record_log_discard(&reader.log);
     free(reader.stack.items);

@@ -4,41 +4,31 @@
 #include "src/input/simpleperf/shared.h"
 #include "src/input/simpleperf/simpleperf.pb-c.h"
 
-static struct embedded_file *add_file(struct perf_events *events, struct span path, uint32_t type,
-                                      uint64_t first_address)
+static struct symbols_record begin_file(struct span path, uint32_t type, uint64_t first_address)
 {
-    struct embedded_file *file = binaries_embed(&events->symbolizer->resolver.binaries, path);
-    file->type = type < EMBEDDED_UNKNOWN ? type : EMBEDDED_UNKNOWN;
-    file->first_address = first_address;
-    file->first_offset = NO_OFFSET;
-    return file;
-}
-
-static void add_symbol(struct perf_events *events, struct embedded_file *file, uint64_t address,
-                       uint32_t size, struct span name)
-{
-    if (name.size)
-        symbol_table_add_sized(&file->symbols, address, size,
-                               profile_text(events->symbolizer->collector->profile, name));
+    return (struct symbols_record){.path = path,
+                                   .type = type < EMBEDDED_UNKNOWN ? type : EMBEDDED_UNKNOWN,
+                                   .first_address = first_address,
+                                   .first_offset = NO_OFFSET};
 }
 
 static void read_file_entry(struct perf_events *events, struct cursor *entry)
 {
     struct span path = cursor_text(entry);
     uint32_t type = cursor_u32(entry);
-    struct embedded_file *file = add_file(events, path, type, cursor_u64(entry));
+    struct symbols_record file = begin_file(path, type, cursor_u64(entry));
     for (uint32_t count = cursor_u32(entry); count > 0 && !entry->overrun; count--) {
         uint64_t address = cursor_u64(entry);
         uint32_t size = cursor_u32(entry);
-        add_symbol(events, file, address, size, cursor_text(entry));
+        ARRAY_PUSH(file.symbols, (struct embedded_symbol){address, size, cursor_text(entry)});
     }
     /* Old files end the entry here. */
     if ((type == EMBEDDED_ELF || type == EMBEDDED_KERNEL_MODULE) && entry->rest.size)
-        file->first_offset = cursor_u64(entry);
+        file.first_offset = cursor_u64(entry);
     /* Without the offset, the symbols would be matched to the wrong addresses. */
     if (entry->overrun)
-        file->symbols.count = 0;
-    symbol_table_finish(&file->symbols);
+        file.symbols.count = 0;
+    simpleperf_embed(events->reading, &file);
 }
 
 void simpleperf_read_files(struct perf_events *events, struct cursor *section)
@@ -54,16 +44,17 @@ void simpleperf_read_files(struct perf_events *events, struct cursor *section)
 
 static void read_file_message(struct perf_events *events, const Simpleperf__SymbolFile *message)
 {
-    struct embedded_file *file =
-        add_file(events, wire_span(message->path), message->type, message->first_address);
+    struct symbols_record file =
+        begin_file(wire_span(message->path), message->type, message->first_address);
     const Simpleperf__Placement *placement = message->elf ? message->elf : message->kernel_module;
     if (placement)
-        file->first_offset = placement->first_offset;
+        file.first_offset = placement->first_offset;
     for (size_t i = 0; i < message->n_symbols; i++) {
         const Simpleperf__Symbol *symbol = message->symbols[i];
-        add_symbol(events, file, symbol->address, symbol->size, wire_span(symbol->name));
+        ARRAY_PUSH(file.symbols, (struct embedded_symbol){symbol->address, symbol->size,
+                                                          wire_span(symbol->name)});
     }
-    symbol_table_finish(&file->symbols);
+    simpleperf_embed(events->reading, &file);
 }
 
 void simpleperf_read_files2(struct perf_events *events, struct cursor *section)
@@ -96,7 +87,7 @@ static void name_events(struct perf_events *events, struct span lines)
         for (size_t i = 0; i < events->attrs.count; i++) {
             struct perf_attr *attr = &events->attrs.items[i];
             if (attr->type == type && attr->config == config && !attr->name)
-                attr->name = profile_text(events->symbolizer->collector->profile, name);
+                attr->name = profile_text(events->reading->profile, name);
         }
     }
 }
@@ -108,6 +99,6 @@ void simpleperf_read_meta_info(struct perf_events *events, struct cursor *sectio
         if (span_is(key, "event_type_info"))
             name_events(events, value);
         else
-            simpleperf_note_fact(events->symbolizer, key, value);
+            simpleperf_note_fact(events->reading, key, value);
     }
 }

@@ -1,15 +1,16 @@
 #include "src/input/simpleperf/shared.h"
 
+#include <stdlib.h>
+
 #include "aggregate/names/module_path.h"
 
-void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct span value)
+void simpleperf_note_fact(struct reading *reading, struct span key, struct span value)
 {
-    struct collector *collector = symbolizer->collector;
-    struct scheduler *scheduler = &symbolizer->tracer.scheduler;
+    struct collector *collector = reading->collector;
     if (span_is(key, "trace_offcpu") && span_is(value, "true"))
-        scheduler->some_threads = scheduler->woken_by_samples = true;
+        reading_add_traits(reading, RECORDING_OF_SOME_THREADS | RECORDING_WOKEN_BY_SAMPLES);
     else if (span_is(key, "system_wide_collection") && span_is(value, "false"))
-        scheduler->some_threads = true;
+        reading_add_traits(reading, RECORDING_OF_SOME_THREADS);
     else if (span_is(key, "simpleperf_version"))
         collector_set_recorder(collector, "simpleperf", value);
     else if (span_is(key, "app_package_name"))
@@ -22,6 +23,14 @@ void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct
         collector_set_fact(
             collector, FACT_SYSTEM,
             span_of(profile_format(collector->profile, "Android %.*s", SPAN_QUOTED(value))));
+}
+
+void simpleperf_embed(struct reading *reading, struct symbols_record *file)
+{
+    symbolizer_apply(reading->symbolizer,
+                     &(struct record){.type = RECORD_SYMBOLS, .embedded = *file});
+    free(file->symbols.items);
+    *file = (struct symbols_record){0};
 }
 
 static bool is_stand_in(struct span symbol)
@@ -51,19 +60,21 @@ location_id simpleperf_frame(struct collector *collector, struct span path, stru
 void simpleperf_log_sample(const struct reading *reading, struct record_log *log,
                            const struct sample_origin *origin, struct frame_span stack)
 {
-    if (!reading->symbolizer->tracer.scheduler.woken_by_samples)
+    if (!(reading->traits & RECORDING_WOKEN_BY_SAMPLES))
         return;
+    /* These formats lack the fields that a page event needs. */
+    enum trace_kind kind = trace_kind_of(span_of(origin->event->name));
+    bool is_switch = kind == TRACE_SWITCH || kind == TRACE_SWITCH_STACK;
     struct record record = {.type = RECORD_COUNTED_SAMPLE,
                             .pid = origin->pid,
                             .tid = origin->tid,
                             .time = origin->time};
-    record.sample =
-        (struct sample_record){.cpu = NO_ID,
-                               .thread_name = origin->thread,
-                               .process_name = origin->process,
-                               .trace.kind = trace_kind_of(span_of(origin->event->name)),
-                               .given_frames = stack.frames,
-                               .given_count = stack.depth};
+    record.sample = (struct sample_record){.cpu = NO_ID,
+                                           .thread_name = origin->thread,
+                                           .process_name = origin->process,
+                                           .trace.kind = is_switch ? kind : TRACE_NONE,
+                                           .given_frames = stack.frames,
+                                           .given_count = stack.depth};
     record_log_add(log, &record);
 }
 
@@ -75,7 +86,7 @@ void simpleperf_log_switch(const struct reading *reading, struct record_log *log
                             .tid = tid,
                             .time = time,
                             .switched = {.out = out, .cpu = NO_ID}};
-    if (reading->symbolizer->tracer.scheduler.woken_by_samples)
+    if (reading->traits & RECORDING_WOKEN_BY_SAMPLES)
         record_log_add(log, &record);
 }
 

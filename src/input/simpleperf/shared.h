@@ -5,7 +5,10 @@
 #include "src/input/record_log.h"
 
 /* Takes a meta_info pair as a fact, if it is one that we show. */
-void simpleperf_note_fact(struct symbolizer *symbolizer, struct span key, struct span value);
+void simpleperf_note_fact(struct reading *reading, struct span key, struct span value);
+
+/* Gives the symbolizer the symbols of one file, and frees their array. */
+void simpleperf_embed(struct reading *reading, struct symbols_record *file);
 
 /* The frame for what simpleperf printed. `symbol` is empty, or its stand-in "file[+1a2b]", if the
  * frame has no name; `path` is "unknown" outside every mapping. */

@@ -88,11 +88,12 @@ static bool was_replaced(const struct binaries *binaries, const struct binary *b
                                                    last->identity.generation != own->generation));
 }
 
-void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu_mode mode,
-                           const struct build_id *id)
+void binaries_set_build_id(struct binaries *binaries, const struct build_id_record *record)
 {
+    const struct build_id *id = &record->id;
+    struct span path = record->path;
     /* The image's id may be listed under the path of a vmlinux. */
-    struct mmap_record as_mapped = {.path = path, .mode = mode};
+    struct mmap_record as_mapped = {.path = path, .mode = record->mode};
     if (binary_kind_of(&as_mapped, -1) == BINARY_KERNEL)
         path = span_of(KERNEL_PATH);
     const char *key = profile_text(binaries->context->profile, path);
@@ -102,13 +103,23 @@ void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu
     listed->id = *id;
 }
 
-struct embedded_file *binaries_embed(struct binaries *binaries, struct span path)
+void binaries_embed(struct binaries *binaries, const struct symbols_record *record)
 {
-    const char *key = profile_text(binaries->context->profile, path);
+    struct profile *profile = binaries->context->profile;
+    const char *key = profile_text(profile, record->path);
     struct embedded_file *file =
         registry_intern(&binaries->embedded, &key, sizeof key, sizeof *file);
-    file->symbols.count = 0; /* An earlier entry's would not go with this one's addresses. */
-    return file;
+    file->type = record->type;
+    file->first_address = record->first_address;
+    file->first_offset = record->first_offset;
+    file->symbols.count = 0;
+    for (size_t i = 0; i < record->symbols.count; i++) {
+        const struct embedded_symbol *symbol = &record->symbols.items[i];
+        if (symbol->name.size)
+            symbol_table_add_sized(&file->symbols, symbol->address, symbol->size,
+                                   profile_text(profile, symbol->name));
+    }
+    symbol_table_finish(&file->symbols);
 }
 
 /* The path under which the recording lists a binary's build id and symbols. */

@@ -24,16 +24,10 @@ void binaries_free(struct binaries *binaries);
 /* The binary of an mmap record. A mapping of a library inside an APK is rewritten to name it. */
 struct binary *binaries_add(struct binaries *binaries, struct record *record);
 
-/* Tells of an mmap record ahead of its time. perf reads build ids only as it ends, so of the files
- * that had one path in turn, the listed id is the last one's. */
+/* These take RECORD_FUTURE_MMAP, RECORD_BUILD_ID and RECORD_SYMBOLS. */
 void binaries_foresee(struct binaries *binaries, const struct record *record);
-
-/* Tells the build id of a path. It counts for binaries in which no sample has landed yet. */
-void binaries_set_build_id(struct binaries *binaries, struct span path, enum cpu_mode mode,
-                           const struct build_id *id);
-
-/* The entry for a path's embedded symbols, to be filled in and finished before the samples. */
-struct embedded_file *binaries_embed(struct binaries *binaries, struct span path);
+void binaries_set_build_id(struct binaries *binaries, const struct build_id_record *record);
+void binaries_embed(struct binaries *binaries, const struct symbols_record *record);
 
 /* Gives a binary its module, build id and embedded symbols, if it has not got them yet. */
 void binaries_identify(struct binaries *binaries, struct binary *binary);

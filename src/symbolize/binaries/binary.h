@@ -18,18 +18,6 @@ enum binary_kind {
     BINARY_KERNEL_CODE, /* Made at run time; the path names its one function, or is empty. */
 };
 
-/* simpleperf's numbers for the kinds of file whose symbols it stores. */
-enum embedded_type {
-    EMBEDDED_KERNEL,
-    EMBEDDED_KERNEL_MODULE,
-    EMBEDDED_ELF,
-    EMBEDDED_DEX,
-    EMBEDDED_SYMBOL_MAP,
-    EMBEDDED_UNKNOWN,
-};
-
-#define NO_OFFSET UINT64_MAX
-
 /* Symbols that the recording itself holds for one path. */
 struct embedded_file {
     const char *path; /* The key. */

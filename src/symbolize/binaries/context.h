@@ -2,21 +2,14 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 #define FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 
-#include <time.h>
-
-#include "aggregate/collect/collector.h"
 #include "src/symbolize/elf/image.h"
-
-struct symbol_options {
-    const char *symfs; /* Stands in for the recorded machine's root directory. */
-    struct text_list symbol_dirs;
-    const char *kallsyms, *vmlinux, *proguard;
-    bool art_frames;
-};
+#include "src/symbolize/kernel/kallsyms_files.h"
+#include "src/symbolize/symbolizer.h"
 
 struct symbol_context {
     const struct symbol_options *options;
     struct images *images;
+    struct kallsyms_files *kallsyms_files;
     struct profile *profile;
     struct collector *collector; /* Its input's facts tell of the recorded machine. */
     struct timespec written;     /* The recording ended no later than this. */

@@ -109,11 +109,12 @@ static const char *doubt_debug_file(struct profile *profile, const struct image 
 }
 
 /* `copies` are the places of the binary itself, of which another may hold it unstripped. */
-static void find_debug_file(struct search *search, struct image *image,
-                            const struct candidates *copies)
+static struct image *find_debug_file(struct search *search, struct image *image,
+                                     const struct candidates *copies)
 {
     const struct symbol_context *context = search->context;
     struct candidates candidates = {0};
+    struct image *found = NULL;
     uint32_t crc = 0;
     struct span link = read_debug_link(image, &crc);
     for (size_t i = 0; image->file.build_id.size && i < copies->count; i++)
@@ -122,8 +123,7 @@ static void find_debug_file(struct search *search, struct image *image,
     if (link.size)
         candidates_of_debug_link(context, image, span_of(search->binary->path), link, &candidates);
 
-    for (size_t i = 0; i < candidates.count && !(image->debug && image_has_dwarf(image->debug));
-         i++) {
+    for (size_t i = 0; i < candidates.count && !(found && image_has_dwarf(found)); i++) {
         struct image *debug = images_open(context->images, candidates.items[i].path);
         const char *verdict =
             debug == image ? NULL : doubt_debug_file(context->profile, image, debug, crc);
@@ -131,9 +131,10 @@ static void find_debug_file(struct search *search, struct image *image,
             refuse(search, debug, candidates.items[i], verdict);
         else if (debug != image &&
                  (image_has_dwarf(debug) || (image_has_symtab(debug) && !image_has_symtab(image))))
-            image->debug = debug;
+            found = debug;
     }
     free(candidates.items);
+    return found;
 }
 
 struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
@@ -141,11 +142,9 @@ struct image *locate_among(const struct symbol_context *context, const struct bi
 {
     struct search search = {.context = context, .binary = binary};
     struct image *image = find_trusted(&search, candidates);
-    if (image && !image->debug_searched && !image_has_dwarf(image))
-        find_debug_file(&search, image, candidates);
-    if (image) {
-        image->debug_searched = true;
-    } else if (search.doubted) {
+    if (image && !image_has_dwarf(image)) {
+        image_set_debug(image, find_debug_file(&search, image, candidates));
+    } else if (!image && search.doubted) {
         const char *text = profile_format(context->profile, "not used for names: %s", search.doubt);
         notes_add(&context->profile->notes, (struct note){search.doubted->path, text, NULL, true});
     }

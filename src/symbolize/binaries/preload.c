@@ -43,10 +43,11 @@ void preload_symbols(struct resolver *resolver)
 {
     const struct collect_options *options = resolver->context.collector->options;
     const struct registry *listed = &resolver->binaries.build_ids;
-    struct running_kernel *running = &resolver->kernel.running;
+    struct kallsyms_files *files = resolver->context.kallsyms_files;
     if (options->jobs <= 1 || !needs_running_kernel(resolver))
         return;
-    running_kernel_read_ahead(running);
-    for (size_t i = 0; !options->skip_debug_info && running->is_reading && i < listed->count; i++)
+    kallsyms_files_read_ahead(files);
+    for (size_t i = 0; !options->skip_debug_info && files->running.is_reading && i < listed->count;
+         i++)
         preload_debug_info(&resolver->context, listed->items[i]);
 }

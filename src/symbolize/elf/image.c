@@ -23,15 +23,10 @@ static bool open_running_vdso(struct image *image, struct error *err)
     return elf_file_open(&image->file, copy, copy.bytes, err);
 }
 
-static bool open_image(struct image *image, struct error *err)
+static bool open_image(struct image *image, const char *path, struct span member, struct error *err)
 {
-    if (strcmp(image->path, RUNNING_VDSO) == 0)
+    if (strcmp(path, RUNNING_VDSO) == 0)
         return open_running_vdso(image, err);
-    const char *path = image->path;
-    struct span archive, member = {0};
-    if (access(path, F_OK) != 0 && span_split_last(span_of(path), APK_SEPARATOR, &archive, &member))
-        path = registry_text(image->texts, archive);
-
     struct mapped_file holder;
     if (!mapped_file_open(&holder, path, err)) {
         image->absent = access(path, F_OK) != 0 && errno != EACCES;
@@ -45,17 +40,34 @@ static bool open_image(struct image *image, struct error *err)
     return elf_file_open(&image->file, holder, entry.bytes, err);
 }
 
+static struct file_version version_of(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (struct file_version){0};
+    return (struct file_version){status.st_dev, status.st_ino, (uint64_t)status.st_size,
+                                 (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+}
+
 struct image *images_open(struct images *images, const char *path)
 {
-    path = registry_text(&images->texts, span_of(path));
-    struct image *image = registry_intern(&images->by_path, &path, sizeof path, sizeof *image);
+    const char *file = path;
+    struct span archive, member = {0};
+    if (access(path, F_OK) != 0 && span_split_last(span_of(path), APK_SEPARATOR, &archive, &member))
+        file = registry_text(&images->texts, archive);
+    struct image key = {.path = registry_text(&images->texts, span_of(path)),
+                        .version = version_of(file)};
+    struct image *image =
+        registry_intern(&images->by_path, &key, offsetof(struct image, problem), sizeof key);
+    if (image->texts)
+        return image;
     struct error err;
-    if (!image->texts) {
-        image->texts = &images->texts;
-        image->skip_lines = images->skip_lines;
-        if (!open_image(image, &err))
-            image->problem = registry_text(&images->texts, span_of(err.text));
-    }
+    image->texts = &images->texts;
+    image->skip_lines = images->skip_lines;
+    if (open_image(image, file, member, &err))
+        images->open_count++;
+    else
+        image->problem = registry_text(&images->texts, span_of(err.text));
     return image;
 }
 
@@ -74,6 +86,26 @@ void images_free(struct images *images)
     }
     registry_free(&images->by_path);
     registry_free(&images->texts);
+    images->open_count = 0;
+}
+
+/* A process may have some 65,000 mappings, and `perf inject --jit` makes a file for each function.
+ */
+void images_trim(struct images *images)
+{
+    const size_t most_open = 2000;
+    if (images->open_count > most_open)
+        images_free(images);
+}
+
+void image_set_debug(struct image *image, struct image *debug)
+{
+    if (image->debug == debug)
+        return;
+    image->debug = debug;
+    image->symbols_read = false;
+    symbol_table_free(&image->symbols);
+    elf_file_close(&image->mini_debug_info);
 }
 
 uint32_t image_checksum(struct image *image)
@@ -142,8 +174,7 @@ struct debug_info *image_debug_info(struct image *image)
     struct image *source = image->debug ? image->debug : image;
     if (!image_read_units(source))
         return NULL;
-    if (!source->debug_info.symbols)
-        source->debug_info.symbols = image_symbols(image);
+    source->debug_info.symbols = image_symbols(image);
     return &source->debug_info;
 }
 

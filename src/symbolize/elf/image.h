@@ -1,5 +1,5 @@
-/* A local ELF file and what has been read from it. Images are shared by all the inputs of a run,
- * so each file is opened once, and each part of it is read only when a sample needs it. */
+/* A local ELF file and what has been read from it. Images are shared by all the inputs of a
+ * process, so each file is opened once, and each part of it is read only when a sample needs it. */
 #ifndef FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
 #define FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
 
@@ -9,13 +9,18 @@
 /* The path by which this process's own vdso is opened. */
 #define RUNNING_VDSO "[vdso of the running kernel]"
 
+/* What stat() says of a file, by which a later change to it shows. All zeros if there is none. */
+struct file_version {
+    uint64_t device, inode, size, changed_s, changed_ns;
+};
+
 struct image {
-    const char *path;    /* The key; interned. */
+    const char *path; /* With the next, the key. */
+    struct file_version version;
     const char *problem; /* Why it could not be opened, or NULL. */
     bool absent;         /* The problem is only that there is no such file. */
     struct elf_file file;
-    struct image *debug; /* A separate file with its symbols. Set it before asking for any. */
-    bool debug_searched;
+    struct image *debug; /* A separate file with its symbols, or NULL. See image_set_debug(). */
 
     struct registry *texts;
     bool skip_lines, has_checksum;
@@ -34,11 +39,19 @@ struct images {
     struct registry texts;
     bool skip_lines; /* Source files may be asked for, but no line in them. */
     struct registry by_path;
+    size_t open_count;
 };
 
-/* Never NULL; see `problem`. "app.apk!/lib/x.so" opens a library inside an archive. */
+/* Never NULL; see `problem`. "app.apk!/lib/x.so" opens a library inside an archive. A file
+ * that has changed since it was opened, as a rebuilt program has, gets a new image. */
 struct image *images_open(struct images *images, const char *path);
 void images_free(struct images *images);
+
+/* Closes all of them if very many are open. None may be in use. */
+void images_trim(struct images *images);
+
+/* Which debug file is found depends on the recording, so it is set for each. It may be NULL. */
+void image_set_debug(struct image *image, struct image *debug);
 
 /* The CRC by which .gnu_debuglink knows a file. The first call must come before the file's debug
  * information is read, which changes it in memory. */

@@ -26,7 +26,7 @@ static struct span reference_name(const struct kernel *kernel)
 
 static void forget_kallsyms(struct kernel *kernel)
 {
-    kallsyms_free(&kernel->kallsyms);
+    kernel->kallsyms = NULL;
     kernel->source = NULL;
     kernel->reference = 0;
 }
@@ -35,23 +35,12 @@ void kernel_embed(struct kernel *kernel, const struct symbol_context *context, s
 {
     if (kernel->source || context->options->kallsyms)
         return;
-    kallsyms_parse(&kernel->kallsyms, text);
-    if (kallsyms_is_usable(&kernel->kallsyms))
+    kallsyms_free(&kernel->embedded);
+    kallsyms_parse(&kernel->embedded, text);
+    if (kallsyms_is_usable(&kernel->embedded)) {
+        kernel->kallsyms = &kernel->embedded;
         kernel->source = "the recording";
-    else
-        forget_kallsyms(kernel);
-}
-
-static bool read_kallsyms(struct kernel *kernel, const char *path, struct error *err)
-{
-    struct mapped_file file;
-    if (strcmp(path, RUNNING_KALLSYMS) == 0)
-        return running_kernel_take(&kernel->running, &kernel->kallsyms, err);
-    if (!mapped_file_open(&file, path, err))
-        return false;
-    kallsyms_parse(&kernel->kallsyms, file.bytes);
-    mapped_file_close(&file);
-    return true;
+    }
 }
 
 static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *context,
@@ -59,20 +48,21 @@ static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *co
 {
     struct module *module = kernel->image.binary->module;
     struct error err;
-    if (!read_kallsyms(kernel, path, &err)) {
+    const struct kallsyms *kallsyms;
+    if (!kallsyms_files_read(context->kallsyms_files, path, &kallsyms, &err)) {
         context_refuse(context, module, path, err.text);
         return false;
     }
-    if (!kallsyms_is_usable(&kernel->kallsyms)) {
+    if (!kallsyms_is_usable(kallsyms)) {
         static const char hidden[] = "it lists no addresses; they are hidden unless it is read as "
                                      "root or with kernel.kptr_restrict=0";
-        forget_kallsyms(kernel);
         context_refuse(context, module, path, hidden);
         notes_add(&context->profile->notes, (struct note){path, hidden, NULL, true});
         return false;
     }
+    kernel->kallsyms = kallsyms;
     kernel->source = profile_text(context->profile, span_of(path));
-    kernel->reference = kallsyms_landmark(&kernel->kallsyms, reference_name(kernel));
+    kernel->reference = kallsyms_landmark(kernel->kallsyms, reference_name(kernel));
     return true;
 }
 
@@ -103,8 +93,8 @@ static bool can_relocate(const struct kernel *kernel, uint64_t reference)
 /* perf ends the image's mapping at one of two symbols, depending on its version. */
 static bool is_end_of_image(const struct kernel *kernel, uint64_t address)
 {
-    return address == kallsyms_landmark(&kernel->kallsyms, span_of("_etext")) ||
-           address == kallsyms_landmark(&kernel->kallsyms, span_of("_edata"));
+    return address == kallsyms_landmark(kernel->kallsyms, span_of("_etext")) ||
+           address == kallsyms_landmark(kernel->kallsyms, span_of("_edata"));
 }
 
 /* With no build id, the place where the kernel was loaded has to serve as evidence: with KASLR
@@ -261,10 +251,12 @@ const char *kernel_name(struct kernel *kernel, const struct symbol_context *cont
                         const struct mapping *mapping, uint64_t address)
 {
     search(kernel, context);
-    const struct symbol_table *table = &kernel->kallsyms.core;
+    if (!kernel->kallsyms)
+        return NULL;
+    const struct symbol_table *table = &kernel->kallsyms->core;
     if (mapping->binary->kind == BINARY_KERNEL_MODULE) {
         /* Modules move independently, so a list from another boot says nothing about them. */
-        table = kallsyms_module(&kernel->kallsyms, span_of(mapping->binary->path));
+        table = kallsyms_module(kernel->kallsyms, span_of(mapping->binary->path));
         if (!table || table->items[0].start != mapping->start)
             return NULL;
     } else if (kernel->vmlinux) {
@@ -288,6 +280,5 @@ struct image *kernel_vmlinux(struct kernel *kernel, const struct symbol_context 
 
 void kernel_free(struct kernel *kernel)
 {
-    running_kernel_free(&kernel->running);
-    kallsyms_free(&kernel->kallsyms);
+    kallsyms_free(&kernel->embedded);
 }

@@ -4,18 +4,17 @@
 
 #include "src/symbolize/binaries/binary.h"
 #include "src/symbolize/binaries/context.h"
-#include "src/symbolize/kernel/running.h"
 #include "src/symbolize/processes/maps.h"
 
 struct kernel {
     struct mapping image; /* The recorded one; its `binary` is NULL until it is seen. */
     bool searched;
-    const char *source; /* Where `kallsyms` came from; NULL if there is none. */
-    struct kallsyms kallsyms;
+    const struct kallsyms *kallsyms; /* The recording's own, one that the process holds, or NULL. */
+    const char *source;              /* Where that came from. */
+    struct kallsyms embedded;
     uint64_t reference;    /* Where `kallsyms` has the symbol that the mapping is named after. */
     struct image *vmlinux; /* Or NULL. */
     uint64_t vmlinux_reference;
-    struct running_kernel running;
 };
 
 void kernel_set_image(struct kernel *kernel, struct binary *binary, const struct mmap_record *mmap);
