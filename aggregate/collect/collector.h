@@ -28,11 +28,12 @@ struct collect_options {
     size_t jobs; /* How many threads may work at once; 0 is as 1. */
 
     /* What a command does not use is not collected, since it multiplies the distinct stacks. */
-    bool keep_offsets;    /* Of code with no name. */
-    bool keep_lines;      /* Of leaves and of calls. */
-    bool skip_debug_info; /* No inlined frames and no source files. */
-    bool names_suffice;   /* Threads are told apart by name alone, so their stacks can be shared. */
-    bool keep_inventory;  /* Processes and mappings. */
+    bool keep_offsets;       /* Of code with no name. */
+    bool keep_lines;         /* Of leaves and of calls. */
+    bool keep_library_files; /* The source files of functions in system libraries and runtimes. */
+    bool skip_debug_info;    /* No inlined frames and no source files. */
+    bool names_suffice;  /* Threads are told apart by name alone, so their stacks can be shared. */
+    bool keep_inventory; /* Processes and mappings. */
 };
 
 /* All about a sample but its frames. */

@@ -1,5 +1,6 @@
 #include "aggregate/names/namesakes.h"
 
+#include "aggregate/names/own_code.h"
 #include "aggregate/names/short_name.h"
 
 /* The functions that have something in common. */
@@ -11,9 +12,11 @@ struct family {
     bool has_several;
 };
 
-static bool start_is_known(const struct function *function)
+/* Most commands do not read the source files of libraries, and all commands should agree. */
+static bool can_be_told_apart(const struct function *function)
 {
-    return function->name && function->file && function->start_line;
+    return function->name && function->file && function->start_line &&
+           !function_is_in_library(function);
 }
 
 static struct span file_name(const struct function *function)
@@ -65,7 +68,7 @@ static struct family *suffix_family(struct namesakes *namesakes, const struct fu
 
 void namesakes_add(struct namesakes *namesakes, const struct function *function)
 {
-    if (!start_is_known(function))
+    if (!can_be_told_apart(function))
         return;
     /* Two builds are two modules, so a function that only moved between them has no namesake. */
     struct family key = {.name = name_of(namesakes, function), .scope = function->module};
@@ -78,7 +81,7 @@ void namesakes_add(struct namesakes *namesakes, const struct function *function)
 void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
                           struct buffer *out)
 {
-    if (!start_is_known(function) || !namesakes->ambiguous.count)
+    if (!can_be_told_apart(function) || !namesakes->ambiguous.count)
         return;
     struct family key = shown_key(namesakes, function);
     if (!registry_find(&namesakes->ambiguous, &key, offsetof(struct family, first)))

@@ -14,7 +14,7 @@ struct namesakes {
 void namesakes_add(struct namesakes *namesakes, const struct function *function);
 
 /* Appends what tells a function from its namesakes, as in " (oven.js:10)". That is nothing if it
- * has none, or if its start is not known. */
+ * has none, if its start is not known, or if it is in a system library or a runtime. */
 void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
                           struct buffer *out);
 

@@ -69,8 +69,10 @@ static bool is_library_source(struct span path)
     return false;
 }
 
-static bool is_library_module(const struct function *function)
+bool function_is_in_library(const struct function *function)
 {
+    if (!function->module)
+        return false;
     struct span path = span_of(function->module->path), name = span_basename(path);
     /* Compiled code of the user's and of libraries lies in the same cache. */
     if (function->kind == FRAME_JIT)
@@ -111,8 +113,8 @@ bool function_is_own(const struct function *function, const char *name, const st
                (function->module && patterns_match(own, function->module->path));
     if (function->ownership != OWNERSHIP_UNDECIDED)
         return function->ownership == OWNERSHIP_OWN;
-    if (function->kind == FRAME_KERNEL ||
-        (function->module ? is_library_module(function) : !function->name))
+    if (function->kind == FRAME_KERNEL || function_is_in_library(function) ||
+        (!function->module && !function->name))
         return false;
     if (!function->module &&
         (span_starts_any(span_of(name), C_LIBRARY_PREFIXES) ||

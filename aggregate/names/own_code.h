@@ -10,4 +10,7 @@
  * own code; elsewhere the source path decides, or lacking one, the namespace. */
 bool function_is_own(const struct function *function, const char *name, const struct patterns *own);
 
+/* Whether its module alone shows that it is library code, whatever its source file. */
+bool function_is_in_library(const struct function *function);
+
 #endif

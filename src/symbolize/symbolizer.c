@@ -53,7 +53,6 @@ struct symbolizer *symbolizer_new(struct collector *collector, const struct symb
         .written = written,
         .directory = directory,
     };
-    context.images->skip_lines = !collector->options->keep_lines;
     symbolizer->collector = symbolizer->deferred.collector = collector;
     symbolizer->java.resolver = &symbolizer->resolver;
     symbolizer->tracer = tracer_for(collector);

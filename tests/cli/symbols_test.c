@@ -44,9 +44,13 @@ static const char *expect_names(const char *options, const char *expected)
 
 Test(symbols, any_layout_and_any_version_of_dwarf)
 {
-    const char *builds[] = {
-        "-gdwarf-5 -pie", "-gdwarf-4 -no-pie", "-g -gz=zlib -Wl,-z,noseparate-code",
-        "-g -static",     "-g -gsplit-dwarf",  "-g -Wl,-z,max-page-size=0x10000"};
+    const char *builds[] = {"-gdwarf-5 -pie",
+                            "-gdwarf-4 -no-pie",
+                            "-g -gz=zlib -Wl,-z,noseparate-code",
+                            "-g -gz=zlib-gnu",
+                            "-g -static",
+                            "-g -gsplit-dwarf",
+                            "-g -Wl,-z,max-page-size=0x10000"};
     for (size_t i = 0; i < COUNT_OF(builds); i++) {
         build_and_record(text("gcc %s", builds[i]), here());
         expect_names("", NAMED);

@@ -140,11 +140,11 @@ static void unwind_from(struct image *image, uint64_t address, struct span stack
 }
 
 /* Symbols, PLT stubs, debug information and call frame information. */
-static void read_elf(struct span bytes, bool skip_lines)
+static void fuzz_elf(struct span bytes)
 {
     struct profile profile;
     profile_init(&profile);
-    struct images images = {.skip_lines = skip_lines};
+    struct images images = {0};
     struct image *image = images_open(&images, file_of(bytes));
     const struct symbol_table *symbols = image->problem ? NULL : image_symbols(image);
     for (size_t i = 0; symbols && i < symbols->count && i < 64; i++) {
@@ -152,6 +152,7 @@ static void read_elf(struct span bytes, bool skip_lines)
         struct debug_info *info = image_debug_info(image);
         const struct scope *scope = info ? debug_info_scope(info, address) : NULL;
         if (scope) {
+            debug_info_start_line(info, scope);
             debug_info_line(info, address);
             debug_info_call_line(info, scope);
         }
@@ -159,12 +160,6 @@ static void read_elf(struct span bytes, bool skip_lines)
     }
     images_free(&images);
     profile_free(&profile);
-}
-
-static void fuzz_elf(struct span bytes)
-{
-    read_elf(bytes, false);
-    read_elf(bytes, true);
 }
 
 /* The bytes replace the registers and stacks of a DWARF recording, and are run as an expression. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "aggregate/names/own_code.h"
 #include "src/symbolize/binaries/locate.h"
 
 void resolver_init(struct resolver *resolver, const struct symbol_context *context)
@@ -122,15 +123,19 @@ static struct debug_info *debug_info_at(const struct resolver *resolver, struct 
                : NULL;
 }
 
+static void set_start(const struct resolver *resolver, struct function *function,
+                      struct source_line start)
+{
+    function->file = copy_text(resolver, start.file);
+    function->start_line = start.line;
+}
+
 /* Puts a location on top of `caller`, which is 0 for a function that is not inlined. */
-static chain_id add_scope(struct resolver *resolver, struct function function,
-                          const struct scope *scope, struct source_line at, chain_id caller)
+static chain_id add_location(struct resolver *resolver, const struct function *function,
+                             struct source_line at, chain_id caller)
 {
     struct profile *profile = resolver->context.profile;
-    function.name = function.name ? function.name : copy_text(resolver, scope->name);
-    function.file = copy_text(resolver, scope->start.file);
-    function.start_line = scope->start.line;
-    struct location location = {.function = profile_function(profile, &function),
+    struct location location = {.function = profile_function(profile, function),
                                 .file = copy_text(resolver, at.file),
                                 .line = at.line,
                                 .inlined = caller != 0};
@@ -146,14 +151,22 @@ static chain_id locate_in_debug_info(struct resolver *resolver, struct function 
     for (const struct scope *scope = debug_info_scope(info, address); scope; scope = scope->outer)
         ARRAY_PUSH(resolver->scopes, scope);
     const struct scope *const *scopes = resolver->scopes.items;
-    bool keeps_lines = resolver->context.collector->options->keep_lines;
+    const struct collect_options *options = resolver->context.collector->options;
+    /* A file is costly: to list a unit's files, libdw 0.188 runs and sorts its whole line program.
+     */
+    bool wants_files = options->keep_library_files || !function_is_in_library(&function);
     chain_id chain = 0;
-    for (size_t i = resolver->scopes.count; i-- > 0; function.name = NULL) {
+    for (size_t i = resolver->scopes.count; i-- > 0;) {
+        if (chain && !scopes[i]->name)
+            continue;
+        if (chain || !function.name)
+            function.name = copy_text(resolver, scopes[i]->name);
+        if (wants_files)
+            set_start(resolver, &function, debug_info_start_line(info, scopes[i]));
         struct source_line at = {0};
-        if (keeps_lines)
+        if (options->keep_lines)
             at = i ? debug_info_call_line(info, scopes[i - 1]) : debug_info_line(info, address);
-        if (!chain || scopes[i]->name)
-            chain = add_scope(resolver, function, scopes[i], at, chain);
+        chain = add_location(resolver, &function, at, chain);
     }
     return chain ? chain : plain_chain(resolver, &function, 0);
 }

@@ -3,7 +3,6 @@
 #include <dwarf.h>
 #include <stdlib.h>
 
-#include "src/symbolize/elf/line_tables.h"
 #include "src/symbolize/elf/linked_files.h"
 
 enum { MOST_NESTING = 512 };
@@ -29,7 +28,7 @@ struct declared {
     const void *entry; /* The key. */
     const char *name;
     struct source_line start;
-    bool described;
+    bool described, has_start;
     uint64_t own_address; /* Of a copy that is not inlined, if the unit has one. */
 };
 
@@ -131,7 +130,6 @@ static void finish_index(struct debug_info *info, struct ranges *index, struct d
 static void index_unit(struct debug_info *info, Dwarf_Die unit, struct function_index *index,
                        bool descend)
 {
-    line_tables_drop_program(info->unwanted_lines, &unit);
     struct die_walk *walk = begin_walk(linked_files_whole_unit(unit), NULL);
     for (Dwarf_Die *die = next_die(walk, true); die;) {
         int tag = dwarf_tag(die);
@@ -200,7 +198,6 @@ static void describe(struct debug_info *info, struct scope *scope)
     struct declared *declared = declared_by(info, &scope->die);
     if (!declared->described) {
         declared->described = true;
-        declared->start = die_start_line(info->texts, &scope->die);
         declared->name = die_symbol_name(info->texts, &scope->die);
         if (!declared->name)
             declared->name = name_of_own_copy(info, declared, &scope->die);
@@ -208,8 +205,7 @@ static void describe(struct debug_info *info, struct scope *scope)
             declared->name = die_qualified_name(info->texts, &scope->die);
     }
     scope->name = declared->name;
-    scope->start = declared->start;
-    scope->described = true;
+    scope->declared = declared;
 }
 
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
@@ -223,9 +219,19 @@ const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
     struct scope *innermost = ranges_find(&function->inlined, address);
     if (!innermost)
         innermost = &function->scope;
-    for (struct scope *scope = innermost; scope && !scope->described; scope = scope->outer)
+    for (struct scope *scope = innermost; scope && !scope->declared; scope = scope->outer)
         describe(info, scope);
     return innermost;
+}
+
+struct source_line debug_info_start_line(struct debug_info *info, const struct scope *scope)
+{
+    struct declared *declared = scope->declared;
+    Dwarf_Die die = scope->die;
+    if (!declared->has_start)
+        declared->start = die_start_line(info->texts, &die);
+    declared->has_start = true;
+    return declared->start;
 }
 
 struct source_line debug_info_line(struct debug_info *info, uint64_t address)

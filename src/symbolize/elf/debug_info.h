@@ -5,7 +5,6 @@
 
 #include <elfutils/libdw.h>
 
-#include "aggregate/base/cursor.h"
 #include "aggregate/base/registry.h"
 #include "src/symbolize/elf/die_names.h"
 #include "src/symbolize/elf/ranges.h"
@@ -14,17 +13,15 @@
 /* A function, or a call that was inlined into `outer`. */
 struct scope {
     struct scope *outer;
-    const char *name; /* Or NULL. */
-    struct source_line start;
+    const char *name;          /* Or NULL. */
+    struct declared *declared; /* NULL until its name has been looked up. */
     Dwarf_Die die;
-    bool described;
 };
 
 struct debug_info {
     Dwarf *dwarf;
     struct registry *texts;
     const struct symbol_table *symbols; /* Set it before asking for a scope. */
-    struct cursor unwanted_lines; /* Set it to the line tables if no line will be asked for. */
     struct ranges units;
     ARRAY(struct ranges *) indexes; /* All the others, to free them. */
     struct registry names;
@@ -38,8 +35,9 @@ void debug_info_free(struct debug_info *info);
 /* The innermost scope at a link-time address, or NULL. */
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address);
 
-/* The line of an address, and that of the call for which a scope was inlined. Each is all zeros if
- * there is none. */
+/* Where a scope's function starts, the line of an address, and that of the call for which a scope
+ * was inlined. Each is all zeros if there is none. */
+struct source_line debug_info_start_line(struct debug_info *info, const struct scope *scope);
 struct source_line debug_info_line(struct debug_info *info, uint64_t address);
 struct source_line debug_info_call_line(struct debug_info *info, const struct scope *inlined);
 

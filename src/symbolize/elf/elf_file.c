@@ -57,7 +57,7 @@ bool elf_file_open(struct elf_file *file, struct mapped_file holder, struct span
 {
     *file = (struct elf_file){.file = holder, .bytes = bytes};
     elf_version(EV_CURRENT);
-    /* libelf updates a section's header in place when it decompresses the section. */
+    /* elf_memory() takes memory that libelf may write to. */
     if (span_starts(bytes, ELFMAG) && mapped_file_allow_changes(&holder))
         file->elf = elf_memory((char *)bytes.at, bytes.size);
     if (!file->elf || !gelf_getehdr(file->elf, &file->header)) {

@@ -7,6 +7,9 @@
 #include "aggregate/base/mapped_file.h"
 #include "aggregate/model/build_id.h"
 
+/* Of a compressed section. Real ones stay far below it, so only a damaged file is refused. */
+enum { HIGHEST_RATIO = 1000 };
+
 struct elf_file {
     struct mapped_file file; /* What holds it: itself, or an archive. */
     struct span bytes;

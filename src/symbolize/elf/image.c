@@ -7,10 +7,9 @@
 #include <unistd.h>
 
 #include "src/symbolize/android/apk.h"
-#include "src/symbolize/elf/line_tables.h"
+#include "src/symbolize/elf/mini_debug_info.h"
 #include "src/symbolize/elf/plt.h"
 #include "src/symbolize/elf/symbols.h"
-#include "src/symbolize/elf/unpack.h"
 
 static bool open_running_vdso(struct image *image, struct error *err)
 {
@@ -63,7 +62,6 @@ struct image *images_open(struct images *images, const char *path)
         return image;
     struct error err;
     image->texts = &images->texts;
-    image->skip_lines = images->skip_lines;
     if (open_image(image, file, member, &err))
         images->open_count++;
     else
@@ -77,8 +75,7 @@ void images_free(struct images *images)
         struct image *image = images->by_path.items[i];
         debug_info_free(&image->debug_info);
         dwarf_cfi_end(image->eh_frame);
-        dwarf_end(image->dwarf);
-        shared_debug_file_close(&image->shared);
+        linked_dwarf_close(&image->dwarf);
         symbol_table_free(&image->symbols);
         elf_file_close(&image->mini_debug_info);
         elf_file_close(&image->file);
@@ -151,21 +148,18 @@ static Dwarf *open_dwarf(struct image *image)
 {
     /* A relocatable file's debug information holds no final addresses. */
     if (!image->dwarf_opened && image->file.header.e_type != ET_REL)
-        image->dwarf =
-            linked_files_open_dwarf(&image->file, image->path, &image->shared, &image->arena);
+        linked_dwarf_open(&image->dwarf, &image->file, image->path);
     image->dwarf_opened = true;
-    return image->dwarf;
+    return image->dwarf.own.dwarf;
 }
 
 bool image_read_units(struct image *image)
 {
     if (image->debug_info.dwarf)
         return true;
-    if (!open_dwarf(image) || image->shared.is_missing)
+    if (!open_dwarf(image) || image->dwarf.lacks_shared)
         return false;
-    debug_info_init(&image->debug_info, image->dwarf, image->texts);
-    if (image->skip_lines)
-        image->debug_info.unwanted_lines = line_tables_of(&image->file);
+    debug_info_init(&image->debug_info, image->dwarf.own.dwarf, image->texts);
     return true;
 }
 

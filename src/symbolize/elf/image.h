@@ -23,21 +23,19 @@ struct image {
     struct image *debug; /* A separate file with its symbols, or NULL. See image_set_debug(). */
 
     struct registry *texts;
-    bool skip_lines, has_checksum;
+    bool has_checksum;
     uint32_t checksum;
     struct arena arena;
     bool symbols_read, dwarf_opened, eh_frame_opened;
     struct symbol_table symbols;
     struct elf_file mini_debug_info;
-    Dwarf *dwarf;
-    struct shared_debug_file shared;
+    struct linked_dwarf dwarf;
     Dwarf_CFI *eh_frame;
     struct debug_info debug_info;
 };
 
 struct images {
     struct registry texts;
-    bool skip_lines; /* Source files may be asked for, but no line in them. */
     struct registry by_path;
     size_t open_count;
 };
@@ -53,8 +51,7 @@ void images_trim(struct images *images);
 /* Which debug file is found depends on the recording, so it is set for each. It may be NULL. */
 void image_set_debug(struct image *image, struct image *debug);
 
-/* The CRC by which .gnu_debuglink knows a file. The first call must come before the file's debug
- * information is read, which changes it in memory. */
+/* The CRC by which .gnu_debuglink knows a file. */
 uint32_t image_checksum(struct image *image);
 
 bool image_has_dwarf(const struct image *image);

@@ -9,23 +9,33 @@
 #include "src/symbolize/elf/die_names.h"
 #include "src/symbolize/elf/unpack.h"
 
-/* Returns the link's path and build id, and hides it from libdw. */
-static struct span take_link(const struct elf_file *file)
+static void begin_dwarf(struct opened_dwarf *opened, const struct elf_file *file)
 {
-    struct span link = {0};
-    for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
-        if (span_has(span_of(section.name), "gnu_debugaltlink")) {
-            link = elf_file_section_bytes(file, &section);
-            elf_hide_section(&section);
-        }
-    }
-    return link;
+    bool is_unpacked = elf_unpack_debug_sections(file, &opened->unpacked);
+    opened->dwarf =
+        dwarf_begin_elf(is_unpacked ? opened->unpacked.elf : file->elf, DWARF_C_READ, NULL);
 }
 
-static Dwarf *begin_dwarf(const struct elf_file *file, struct arena *arena)
+static void end_dwarf(struct opened_dwarf *opened)
 {
-    elf_prepare_debug_sections(file, arena);
-    return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+    dwarf_end(opened->dwarf);
+    elf_file_close(&opened->unpacked);
+}
+
+/* The file that the debug information links to. `path` is NULL if there is none. */
+struct link {
+    const char *path;
+    struct build_id id;
+};
+
+static struct link link_of(Dwarf *dwarf)
+{
+    const char *path;
+    const void *id;
+    ssize_t size = dwarf ? dwelf_dwarf_gnu_debugaltlink(dwarf, &path, &id) : 0;
+    if (size <= 0)
+        return (struct link){0};
+    return (struct link){path, build_id_from_bytes((struct span){id, (size_t)size})};
 }
 
 static bool open_if_same(struct buffer *path, const struct build_id *id, struct elf_file *file)
@@ -41,10 +51,10 @@ static bool open_if_same(struct buffer *path, const struct build_id *id, struct 
     return same;
 }
 
-static bool open_link(struct span link, const char *linked_from, struct elf_file *file)
+static bool open_link(struct link link, const char *linked_from, struct elf_file *file)
 {
-    struct span name = span_split(&link, '\0');
-    struct build_id id = build_id_from_bytes(link);
+    struct span name = span_of(link.path);
+    struct build_id id = link.id;
     struct buffer path = {0};
     if (!id.size)
         return false;
@@ -64,25 +74,25 @@ static bool open_link(struct span link, const char *linked_from, struct elf_file
     return open_if_same(&path, &id, file);
 }
 
-Dwarf *linked_files_open_dwarf(const struct elf_file *file, const char *path,
-                               struct shared_debug_file *shared, struct arena *arena)
+void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path)
 {
-    struct span link = take_link(file);
-    if (link.size && open_link(link, path, &shared->file)) {
-        take_link(&shared->file);
-        shared->dwarf = begin_dwarf(&shared->file, arena);
-    }
-    shared->is_missing = link.size && !shared->dwarf;
-    Dwarf *dwarf = begin_dwarf(file, arena);
-    if (dwarf && shared->dwarf)
-        dwarf_setalt(dwarf, shared->dwarf);
-    return dwarf;
+    begin_dwarf(&linked->own, file);
+    struct link link = link_of(linked->own.dwarf);
+    if (!link.path)
+        return;
+    if (open_link(link, path, &linked->shared_file))
+        begin_dwarf(&linked->shared, &linked->shared_file);
+    /* No real shared file links to yet another. */
+    linked->lacks_shared = !linked->shared.dwarf || link_of(linked->shared.dwarf).path;
+    if (!linked->lacks_shared)
+        dwarf_setalt(linked->own.dwarf, linked->shared.dwarf);
 }
 
-void shared_debug_file_close(struct shared_debug_file *shared)
+void linked_dwarf_close(struct linked_dwarf *linked)
 {
-    dwarf_end(shared->dwarf);
-    elf_file_close(&shared->file);
+    end_dwarf(&linked->own);
+    end_dwarf(&linked->shared);
+    elf_file_close(&linked->shared_file);
 }
 
 /* Spells the path as libdw will. */
@@ -105,13 +115,9 @@ Dwarf_Die linked_files_whole_unit(Dwarf_Die unit)
 {
     Dwarf_Die split = {0};
     uint8_t type = 0;
-    const char *link;
-    const void *id;
     dwarf_cu_info(unit.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
     if (type == DW_UT_skeleton && names_regular_file(&unit))
         dwarf_cu_info(unit.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
     /* No real .dwo file links to yet another. */
-    return split.addr && !dwelf_dwarf_gnu_debugaltlink(dwarf_cu_getdwarf(split.cu), &link, &id)
-               ? split
-               : unit;
+    return split.addr && !link_of(dwarf_cu_getdwarf(split.cu)).path ? split : unit;
 }

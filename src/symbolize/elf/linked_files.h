@@ -7,18 +7,25 @@
 
 #include "src/symbolize/elf/elf_file.h"
 
-/* The file into which dwz moved what several binaries have in common. All zeros is none. */
-struct shared_debug_file {
-    struct elf_file file;
-    Dwarf *dwarf;
-    bool is_missing; /* Inlined calls would then be found, but have no names. */
+/* libdw's view of one file. */
+struct opened_dwarf {
+    struct elf_file unpacked; /* All zeros unless the debug sections are compressed. */
+    Dwarf *dwarf;             /* NULL if the file has no debug information. */
 };
 
-/* Opens the debug information of the file at `path`, or gives NULL. `shared` gets the file that it
- * links to, if that has the right build id; it must be closed after the result. */
-Dwarf *linked_files_open_dwarf(const struct elf_file *file, const char *path,
-                               struct shared_debug_file *shared, struct arena *arena);
-void shared_debug_file_close(struct shared_debug_file *shared);
+/* A file's debug information, with the file into which dwz moved what several binaries have in
+ * common. All zeros is none. */
+struct linked_dwarf {
+    struct opened_dwarf own, shared;
+    struct elf_file shared_file;
+    /* It needs a shared file, and none with the right build id was found. Only its call frames may
+     * then be read, since its entries would have libdw look for that file. */
+    bool lacks_shared;
+};
+
+/* `file` was opened from `path`, and must outlive the result. */
+void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path);
+void linked_dwarf_close(struct linked_dwarf *linked);
 
 /* The entry with a unit's contents: that in its .dwo file for -gsplit-dwarf, or else its own. */
 Dwarf_Die linked_files_whole_unit(Dwarf_Die unit);
