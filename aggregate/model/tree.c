@@ -5,7 +5,7 @@
 
 #include "aggregate/base/alloc.h"
 
-static void tree_reserve(struct tree *tree, size_t count)
+void tree_reserve(struct tree *tree, size_t count)
 {
     if (count <= tree->capacity)
         return;
@@ -53,6 +53,11 @@ node_id tree_other_child(struct tree *tree, node_id parent, uint32_t key)
         flat_table_put(&tree->later_children, edge, child);
     }
     return child;
+}
+
+void tree_finish(struct tree *tree)
+{
+    flat_table_free(&tree->later_children);
 }
 
 struct tally *tree_totals(const struct tree *tree)

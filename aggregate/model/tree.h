@@ -53,6 +53,9 @@ static inline int tally_compare(struct tally a, struct tally b)
 void tree_init(struct tree *tree);
 void tree_free(struct tree *tree);
 
+/* Makes room for this many nodes at once, which saves copying. Unused room costs no memory. */
+void tree_reserve(struct tree *tree, size_t count);
+
 /* The slow half of tree_child(). */
 node_id tree_other_child(struct tree *tree, node_id parent, uint32_t key);
 
@@ -67,6 +70,9 @@ static inline void tree_count(struct tree *tree, node_id node, struct tally tall
 {
     tally_add(&tree->self[node], tally);
 }
+
+/* Frees what only tree_child() needs, which must not be called afterwards. */
+void tree_finish(struct tree *tree);
 
 /* By node: its own tally and that of all below it. The caller frees the array. */
 struct tally *tree_totals(const struct tree *tree);

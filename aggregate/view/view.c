@@ -96,6 +96,9 @@ static void copy_stacks(struct view *view, struct groups *groups, const struct t
     bool *kept = find_nodes_with_samples(tree);
     node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
     tree_init(&view->tree);
+    /* A root may become several frames, and one more may stand for no frames. */
+    tree_reserve(&view->tree,
+                 tree->count + view->profile->roots.count * view->options->groups.count + 1);
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
         kept[id] = kept[id] && (node.parent == TREE_TOP ? selected[node.key] : kept[node.parent]);

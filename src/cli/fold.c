@@ -14,6 +14,7 @@ static bool run(struct job *job, struct error *err)
     if (!view_build_with_advice(&view, job->profile, &settings->view, true, &job->notes, err))
         return false;
     advise_on_missing_symbols(&view, &job->notes);
+    job_free_profile_tree(job);
     if (settings->graph.reverse)
         view_reverse(&view);
     struct output output;

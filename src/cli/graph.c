@@ -23,6 +23,7 @@ static bool run(struct job *job, struct error *err)
         return false;
     advise_on_frame_pointers(&view, &job->notes);
     advise_on_missing_symbols(&view, &job->notes);
+    job_free_profile_tree(job);
     struct buffer file = {0};
     struct svg svg = {.bytes = &file};
     bool ok = (view.total.weight || fail_empty(&view, err)) &&

@@ -8,6 +8,11 @@
 /* A recording of a whole system can draw a note for each of hundreds of binaries. */
 enum { MOST_NOTES = 12 };
 
+void job_free_profile_tree(struct job *job)
+{
+    tree_free(job->profile_tree);
+}
+
 void job_say(const char *format, ...)
 {
     struct buffer text = {0}, line = {0};

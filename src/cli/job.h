@@ -10,12 +10,17 @@ enum exit_status { EXIT_OK, EXIT_GATE_FAILED, EXIT_UNUSABLE, EXIT_COMMAND_FAILED
 struct job {
     const struct settings *settings;
     const struct profile *profile; /* NULL unless the command NEEDS_MERGED_INPUTS. */
+    struct tree *profile_tree;     /* For job_free_profile_tree(). */
     struct notes notes;            /* The profile's, then the command's. They are printed last. */
     struct registry texts;         /* For paths and names that last as long as the job. */
     struct progress progress;
     /* If a command fails and leaves this at EXIT_OK, it is EXIT_UNUSABLE. */
     enum exit_status status;
 };
+
+/* For a command that has built its view and will look at nothing else: frees the largest part of
+ * the profile early, so that rendering can use that memory. */
+void job_free_profile_tree(struct job *job);
 
 /* Each writes to stderr, where the text may be the user's. */
 PRINTF_LIKE(1) void job_say(const char *format, ...);

@@ -50,6 +50,7 @@ static bool read_and_run(const struct command *command, struct job *job, struct 
     if (ok) {
         progress_end_reading(&job->progress, settings->output);
         job->profile = &profile;
+        job->profile_tree = &profile.tree;
         notes_add_all(&job->notes, &profile.notes);
         ok = command->run(job, err);
         job->profile = NULL;

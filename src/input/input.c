@@ -25,6 +25,7 @@ static bool finish_profile(struct profile *profile, const struct input_options *
         return false;
     if (options->redaction)
         profile_redact(profile, options->redaction);
+    tree_finish(&profile->tree);
     return true;
 }
 
