@@ -78,7 +78,28 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
     return selected;
 }
 
-/* A name with a digit may be one of a pool, and pools go by process. */
+static bool keeps_label(const struct collect_options *options, const char *key)
+{
+    for (size_t i = 0; i < options->label_keys.count; i++)
+        if (strcmp(key, options->label_keys.items[i]) == 0)
+            return true;
+    return options->keep_all_labels;
+}
+
+const struct label_set *collector_labels(struct collector *collector, struct label *labels,
+                                         size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        registry_text(&collector->profile->label_keys, span_of(labels[i].key));
+        if (keeps_label(collector->options, labels[i].key))
+            labels[kept++] = labels[i];
+    }
+    return label_set_intern(&collector->profile->label_sets, labels, kept);
+}
+
+/* A thread whose name has a digit may belong to a thread pool. Those are found within a process, so
+ * its pid stays. */
 static void forget_ids(struct root *root)
 {
     root->tid = NO_ID;
@@ -93,6 +114,7 @@ static uint32_t root_index(struct collector *collector, const struct sample_orig
         .event = origin->event,
         .thread = origin->thread,
         .process = origin->process,
+        .labels = origin->labels,
         .pid = origin->pid,
         .tid = origin->tid,
         .cpu = collector->options->group_by_cpu ? origin->cpu : NO_ID,

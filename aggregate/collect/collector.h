@@ -34,12 +34,15 @@ struct collect_options {
     bool skip_debug_info;    /* No inlined frames and no source files. */
     bool names_suffice;  /* Threads are told apart by name alone, so their stacks can be shared. */
     bool keep_inventory; /* Processes and mappings. */
+    bool keep_all_labels;
+    struct text_list label_keys; /* Of the labels that are kept otherwise. */
 };
 
 /* All about a sample but its frames. */
 struct sample_origin {
     struct event *event;
     const char *thread, *process;
+    const struct label_set *labels; /* From collector_labels(). */
     int32_t pid, tid, cpu;
     uint64_t time; /* In ns on the recording's clock, or NO_TIME. */
     struct tally tally;
@@ -84,6 +87,10 @@ uint64_t collector_window_end(const struct collector *collector);
 
 /* Whether the options keep this sample. Ask once for each, before working out its stack. */
 bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
+
+/* The set of those labels that the options keep, which may be NULL. It overwrites `labels`. */
+const struct label_set *collector_labels(struct collector *collector, struct label *labels,
+                                         size_t count);
 
 /* Adds a selected sample. `frames` run leaf first. */
 void collector_add(struct collector *collector, const struct sample_origin *origin,

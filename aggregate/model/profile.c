@@ -7,7 +7,7 @@
 
 _Static_assert(sizeof(struct function) == 3 * sizeof(void *) + 8, "a key has no padding");
 _Static_assert(sizeof(struct location) == 2 * sizeof(void *) + 16, "a key has no padding");
-_Static_assert(sizeof(struct root) == 3 * sizeof(void *) + 16, "a key has no padding");
+_Static_assert(sizeof(struct root) == 4 * sizeof(void *) + 16, "a key has no padding");
 
 void profile_init(struct profile *profile)
 {
@@ -24,6 +24,8 @@ void profile_free(struct profile *profile)
     registry_free(&profile->functions);
     registry_free(&profile->locations);
     registry_free(&profile->roots);
+    registry_free(&profile->label_sets);
+    registry_free(&profile->label_keys);
     free(profile->inputs.items);
     notes_free(&profile->notes);
     free(profile->processes.items);

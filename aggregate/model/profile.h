@@ -9,6 +9,7 @@
 #include "aggregate/base/error.h"
 #include "aggregate/base/registry.h"
 #include "aggregate/model/activity.h"
+#include "aggregate/model/labels.h"
 #include "aggregate/model/notes.h"
 #include "aggregate/model/tree.h"
 
@@ -41,7 +42,7 @@ enum frame_kind {
     FRAME_JIT,
     FRAME_INTERPRETED,
     FRAME_ADDRESS, /* From an input with no mappings, where the address is all there is to show. */
-    FRAME_GROUP,   /* Only in views: a thread, process or CPU. */
+    FRAME_GROUP,   /* Only in views: a thread, process, CPU or label. */
 };
 
 /* One place where a module's symbols were looked for in vain. */
@@ -88,7 +89,8 @@ struct location {
 /* What a stack hangs from. The whole struct is its key. */
 struct root {
     const struct event *event;
-    const char *thread, *process; /* Their names when the sample was taken. */
+    const char *thread, *process;   /* Their names when the sample was taken. */
+    const struct label_set *labels; /* Those that were asked for; NULL if there are none. */
     int32_t pid, tid;
     int32_t cpu;        /* NO_ID unless samples are grouped by CPU. */
     uint32_t truncated; /* The outermost callers are missing. */
@@ -138,13 +140,15 @@ struct mapping_entry {
 struct profile {
     /* The keys of the top's children index `roots`; those of all other nodes index `locations`. */
     struct tree tree;
-    struct registry texts, events, modules, functions, locations, roots;
+    struct registry texts, events, modules, functions, locations, roots, label_sets;
+    struct registry label_keys; /* Texts: every key that was met, whether or not it was kept. */
     ARRAY(struct input) inputs;
     struct notes notes;        /* On the reading. */
     const char *overlong_text; /* The start of one that passed the limit, and was cut to it. */
     ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
     ARRAY(struct mapping_entry) mappings;
     struct activity activity;
+    bool redacted;
     struct arena arena;
 };
 

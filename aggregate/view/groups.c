@@ -66,12 +66,33 @@ static const char *named(struct groups *groups, const char *name, const char *wo
     return id == 0 ? "swapper" : numbered(groups, word, id);
 }
 
-const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping)
+/* "tenant=acme", "size=64 bytes", or "tag=a,b" for a key with several values. */
+static const char *labelled(struct groups *groups, const struct label_set *set, const char *key)
 {
-    const struct thread_pool *pool = grouping == GROUP_POOL ? pool_of(groups, root) : NULL;
+    size_t count;
+    const struct label *labels = label_set_find(set, span_of(key), &count);
+    if (!count)
+        return NULL;
+    struct buffer name = {0};
+    buffer_add_text(&name, key);
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(&name, "%c%s", i ? ',' : '=', labels[i].value);
+        if (labels[i].unit && labels[i].unit[0])
+            buffer_printf(&name, " %s", labels[i].unit);
+    }
+    const char *interned = registry_text(&groups->names, buffer_span(&name));
+    buffer_free(&name);
+    return interned;
+}
+
+const char *groups_name(struct groups *groups, const struct root *root, struct group group)
+{
+    const struct thread_pool *pool = group.by == GROUP_POOL ? pool_of(groups, root) : NULL;
     if (pool && pool->has_several)
         return pool->pattern;
-    switch (grouping) {
+    switch (group.by) {
+    case GROUP_LABEL:
+        return labelled(groups, root->labels, group.key);
     case GROUP_PROCESS:
         return named(groups, root->process, "pid", root->pid);
     case GROUP_PID:

@@ -1,4 +1,4 @@
-/* The names of the frames that stand for threads, processes and CPUs. */
+/* The names of the frames that stand for threads, processes, CPUs and labels. */
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_GROUPS_H
 #define FLAMEFOLD_AGGREGATE_VIEW_GROUPS_H
 
@@ -11,7 +11,7 @@ struct groups {
 void groups_init(struct groups *groups, const struct profile *profile);
 void groups_free(struct groups *groups);
 
-/* It lasts as long as the groups. NULL if the input does not tell what this grouping needs. */
-const char *groups_name(struct groups *groups, const struct root *root, enum grouping grouping);
+/* It lasts as long as the groups. NULL if the input does not tell what this group needs. */
+const char *groups_name(struct groups *groups, const struct root *root, struct group group);
 
 #endif

@@ -95,6 +95,7 @@ static void redact_notes(struct profile *profile)
 
 void profile_redact(struct profile *profile, const struct view_options *options)
 {
+    profile->redacted = true;
     redact_locations(profile, options);
     for (size_t i = 0; i < profile->inputs.count; i++)
         redact_input(profile, &profile->inputs.items[i]);

@@ -11,8 +11,8 @@ static bool comm_is_allowed(const struct view_options *options, struct groups *g
 {
     if (!options->comms.count)
         return true;
-    const char *name = groups_name(groups, root, GROUP_COMM);
-    const char *pool = groups_name(groups, root, GROUP_POOL);
+    const char *name = groups_name(groups, root, (struct group){.by = GROUP_COMM});
+    const char *pool = groups_name(groups, root, (struct group){.by = GROUP_POOL});
     for (size_t i = 0; name && i < options->comms.count; i++) {
         struct span list = span_of(options->comms.items[i]);
         if (span_is(list, name)) /* A name may itself hold a comma. */
@@ -26,17 +26,31 @@ static bool comm_is_allowed(const struct view_options *options, struct groups *g
     return false;
 }
 
+static bool labels_are_allowed(const struct label_filters *filters, const struct label_set *set)
+{
+    for (size_t i = 0; i < filters->count; i++) {
+        size_t count, at = 0;
+        const struct label *labels = label_set_find(set, span_of(filters->items[i].key), &count);
+        while (at < count && !patterns_match(&filters->items[i].values, labels[at].value))
+            at++;
+        if (at == count)
+            return false;
+    }
+    return true;
+}
+
 static void describe_roots(struct view *view, struct groups *groups)
 {
     const struct view_options *options = view->options;
     view->roots = alloc_zeroed(view->profile->roots.count, sizeof *view->roots);
     for (uint32_t i = 0; i < view->profile->roots.count; i++) {
         const struct root *root = profile_root_at(view->profile, i);
-        const char *thread = groups_name(groups, root, GROUP_COMM);
+        const char *thread = groups_name(groups, root, (struct group){.by = GROUP_COMM});
         view->roots[i].thread = thread ? registry_text(&view->frames.names, span_of(thread)) : NULL;
         view->roots[i].allowed = id_list_allows(&options->pids, root->pid) &&
                                  id_list_allows(&options->tids, root->tid) &&
-                                 comm_is_allowed(options, groups, root);
+                                 comm_is_allowed(options, groups, root) &&
+                                 labels_are_allowed(&options->labels, root->labels);
     }
 }
 

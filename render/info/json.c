@@ -78,6 +78,10 @@ void info_write_json(const struct profile *profile, const struct inventory *inve
     json_number(&json, "unnamed_samples", inventory->unnamed);
     json_number(&json, "truncated_samples", inventory->truncated);
     write_events(profile, &json);
+    json_open(&json, "labels", '[');
+    for (size_t i = 0; i < profile->label_keys.count; i++)
+        json_text(&json, NULL, profile->label_keys.items[i]);
+    json_close(&json, ']');
     write_processes(profile, &json);
     json_open(&json, "binaries", '[');
     for (size_t i = 0; i < inventory->modules.count; i++)

@@ -48,6 +48,17 @@ static void write_processes(const struct profile *profile, struct buffer *out)
     write_section("Processes", &table, out);
 }
 
+static void write_labels(const struct registry *keys, struct buffer *out)
+{
+    if (keys->count)
+        buffer_add_text(out, "\nLabels\n");
+    for (size_t i = 0; i < keys->count; i++) {
+        buffer_add_text(out, "  ");
+        escape_terminal(out, span_of(keys->items[i]));
+        buffer_add_char(out, '\n');
+    }
+}
+
 static void write_detail(const char *what, const char *text, const char *verdict,
                          struct buffer *out)
 {
@@ -130,6 +141,7 @@ void info_write_text(const struct profile *profile, const struct inventory *inve
     struct table facts = recording_table(profile);
     table_finish_terminal(&facts, "  ", out);
     write_events(profile, out);
+    write_labels(&profile->label_keys, out);
     write_processes(profile, out);
     write_binaries(inventory, out);
     if (with_maps)

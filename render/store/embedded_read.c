@@ -89,7 +89,7 @@ static struct position descend(struct unpacking *u, struct position at, struct l
                        profile_location(profile, &location));
     else if (strcmp(function->name, TRUNCATED_FRAME) == 0)
         at.origin.truncated = true;
-    else if (strcmp(function->name, NO_FRAMES) != 0 && u->path.count <= GROUPINGS + 2)
+    else if (strcmp(function->name, NO_FRAMES) != 0 && u->path.count <= MOST_GROUPS + 2)
         at.origin.thread = at.origin.thread
                                ? profile_format(profile, "%s/%s", at.origin.thread, function->name)
                                : function->name;

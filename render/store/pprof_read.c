@@ -1,9 +1,10 @@
-#include "render/store/pprof_tables.h"
+#include "render/store/pprof.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "aggregate/collect/decimals.h"
+#include "render/store/pprof_labels.h"
 
 enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
 #define NO_COLUMN SIZE_MAX
@@ -61,18 +62,20 @@ static struct span paired_event(struct pprof_reader *reader, size_t index)
     return paired && span_equal(count, weight) ? weight : span_of("");
 }
 
+static enum unit unit_called(const char *name)
+{
+    for (enum unit unit = 0; name && unit <= UNIT_UNKNOWN; unit++)
+        if (strcmp(name, pprof_unit_name(unit)) == 0)
+            return unit;
+    return UNIT_EVENTS;
+}
+
 static void add_column(struct pprof_reader *reader, struct span name, size_t samples, size_t weight)
 {
     struct profile *profile = reader->tables.collector->profile;
     const char *unit_text =
         pprof_string(&reader->tables, reader->tables.file->sample_types[weight]->unit);
-    struct span spelled = span_of(unit_text ? unit_text : "");
-    enum unit unit = span_is(spelled, "nanoseconds") ? UNIT_NANOSECONDS
-                     : span_is(spelled, "bytes")     ? UNIT_BYTES
-                     : span_is(spelled, "units")     ? UNIT_UNKNOWN
-                                                     : UNIT_EVENTS;
-    if (samples == weight || span_is(spelled, "samples"))
-        unit = UNIT_SAMPLES;
+    enum unit unit = samples == weight ? UNIT_SAMPLES : unit_called(unit_text);
     ARRAY_PUSH(reader->columns,
                (struct column){profile_event(profile, profile_text(profile, name), unit), samples,
                                weight});
@@ -90,7 +93,10 @@ static void find_columns(struct pprof_reader *reader)
         if (file->default_sample_type && file->sample_types[i]->type == file->default_sample_type)
             first = i;
     }
-    first = file->saved ? 0 : paired ? first / 2 * 2 : first;
+    if (file->saved)
+        first = 0;
+    else if (paired)
+        first -= first % 2; /* The start of its pair. */
     for (size_t step = 0; step < count; step++) {
         size_t index = (first + step) % count;
         struct span event = paired_event(reader, index);
@@ -100,26 +106,6 @@ static void find_columns(struct pprof_reader *reader)
             add_column(reader, type_name(reader, index), samples, index);
         step += event.size > 0;
     }
-}
-
-static void read_label(struct pprof_reader *reader, const Pprof__Label *label,
-                       struct sample_origin *origin)
-{
-    const char *name = pprof_string(&reader->tables, label->key),
-               *text = pprof_string(&reader->tables, label->text);
-    struct span key = span_of(name ? name : "");
-    if (text && (span_is(key, "thread_comm") || span_is(key, "thread name")))
-        origin->thread = text;
-    else if (text && span_is(key, "comm"))
-        origin->process = text;
-    else if (span_is(key, "truncated"))
-        origin->truncated = true;
-    else if (!text && span_is(key, "pid"))
-        origin->pid = (int32_t)label->number;
-    else if (!text && span_is(key, "tid"))
-        origin->tid = (int32_t)label->number;
-    else if (!text && span_is(key, "cpu"))
-        origin->cpu = (int32_t)label->number;
 }
 
 static bool read_sample(struct pprof_reader *reader, struct span bytes, struct error *err)
@@ -139,8 +125,7 @@ static bool read_sample(struct pprof_reader *reader, struct span bytes, struct e
                              "has no flame graph");
 
     struct sample_origin origin = {.pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
-    for (size_t i = 0; i < sample->n_labels; i++)
-        read_label(reader, sample->labels[i], &origin);
+    pprof_labels_read(&reader->tables, sample, &reader->scratch, &origin);
     if (!collector_selects(collector, NO_TIME, origin.cpu))
         return true;
     reader->stack.count = 0;

@@ -18,6 +18,12 @@ struct pprof_tables {
     struct located *located; /* By a location's index. */
 };
 
+static inline const char *pprof_unit_name(enum unit unit)
+{
+    static const char *const names[] = {"count", "nanoseconds", "bytes", "samples", "units"};
+    return names[unit];
+}
+
 struct frame_list {
     location_id *items;
     size_t count, capacity;

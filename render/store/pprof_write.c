@@ -5,9 +5,7 @@
 #include "aggregate/base/limits.h"
 #include "aggregate/view/selection.h"
 #include "render/store/deflate.h"
-#include "render/store/pprof.pb-c.h"
-
-enum { MOST_LABELS = 6 };
+#include "render/store/pprof_labels.h"
 
 /* A message may be written in pieces, so each element is packed as a profile of its own. */
 struct writer {
@@ -20,6 +18,7 @@ struct writer {
      * whose nodes serve as their ids. */
     struct tree locations;
     bool *location_used;
+    struct arena scratch; /* For the parts of one message. */
 };
 
 static void emit(struct writer *writer, Pprof__Profile piece)
@@ -34,77 +33,44 @@ static int64_t string(struct writer *writer, const char *text)
     return text ? registry_index(registry_text(&writer->strings, span_of(text))) : 0;
 }
 
-/* Sets an optional field. */
-#define SET(message, field, value) ((message).has_##field = true, (message).field = (value))
-
 static void emit_sample_type(struct writer *writer, const char *name, const char *unit)
 {
     Pprof__ValueType type = PPROF__VALUE_TYPE__INIT;
-    SET(type, type, string(writer, name));
-    SET(type, unit, string(writer, unit));
+    WIRE_SET(type, type, string(writer, name));
+    WIRE_SET(type, unit, string(writer, unit));
     emit(writer,
          (Pprof__Profile){.n_sample_types = 1, .sample_types = (Pprof__ValueType *[]){&type}});
 }
 
-/* By event: 1 + its place among those saved, or 0. */
+/* By event: 1 + its index among those saved, or 0. */
 static size_t *emit_sample_types(struct writer *writer, size_t *count)
 {
-    static const char *const units[] = {"count", "nanoseconds", "bytes", "samples", "units"};
     const struct view *view = writer->view;
     const struct registry *events = &view->profile->events;
-    size_t *places = alloc_zeroed(events->count, sizeof *places);
+    size_t *numbers = alloc_zeroed(events->count, sizeof *numbers);
     const char *shown = NULL;
     for (size_t i = 0; i < events->count; i++) {
         const struct event *event = events->items[i];
         if (view->options->event && !view->event.chosen[i])
             continue;
-        places[i] = ++*count;
+        numbers[i] = ++*count;
         emit_sample_type(writer, registry_format(&writer->strings, "%s_samples", event->name),
                          "count");
-        emit_sample_type(writer, event->name, units[event->unit]);
+        emit_sample_type(writer, event->name, pprof_unit_name(event->unit));
         if (!shown && view->event.chosen[i] && !tally_is_empty(event->total))
             shown = event->name;
     }
     emit(writer, (Pprof__Profile){.has_default_sample_type = true,
                                   .default_sample_type = string(writer, shown)});
-    return places;
+    return numbers;
 }
 
-struct labels_of_root {
-    Pprof__Label labels[MOST_LABELS], *pointers[MOST_LABELS];
-    size_t count;
-};
-
-/* pprof drops a number that is 0 unless it has a unit. */
-static void add_label(struct writer *writer, struct labels_of_root *list, const char *key,
-                      const char *text, int32_t number)
-{
-    if (!text && number == NO_ID)
-        return;
-    Pprof__Label label = PPROF__LABEL__INIT;
-    SET(label, key, string(writer, key));
-    if (text) {
-        SET(label, text, string(writer, text));
-    } else {
-        SET(label, number, number);
-        SET(label, unit, string(writer, "id"));
-    }
-    list->labels[list->count] = label;
-    list->pointers[list->count] = &list->labels[list->count];
-    list->count++;
-}
-
+/* A label may hold anything, such as a user's name, so a redacted profile is saved without them. */
 static void emit_sample(struct writer *writer, const struct root *root, Pprof__Sample sample)
 {
-    struct labels_of_root list = {.count = 0};
-    add_label(writer, &list, "thread_comm", root->thread, NO_ID);
-    add_label(writer, &list, "comm", root->process, NO_ID);
-    add_label(writer, &list, "pid", NULL, root->pid);
-    add_label(writer, &list, "tid", NULL, root->tid);
-    add_label(writer, &list, "cpu", NULL, root->cpu);
-    add_label(writer, &list, "truncated", root->truncated ? "true" : NULL, NO_ID);
-    sample.n_labels = list.count;
-    sample.labels = list.pointers;
+    const struct label_set *labels = writer->view->profile->redacted ? NULL : root->labels;
+    arena_reset(&writer->scratch);
+    pprof_labels_write(root, labels, &writer->strings, &writer->scratch, &sample);
     emit(writer, (Pprof__Profile){.n_samples = 1, .samples = (Pprof__Sample *[]){&sample}});
 }
 
@@ -141,7 +107,7 @@ static struct node_info *find_locations(struct writer *writer, const struct tree
 
 static void emit_samples(struct writer *writer, const struct tree *tree)
 {
-    size_t event_count = 0, *event_places = emit_sample_types(writer, &event_count);
+    size_t event_count = 0, *event_numbers = emit_sample_types(writer, &event_count);
     struct node_info *infos = find_locations(writer, tree);
     int64_t *values = alloc_zeroed(event_count * 2, sizeof *values);
     ARRAY(uint64_t) stack = {0};
@@ -155,7 +121,7 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
             writer->location_used[infos[at].location] = true;
         }
         const struct root *root = writer->view->profile->roots.items[infos[id].root];
-        int64_t *pair = &values[(event_places[registry_index(root->event)] - 1) * 2];
+        int64_t *pair = &values[(event_numbers[registry_index(root->event)] - 1) * 2];
         pair[0] = (int64_t)tree->self[id].samples;
         pair[1] = (int64_t)tree->self[id].weight;
         emit_sample(writer, root,
@@ -166,7 +132,7 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
     free(stack.items);
     free(values);
     free(infos);
-    free(event_places);
+    free(event_numbers);
 }
 
 static uint64_t function_id(struct writer *writer, uint32_t key)
@@ -182,15 +148,15 @@ static uint64_t function_id(struct writer *writer, uint32_t key)
     if (number <= known)
         return number;
     Pprof__Function function = PPROF__FUNCTION__INIT;
-    SET(function, id, number);
-    SET(function, name, string(writer, selection_function(&writer->stacks, key)->bare_name));
-    SET(function, system_name, string(writer, ours->name));
-    SET(function, file, string(writer, file));
+    WIRE_SET(function, id, number);
+    WIRE_SET(function, name, string(writer, selection_function(&writer->stacks, key)->bare_name));
+    WIRE_SET(function, system_name, string(writer, ours->name));
+    WIRE_SET(function, file, string(writer, file));
     if (file == ours->file) {
-        SET(function, start_line, ours->start_line);
+        WIRE_SET(function, start_line, ours->start_line);
     } else {
-        SET(function, start_file, string(writer, ours->file));
-        SET(function, line_in_start_file, ours->start_line);
+        WIRE_SET(function, start_file, string(writer, ours->file));
+        WIRE_SET(function, line_in_start_file, ours->start_line);
     }
     emit(writer, (Pprof__Profile){.n_functions = 1, .functions = (Pprof__Function *[]){&function}});
     return number;
@@ -207,12 +173,12 @@ static uint64_t mapping_id(struct writer *writer, const struct module *module)
     if (number <= known)
         return number;
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
-    SET(mapping, id, number);
-    SET(mapping, limit, UINT64_MAX);
-    SET(mapping, path, string(writer, module->path));
-    SET(mapping, name, string(writer, module->name));
-    SET(mapping, build_id, string(writer, module->build_id));
-    SET(mapping, has_functions, true); /* So that pprof looks for no binary. */
+    WIRE_SET(mapping, id, number);
+    WIRE_SET(mapping, limit, UINT64_MAX);
+    WIRE_SET(mapping, path, string(writer, module->path));
+    WIRE_SET(mapping, name, string(writer, module->name));
+    WIRE_SET(mapping, build_id, string(writer, module->build_id));
+    WIRE_SET(mapping, has_functions, true); /* So that pprof looks for no binary. */
     emit(writer, (Pprof__Profile){.n_mappings = 1, .mappings = (Pprof__Mapping *[]){&mapping}});
     return number;
 }
@@ -227,17 +193,19 @@ static uint32_t traits_of(const struct writer *writer, uint32_t key)
     return (uint32_t)location->function->kind << 3 | ownership << 1 | location->inlined;
 }
 
-static void emit_location(struct writer *writer, node_id id, struct arena *arena)
+static void emit_location(struct writer *writer, node_id id)
 {
+    struct arena *arena = &writer->scratch;
+    arena_reset(arena);
     const struct node *nodes = writer->locations.nodes;
     size_t depth = 0;
     for (node_id at = id; at; at = nodes[at].parent)
         depth++;
     const struct location *innermost = selection_location(&writer->stacks, nodes[id].key);
     Pprof__Location location = PPROF__LOCATION__INIT;
-    SET(location, id, id);
-    SET(location, mapping, mapping_id(writer, innermost->function->module));
-    SET(location, address, innermost->offset);
+    WIRE_SET(location, id, id);
+    WIRE_SET(location, mapping, mapping_id(writer, innermost->function->module));
+    WIRE_SET(location, address, innermost->offset);
     location.lines = arena_alloc(arena, depth * sizeof *location.lines);
     location.traits = arena_alloc(arena, depth * sizeof *location.traits);
     for (node_id at = id; at; at = nodes[at].parent) {
@@ -247,8 +215,8 @@ static void emit_location(struct writer *writer, node_id id, struct arena *arena
             continue;
         Pprof__Line *line = location.lines[location.n_lines++] = arena_alloc(arena, sizeof *line);
         *line = (Pprof__Line)PPROF__LINE__INIT;
-        SET(*line, function, function_id(writer, nodes[at].key));
-        SET(*line, line, ours->line);
+        WIRE_SET(*line, function, function_id(writer, nodes[at].key));
+        WIRE_SET(*line, line, ours->line);
     }
     emit(writer, (Pprof__Profile){.n_locations = 1, .locations = (Pprof__Location *[]){&location}});
 }
@@ -292,16 +260,16 @@ static void emit_metadata(struct writer *writer)
     for (size_t i = 0; i < writer->notes->count; i++)
         if (writer->notes->items[i].is_warning)
             warnings[saved.n_warnings++] = warning_string(writer, &writer->notes->items[i]);
-    SET(saved, version, PPROF_VERSION);
+    WIRE_SET(saved, version, PPROF_VERSION);
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         if (event->decimals)
-            SET(saved, decimals, event->decimals);
+            WIRE_SET(saved, decimals, event->decimals);
     }
-    SET(saved, lost, sum.lost);
-    SET(saved, skipped, sum.skipped);
-    SET(saved, incomplete, sum.incomplete);
-    SET(saved, pruned, sum.pruned);
+    WIRE_SET(saved, lost, sum.lost);
+    WIRE_SET(saved, skipped, sum.skipped);
+    WIRE_SET(saved, incomplete, sum.incomplete);
+    WIRE_SET(saved, pruned, sum.pruned);
     int64_t comment =
         string(writer, sum.incomplete ? "Incomplete: the recording was cut short" : NULL);
     emit(writer, (Pprof__Profile){.has_duration_ns = true,
@@ -315,14 +283,13 @@ static void emit_metadata(struct writer *writer)
 void pprof_write(const struct view *view, const struct notes *notes, struct buffer *out)
 {
     struct writer writer = {.view = view, .notes = notes};
-    struct arena arena = {0};
     string(&writer, "");
     tree_init(&writer.locations);
     selection_build(&writer.stacks, view);
     emit_samples(&writer, &writer.stacks.tree);
-    for (node_id id = 1; id < writer.locations.count; id++, arena_reset(&arena))
+    for (node_id id = 1; id < writer.locations.count; id++)
         if (writer.location_used[id])
-            emit_location(&writer, id, &arena);
+            emit_location(&writer, id);
     emit_metadata(&writer);
     for (size_t i = 0; i < writer.strings.count; i++)
         emit(&writer,
@@ -331,7 +298,7 @@ void pprof_write(const struct view *view, const struct notes *notes, struct buff
                                                                 writer.strings.items[i]}});
     deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, out);
 
-    arena_free(&arena);
+    arena_free(&writer.scratch);
     selection_free(&writer.stacks);
     tree_free(&writer.locations);
     free(writer.location_used);

@@ -29,4 +29,7 @@ static inline struct span wire_span(ProtobufCBinaryData data)
     return (struct span){(const char *)data.data, data.len};
 }
 
+/* Sets an optional field of a message. */
+#define WIRE_SET(message, field, value) ((message).has_##field = true, (message).field = (value))
+
 #endif

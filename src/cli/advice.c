@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
+#include "aggregate/base/suggestion.h"
 #include "aggregate/totals/health.h"
 #include "render/common/empty_view.h"
 
-/* Else such an option would seem to have found no samples. */
+/* Without this error, such an option would seem to have matched no sample. */
 static bool require_ids(const struct profile *profile, const struct view_options *options,
                         struct error *err)
 {
@@ -19,6 +20,49 @@ static bool require_ids(const struct profile *profile, const struct view_options
     if (options->tids.count && !has_tids)
         return fail(err, "--tid cannot be used: the samples carry no tid");
     return true;
+}
+
+/* pprof shows these as labels, but we read them as the sample's thread and ids. */
+static const char *options_in_place_of(const char *key)
+{
+    static const struct {
+        const char *key, *options;
+    } table[] = {
+        {"thread_comm", "--comm and --group comm"}, {"thread name", "--comm and --group comm"},
+        {"comm", "--pid and --group process"},      {"pid", "--pid and --group pid"},
+        {"tid", "--tid and --group tid"},           {"cpu", "--cpu and --group cpu"}};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        if (strcmp(key, table[i].key) == 0)
+            return table[i].options;
+    return NULL;
+}
+
+static bool require_label(const struct profile *profile, const char *key, struct error *err)
+{
+    const struct registry *known = &profile->label_keys;
+    if (!profile->roots.count || registry_find(known, key, strlen(key)))
+        return true;
+    const char *options = options_in_place_of(key);
+    if (options)
+        return fail(err, "'%s' is not kept as a label; there are %s for it", key, options);
+    if (!known->count)
+        return fail(err, "the label '%s' cannot be used: the samples carry no labels", key);
+    struct suggestion suggestion = {.typed = span_of(key)};
+    for (size_t i = 0; i < known->count; i++)
+        suggestion_consider(&suggestion, known->items[i]);
+    return fail(err, "no sample has the label '%s'%s; 'flamefold info' lists the labels", key,
+                suggestion_phrase(&suggestion, ""));
+}
+
+static bool require_labels(const struct profile *profile, const struct view_options *options,
+                           struct error *err)
+{
+    struct text_list keys = view_options_label_keys(options);
+    bool ok = true;
+    for (size_t i = 0; ok && i < keys.count; i++)
+        ok = require_label(profile, keys.items[i], err);
+    free(keys.items);
+    return ok;
 }
 
 static void list_other_events(const struct view *view, struct notes *notes)
@@ -40,7 +84,8 @@ bool view_build_with_advice(struct view *view, const struct profile *profile,
                             const struct view_options *options, bool shows_one_event,
                             struct notes *notes, struct error *err)
 {
-    if (!require_ids(profile, options, err) || !view_build(view, profile, options, err))
+    if (!require_ids(profile, options, err) || !require_labels(profile, options, err) ||
+        !view_build(view, profile, options, err))
         return false;
     if (shows_one_event && !options->event)
         list_other_events(view, notes);

@@ -32,8 +32,10 @@ enum need {
     NEEDS_OFFSETS = 1 << 4,
     NEEDS_THREAD_IDS = 1 << 5,
     NEEDS_INVENTORY = 1 << 6,
+    NEEDS_LABELS = 1 << 7, /* All of them, and not only those that an option names. */
 
-    NEEDED_TO_SAVE = NEEDS_SOURCE_FILES | NEEDS_LINES | NEEDS_OFFSETS | NEEDS_THREAD_IDS,
+    NEEDED_TO_SAVE =
+        NEEDS_SOURCE_FILES | NEEDS_LINES | NEEDS_OFFSETS | NEEDS_THREAD_IDS | NEEDS_LABELS,
 };
 
 struct command {

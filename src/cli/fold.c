@@ -4,7 +4,7 @@
 
 static void set_defaults(struct settings *settings)
 {
-    settings->view.groups = (struct group_list){{GROUP_COMM}, 1};
+    settings->view.groups = (struct group_list){{{.by = GROUP_COMM}}, 1};
 }
 
 static bool run(struct job *job, struct error *err)

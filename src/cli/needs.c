@@ -3,7 +3,7 @@
 static bool groups_by(const struct view_options *view, enum grouping grouping)
 {
     for (size_t i = 0; i < view->groups.count; i++)
-        if (view->groups.items[i] == grouping)
+        if (view->groups.items[i].by == grouping)
             return true;
     return false;
 }
@@ -36,4 +36,6 @@ void needs_apply(const struct command *command, struct settings *settings)
     collect->keep_inventory = needs & NEEDS_INVENTORY;
     collect->names_suffice = !(needs & NEEDS_THREAD_IDS);
     collect->group_by_cpu = groups_by(view, GROUP_CPU);
+    collect->keep_all_labels = (needs & NEEDS_LABELS) && !settings->redact;
+    collect->label_keys = view_options_label_keys(view);
 }

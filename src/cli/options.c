@@ -104,6 +104,8 @@ static const struct option OPTIONS[] = {
     OPTION(VIEW, "cpu", "LIST", parse_ids, input.collect.cpus, "only these CPUs, as in 0,2,8-11"),
     OPTION(VIEW, "time", "FROM..TO", parse_time_range, input.collect,
            "only this part of the recording, as in 1.5s..2s"),
+    OPTION(VIEW, "label", "KEY=REGEX", parse_label_filter, view.labels,
+           "only samples with a matching pprof label; may be repeated"),
     OPTION(VIEW, "focus", "REGEX", parse_pattern, view.focus,
            "only stacks through a matching function"),
     OPTION(VIEW, "ignore", "REGEX", parse_pattern, view.ignore,
@@ -111,7 +113,7 @@ static const struct option OPTIONS[] = {
 
     HEADING("Which frames"),
     OPTION(VIEW, "group", "LIST", parse_groups, view.groups,
-           "root frames: comm, pool, process, pid, tid, cpu; or none"),
+           "root frames: comm, pool, process, pid, tid, cpu, label:KEY; or none"),
     OPTION(VIEW, "root", "REGEX", parse_pattern, view.root, "start stacks at a matching function"),
     OPTION(VIEW, "hide", "REGEX", parse_pattern, view.hide, "remove matching frames"),
     OPTION(STACKS, "reverse", NULL, parse_flag, graph.reverse, "turn stacks leaf first"),
@@ -253,7 +255,7 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .report.max_length = GITHUB_COMMENT_LIMIT,
         .input.collect.jobs = usable_cpus(),
         .compare = {.threshold = 1, .gate_total = 25},
-        .view = {.groups = {{GROUP_POOL}, 1}},
+        .view = {.groups = {{{.by = GROUP_POOL}}, 1}},
     };
     settings->input.files_read = &settings->files_read;
     if (command->set_defaults)
@@ -287,6 +289,7 @@ void options_free(struct settings *settings)
     free(settings->sides[HEAD].items);
     check_options_free(&settings->checks);
     free(settings->input.collect.cpus.items);
+    free(settings->input.collect.label_keys.items);
     free(settings->input.symbols.symbol_dirs.items);
     view_options_free(&settings->view);
     view_options_free(&settings->redaction);

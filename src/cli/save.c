@@ -10,7 +10,7 @@ static void set_defaults(struct settings *settings)
 
 static bool sets_only_presentation(const struct view_options *options)
 {
-    enum grouping first = options->groups.items[0];
+    enum grouping first = options->groups.items[0].by;
     return options->weigh_samples || options->addresses || options->groups.count != 1 ||
            (first != GROUP_POOL && first != GROUP_CPU);
 }

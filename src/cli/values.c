@@ -9,6 +9,11 @@
 
 enum { WIDEST_ID_RANGE = 4096 };
 
+static char *copy_text(struct span text)
+{
+    return memcpy(alloc_zeroed(text.size + 1, 1), text.at, text.size);
+}
+
 bool parse_flag(void *field, const char *value, struct error *err)
 {
     (void)value, (void)err;
@@ -122,10 +127,8 @@ bool parse_budget(void *field, const char *value, struct error *err)
         !span_trim(expression).size)
         return fail(err, "'%s' is not of the form 'REGEX<=PERCENT'", value);
     expression = span_trim(expression);
-    ARRAY_PUSH(options->budgets,
-               (struct budget){.expression = alloc_zeroed(expression.size + 1, 1)});
+    ARRAY_PUSH(options->budgets, (struct budget){.expression = copy_text(expression)});
     struct budget *budget = &options->budgets.items[options->budgets.count - 1];
-    memcpy(budget->expression, expression.at, expression.size);
     return parse_percent(&budget->percent, percent.at, err) &&
            patterns_add(&budget->pattern, budget->expression, err);
 }
@@ -179,6 +182,21 @@ bool parse_ids(void *field, const char *value, struct error *err)
 bool parse_pattern(void *field, const char *value, struct error *err)
 {
     return patterns_add(field, value, err);
+}
+
+bool parse_label_filter(void *field, const char *value, struct error *err)
+{
+    struct label_filters *filters = field;
+    const char *equals = strchr(value, '=');
+    if (!equals || equals == value)
+        return fail(err, "'%s' is not of the form KEY=REGEX", value);
+    struct span key = {value, (size_t)(equals - value)};
+    size_t index = 0;
+    while (index < filters->count && !span_is(key, filters->items[index].key))
+        index++;
+    if (index == filters->count)
+        ARRAY_PUSH(*filters, (struct label_filter){.key = copy_text(key)});
+    return patterns_add(&filters->items[index].values, equals + 1, err);
 }
 
 /* In integers, so that "0.3s" is exactly 300,000,000 ns. */
@@ -241,24 +259,49 @@ static bool choose(struct span value, const char *const *choices, unsigned *inde
     return ok;
 }
 
+static bool add_group(struct group_list *groups, enum grouping by, struct span key,
+                      struct error *err)
+{
+    if (groups->count == MOST_GROUPS)
+        return fail(err, "there can be at most %d groups", MOST_GROUPS);
+    groups->items[groups->count++] = (struct group){by, by == GROUP_LABEL ? copy_text(key) : NULL};
+    return true;
+}
+
+static bool parse_group(struct group_list *groups, struct span name, struct error *err)
+{
+    static const char *const names[] = {"comm", "pool",      "process", "pid", "tid",
+                                        "cpu",  "label:KEY", "none",    NULL};
+    struct span key = name;
+    if (span_take(&key, "label:"))
+        return key.size ? add_group(groups, GROUP_LABEL, key, err)
+                        : fail(err, "'label:' needs a key, as in label:tenant");
+    unsigned index;
+    return choose(name, names, &index, err) &&
+           (index > GROUP_LABEL || add_group(groups, index, key, err));
+}
+
+static bool list_has(struct span list, struct span item)
+{
+    while (list.size)
+        if (span_equal(span_split(&list, ','), item))
+            return true;
+    return false;
+}
+
 bool parse_groups(void *field, const char *value, struct error *err)
 {
-    static const char *const names[] = {"comm", "pool", "process", "pid",
-                                        "tid",  "cpu",  "none",    NULL};
     struct group_list *groups = field;
     struct span list = span_of(value);
-    unsigned seen = 0, index;
-    groups->count = 0;
+    group_list_clear(groups);
     do {
-        if (!choose(span_split(&list, ','), names, &index, err))
+        struct span name = span_split(&list, ',');
+        if (!parse_group(groups, name, err))
             return false;
-        if (seen >> index & 1)
-            return fail(err, "'%s' is given twice", names[index]);
-        seen |= 1U << index;
-        if (index < GROUPINGS)
-            groups->items[groups->count++] = index;
+        if (list_has(list, name))
+            return fail(err, "'%.*s' is given twice", SPAN_QUOTED(name));
     } while (list.size);
-    return !(seen >> GROUPINGS && groups->count) ||
+    return !(groups->count && list_has(span_of(value), span_of("none"))) ||
            fail(err, "'none' cannot be combined with anything");
 }
 

@@ -25,6 +25,7 @@ value_parser parse_templates;    /* struct templates, whose texts and paths the 
 value_parser parse_ids;          /* struct id_list */
 value_parser parse_pattern;      /* struct patterns */
 value_parser parse_time_range;   /* struct collect_options */
+value_parser parse_label_filter; /* struct label_filters */
 value_parser parse_groups;       /* struct group_list */
 value_parser parse_names;        /* enum name_style */
 value_parser parse_weight;       /* bool: by samples */

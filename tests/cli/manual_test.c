@@ -15,6 +15,9 @@ static void set_the_scene(void)
         "$f.data; done;"
         "for f in a1 a2 b1 b2; do flamefold save perf.data -o $f.pb.gz; done;"
         "flamefold graph perf.data -o bug.svg");
+    write_pprof("cpu.pprof", "cpu|nanoseconds|tenant|acme|route|/orders",
+                "sample_types { type: 1 unit: 2 }"
+                "samples { values: 1 labels { key: 3 text: 4 } labels { key: 5 text: 6 } }");
     write_file(
         "switches.xml",
         "<trace><event timestamp='1' name='sched_switch'><field name='cpu' value='0'/>"

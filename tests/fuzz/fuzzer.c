@@ -32,12 +32,14 @@ static const char *file_of(struct span bytes)
 
 static bool read_file(struct profile *profile, const char *path, const struct format *format)
 {
-    struct input_options options = {
-        .format = format,
-        .collect = {.keep_lines = true, .keep_offsets = true, .keep_inventory = true},
-        .symbols = {.cache = symbol_cache_new(),
-                    .symfs = "fixtures/root",
-                    .kallsyms = "tests/fuzz/kallsyms"}};
+    struct input_options options = {.format = format,
+                                    .collect = {.keep_lines = true,
+                                                .keep_offsets = true,
+                                                .keep_inventory = true,
+                                                .keep_all_labels = true},
+                                    .symbols = {.cache = symbol_cache_new(),
+                                                .symfs = "fixtures/root",
+                                                .kallsyms = "tests/fuzz/kallsyms"}};
     struct error err;
     profile_init(profile);
     bool ok = input_read_all(profile, &path, 1, &options, &err);
@@ -45,7 +47,8 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
     return ok;
 }
 
-static const struct view_options VIEW = {.groups = {{GROUP_POOL}, 1}, .mark_truncated = true};
+static const struct view_options VIEW = {.groups = {{{.by = GROUP_POOL}}, 1},
+                                         .mark_truncated = true};
 static const struct report_options REPORT = {.rows = 5, .max_length = 65536};
 
 static void compare_with_itself(const struct view *view, const struct templates *templates,
