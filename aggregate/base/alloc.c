@@ -1,11 +1,22 @@
 #include "aggregate/base/alloc.h"
 
+#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+/* Left to itself, glibc raises this threshold each time that it frees a large block. Later arrays
+ * then come from the heap, where their memory stays in use after they are freed. */
+void alloc_init(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
 
 void alloc_failed(void)
 {

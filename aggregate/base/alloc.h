@@ -33,6 +33,9 @@ struct text_list {
 /* -1, 0 or 1, as a comparison function returns. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Makes the allocator return large arrays to the system when they are freed. Call it first. */
+void alloc_init(void);
+
 _Noreturn void alloc_failed(void);
 void *alloc_zeroed(size_t count, size_t size);
 void *alloc_resize(void *items, size_t count, size_t size);

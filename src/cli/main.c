@@ -126,8 +126,9 @@ int main(int argc, char **argv)
 {
     struct error err;
     enum exit_status status = EXIT_OK;
-    signal(SIGPIPE,
-           SIG_DFL); /* A reader that has had enough ends us quietly, whoever started us. */
+    alloc_init();
+    /* A closed pipe should end us quietly, even if our parent ignores the signal. */
+    signal(SIGPIPE, SIG_DFL);
     if (dispatch(argv + (argc > 0), &status, &err))
         return (int)status;
     job_say("%s", err.text);
