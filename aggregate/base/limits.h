@@ -1,5 +1,5 @@
-/* What no real profile comes near, and past which an input is refused. docs/limits.md lists them.
- */
+/* An input past one of these limits is refused. No real profile comes near them. docs/limits.md
+ * lists them for users. */
 #ifndef FLAMEFOLD_AGGREGATE_BASE_LIMITS_H
 #define FLAMEFOLD_AGGREGATE_BASE_LIMITS_H
 

@@ -12,7 +12,7 @@ struct mapped_file {
     struct span bytes;
     struct stat status;
     uint64_t generation;     /* Of the inode, where the file system tells; else 0. */
-    atomic_size_t *released; /* If set, mapped_file_release() tells it how far it has come. */
+    atomic_size_t *released; /* If set, mapped_file_release() stores its offset here. */
     bool on_heap;
 };
 

@@ -120,6 +120,7 @@ static uint32_t root_index(struct collector *collector, const struct sample_orig
         .cpu = collector->options->group_by_cpu ? origin->cpu : NO_ID,
         .truncated = origin->truncated,
     };
+    /* A small cache by thread saves hashing the root of almost every sample. */
     size_t slot = ((uint32_t)root.tid * 2 + root.truncated) % RECENT_ROOTS;
     if (memcmp(&collector->recent[slot].root, &root, sizeof root) != 0) {
         collector->recent[slot].root = root;

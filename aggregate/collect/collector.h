@@ -9,7 +9,7 @@
 #include "aggregate/collect/stack_inserter.h"
 #include "aggregate/model/profile.h"
 
-/* Of an input that holds two profiles side by side. */
+/* Which weight to read from a difffolded file, whose lines have two. */
 enum column_choice { ONLY_COLUMN, BASE_COLUMN, HEAD_COLUMN };
 
 /* How far reading has come, for another thread to show. */
@@ -32,8 +32,8 @@ struct collect_options {
     bool keep_lines;         /* Of leaves and of calls. */
     bool keep_library_files; /* The source files of functions in system libraries and runtimes. */
     bool skip_debug_info;    /* No inlined frames and no source files. */
-    bool names_suffice;  /* Threads are told apart by name alone, so their stacks can be shared. */
-    bool keep_inventory; /* Processes and mappings. */
+    bool names_suffice;      /* Threads of one name may share a root, as no ids are shown. */
+    bool keep_inventory;     /* Processes and mappings. */
     bool keep_all_labels;
     struct text_list label_keys; /* Of the labels that are kept otherwise. */
 };
@@ -111,7 +111,7 @@ static inline node_id collector_descend(struct collector *collector, node_id nod
     return node;
 }
 
-/* Takes over the marks that a stored profile carries. */
+/* Marks the input as incomplete or pruned, where a stored profile says that it was. */
 void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned);
 
 /* An empty value changes nothing. */

@@ -1,5 +1,5 @@
-/* Weights with fractions, though the model's have none. An event keeps how often its weights were
- * multiplied by ten to make them whole. */
+/* Folded stacks may have weights such as 1.25, but the model's weights are integers. So all weights
+ * of such an event are multiplied by a power of ten, and the event records which. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_DECIMALS_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_DECIMALS_H
 

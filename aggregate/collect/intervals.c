@@ -4,7 +4,7 @@ static struct sample_origin origin_of(struct event *event, const struct task *ta
                                       struct interval interval)
 {
     return (struct sample_origin){.event = event,
-                                  .thread = task->name ? task->name : task->label,
+                                  .thread = task->name ? task->name : task->tid_text,
                                   .process = task->process,
                                   .pid = task->pid,
                                   .tid = task->tid,
@@ -13,7 +13,7 @@ static struct sample_origin origin_of(struct event *event, const struct task *ta
                                   .tally = {1, interval.to - interval.from}};
 }
 
-/* False if nothing is left of it. */
+/* Cuts an interval to --time. Returns false if that, or --cpu, leaves nothing of it. */
 static bool clip(const struct collector *collector, struct interval *interval)
 {
     uint64_t from = collector_window_start(collector), to = collector_window_end(collector);
@@ -111,6 +111,7 @@ void intervals_finish(struct intervals *intervals, uint64_t end)
     const struct collector *collector = intervals->collector;
     uint64_t from = collector_window_start(collector), to = collector_window_end(collector);
     to = end < to ? end : to;
-    collector->profile->activity.cpu_ns += to > from ? to - from : 0;
-    activity_end_cpu_plot(&collector->profile->activity, to > from ? to - from : 0);
+    uint64_t watched_ns = to > from ? to - from : 0;
+    collector->profile->activity.cpu_ns += watched_ns;
+    activity_end_cpu_plot(&collector->profile->activity, watched_ns);
 }

@@ -1,5 +1,6 @@
-/* Where the scheduler's findings go: each interval is clipped to --time, and added to the profile
- * and its activity. All zeros but `collector` is a start. */
+/* Turns the times that a thread ran or waited, as scheduler.c finds them, into on-cpu and off-cpu
+ * samples. Each interval is first clipped to --time. To begin, set `collector` and leave the rest
+ * zero. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_INTERVALS_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_INTERVALS_H
 
@@ -13,7 +14,7 @@ struct interval {
 struct intervals {
     struct collector *collector;
     struct event *on_cpu, *off_cpu;       /* Made when first needed. */
-    location_id wait_frames[WAIT_EXITED]; /* Plus 1. */
+    location_id wait_frames[WAIT_EXITED]; /* By reason: 1 + the location of its frame, or 0. */
     uint64_t idle;
 };
 

@@ -43,15 +43,18 @@ static bool set_holder(struct pages *pages, const struct trace_fields *fields, n
     return was_held;
 }
 
+/* An event that cannot be used is counted by its cause, if the options select it. */
 static bool is_usable(struct pages *pages, const struct trace_fields *fields, bool selected)
 {
-    uint64_t *problem = !fields->decoded                               ? &pages->undecoded
-                        : fields->order > HIGHEST_ORDER                ? &pages->impossible
-                        : fields->has_pfn && fields->pfn == UINT64_MAX ? &pages->failed
-                                                                       : NULL;
-    if (problem)
-        *problem += selected;
-    return !problem;
+    if (!fields->decoded)
+        pages->undecoded += selected;
+    else if (fields->order > HIGHEST_ORDER)
+        pages->impossible += selected;
+    else if (fields->has_pfn && fields->pfn == UINT64_MAX)
+        pages->failed += selected;
+    else
+        return true;
+    return false;
 }
 
 static void count_net(struct pages *pages, uint64_t time, int64_t change)

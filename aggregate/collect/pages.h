@@ -1,5 +1,5 @@
 /* Follows the kernel's page allocator, and makes page-alloc, page-free and page-live. Calls must
- * come in time order. All zeros but `collector` is a start. */
+ * come in time order. To begin, set `collector` and leave the rest zero. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_PAGES_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_PAGES_H
 

@@ -6,14 +6,14 @@
 enum state { UNSEEN, RUNNING, WAITING, UNKNOWN };
 
 struct thread_state {
-    const char *label;     /* With the next two, the key. */
+    const char *tid_text;  /* With the next two, the key. */
     int32_t tid, idle_cpu; /* Each CPU has an idle task of its own, though all have tid 0. */
     struct task task;
     int32_t inner_tid; /* If not 0, what it is called in the recorder's PID namespace. */
     enum state state;
     uint64_t since;
     int32_t cpu;
-    bool by_sample;            /* A sample set the state, so a record may yet say the same. */
+    bool by_sample;            /* A sample set the state, and a switch record may repeat it. */
     struct interval first_run; /* If it was running when the trace began; `from` is not set. */
     struct task first_task;
 
@@ -31,14 +31,14 @@ struct cpu_state {
 
 static bool is_known(const struct task *task)
 {
-    return task->label || task->tid >= 0;
+    return task->tid_text || task->tid >= 0;
 }
 
 static struct thread_state *state_of(struct scheduler *scheduler, const struct task *task,
                                      int32_t cpu)
 {
     struct thread_state key = {
-        .label = task->label, .tid = task->tid, .idle_cpu = task->tid == 0 ? cpu : 0};
+        .tid_text = task->tid_text, .tid = task->tid, .idle_cpu = task->tid == 0 ? cpu : 0};
     struct thread_state *thread =
         registry_intern(&scheduler->threads, &key, offsetof(struct thread_state, task), sizeof key);
     struct task known = thread->state == UNSEEN && !thread->stack.count ? NO_TASK : thread->task;
@@ -82,7 +82,8 @@ static void end_wait(struct scheduler *scheduler, const struct thread_state *thr
                        thread->truncated);
 }
 
-/* Where switches contradict each other some were lost, and the time between goes to no one. */
+/* A thread leaves a CPU. If that contradicts the previous switch then events were lost, and the
+ * time between the two is charged to no thread. */
 static void leave(struct scheduler *scheduler, struct thread_state *thread, uint64_t time,
                   int32_t cpu_id, enum wait wait)
 {
@@ -95,7 +96,8 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
         thread->first_task = thread->task;
     } else {
         scheduler->contradictions += !cpu || cpu->seen; /* perf starts one CPU after another. */
-        /* Its return was lost, but cannot have come before this CPU's last switch. */
+        /* The switch to this thread was lost. Its wait lasted at least until the CPU's last switch.
+         */
         if (cpu && cpu->current && thread->state == WAITING)
             end_wait(scheduler, thread, cpu->since);
     }
@@ -118,7 +120,7 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
     if (thread->state == WAITING && time >= thread->since)
         end_wait(scheduler, thread, time);
     else if (cpu && thread->state == RUNNING && thread->cpu != NO_ID)
-        /* It counts if that CPU is heard from again. */
+        /* The switch out on its old CPU was lost. leave() counts that at the CPU's next switch. */
         cpu_of(scheduler, thread->cpu)->current = NULL;
     else
         scheduler->contradictions += thread->state == WAITING || thread->state == RUNNING;
@@ -192,7 +194,7 @@ void scheduler_sample(struct scheduler *scheduler, const struct sample_origin *o
         keep_stack(state_of(scheduler, &task, origin->cpu), stack, origin->truncated);
 }
 
-/* Each such switch is told twice, by the thread that goes and by the one that comes. */
+/* perf records a machine-wide switch twice: for the thread that leaves and for the next one. */
 static void switch_machine_wide(struct scheduler *scheduler, const struct task *task, uint64_t time,
                                 const struct switch_record *record)
 {
@@ -240,7 +242,7 @@ void scheduler_record(struct scheduler *scheduler, const struct task *task, uint
     thread->by_sample = false;
 }
 
-/* A thread that is recorded alone has no last switch. */
+/* When only chosen threads are recorded, no switch follows a thread's exit. */
 void scheduler_exit(struct scheduler *scheduler, int32_t tid, uint64_t time)
 {
     struct thread_state key = {.tid = tid};

@@ -1,12 +1,12 @@
 /* Follows context switches, and makes on-cpu and off-cpu of the time between them. It holds one
  * state for each thread and CPU, however many switches there are. Calls must come in time order.
- * All zeros but `intervals.collector` is a start. */
+ * To begin, set `intervals.collector` and leave the rest zero. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_SCHEDULER_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_SCHEDULER_H
 
 #include "aggregate/collect/intervals.h"
 
-/* One of perf's switch records. Beside sched_switch they only repeat what that said. */
+/* A record from perf's --switch-events. If sched_switch was recorded too, both report a switch. */
 struct switch_record {
     bool out;
     enum wait wait;

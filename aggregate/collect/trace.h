@@ -5,8 +5,8 @@
 #include "aggregate/collect/collector.h"
 
 struct task {
-    int32_t pid, tid;  /* Either may be NO_ID. The idle task's tid is 0. */
-    const char *label; /* Stands for the tid, where that is not a number. */
+    int32_t pid, tid;     /* Either may be NO_ID. The idle task's tid is 0. */
+    const char *tid_text; /* In place of the tid, in traces where that is not a number. */
     const char *name, *process;
 };
 
@@ -29,8 +29,7 @@ enum wait wait_of_letters(struct span letters);
 enum trace_kind {
     TRACE_NONE,
     TRACE_SWITCH,
-    TRACE_SWITCH_STACK, /* A sample of context-switches, which has the stack for the next switch
-                           record. */
+    TRACE_SWITCH_STACK, /* A context-switches sample: the stack for the next switch record. */
     TRACE_PAGE_ALLOC,
     TRACE_PAGE_FREE,
 };
@@ -38,7 +37,7 @@ enum trace_kind {
 /* By the name of an event. */
 enum trace_kind trace_kind_of(struct span name);
 
-/* The event that `*event` keeps, which is made at the first call. */
+/* Returns `*event`, after adding it to the profile if it is still NULL. */
 static inline struct event *derived_event(const struct collector *collector, struct event **event,
                                           const char *name, enum unit unit)
 {
@@ -53,7 +52,7 @@ enum { USUAL_PAGE_SIZE = 4096 };
 /* All zeros for an ordinary sample. */
 struct trace_fields {
     enum trace_kind kind;
-    bool decoded; /* Else there is only the kind. */
+    bool decoded; /* If false, only the kind is known. */
     union {
         struct {
             struct task previous, next;

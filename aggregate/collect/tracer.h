@@ -1,5 +1,5 @@
-/* Where the samples of one input go if they may be scheduler or page events, whatever its format.
- */
+/* Passes the samples of scheduler and page events to scheduler.c and pages.c. Every reader that
+ * may meet such events has one tracer for its input. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_TRACER_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_TRACER_H
 
@@ -17,7 +17,7 @@ static inline struct tracer tracer_for(struct collector *collector)
                            .pages.collector = collector};
 }
 
-/* Whether it must be told of a sample, even of one that is not selected. */
+/* Whether tracer_sample() needs this sample, even if --time or --cpu leaves it out. */
 static inline bool tracer_wants(const struct tracer *tracer, const struct trace_fields *fields)
 {
     return fields->kind != TRACE_NONE || tracer->scheduler.woken_by_samples;

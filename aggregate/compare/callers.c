@@ -95,8 +95,8 @@ static bool all_callees_changed(const struct inquiry *inquiry)
 }
 
 /* The function to blame for what is unexplained, or NULL. A callee's part counts only as far as
- * that callee changed overall, or a call that moved from one caller to another would be a change.
- */
+ * that callee changed overall, or a call that moved from one caller to another would be
+ * a change. */
 static struct row *find_culprit(const struct inquiry *inquiry)
 {
     const struct comparison *comparison = inquiry->comparison;

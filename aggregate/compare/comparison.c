@@ -8,16 +8,17 @@
 static void find_owners(struct comparison *comparison)
 {
     const struct view *view = &comparison->run_set->view;
-    struct node_charge *places = comparison->node_charges;
+    struct node_charge *charges = comparison->node_charges;
     for (node_id id = 1; id < view->tree.count; id++) {
-        node_id parent = view->tree.nodes[id].parent, above = places[parent].owner;
+        node_id parent = view->tree.nodes[id].parent, above = charges[parent].owner;
         bool below_own = above && view_function(view, above)->own && !view_function(view, id)->own;
-        places[id].owner = below_own ? above : id;
-        places[id].call = !below_own ? TREE_TOP : places[parent].call ? places[parent].call : id;
+        charges[id].owner = below_own ? above : id;
+        node_id first_library_call = charges[parent].call ? charges[parent].call : id;
+        charges[id].call = below_own ? first_library_call : TREE_TOP;
     }
 }
 
-static void weigh_places(struct comparison *comparison)
+static void weigh_nodes(struct comparison *comparison)
 {
     const struct run_set *run_set = comparison->run_set;
     for (size_t r = 0; r < run_set->runs.count; r++) {
@@ -132,7 +133,7 @@ void comparison_build(struct comparison *comparison, struct run_set *run_set,
     fill_rows(comparison, tables);
     for (enum measure measure = SELF; measure < MEASURES; measure++)
         free(tables[measure].amounts);
-    weigh_places(comparison);
+    weigh_nodes(comparison);
     comparison->whole = noise_model_measure_whole(&comparison->noise_model);
     comparison->scaled = measure_stacks(comparison, false);
     weigh_view(comparison);

@@ -1,3 +1,4 @@
+/* The step of a comparison that lists the changes to report, each with its call path. */
 #include "aggregate/compare/steps.h"
 
 #include <math.h>

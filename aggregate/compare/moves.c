@@ -202,8 +202,8 @@ void moves_find(struct comparison *comparison)
     struct mover mover = {.comparison = comparison,
                           .loss_accounts = alloc_zeroed(count + 1, sizeof(struct loss_account))};
     list_charges(&mover);
-    /* The best matches go first, so that a really new function does not take a renamed one's loss.
-     */
+    /* The best matches go first, so that a really new function does not take a renamed
+     * one's loss. */
     ARRAY(struct claim) claims = {0};
     struct rows changed = comparison_rank(comparison, RANK_BY_CHANGE);
     for (size_t i = 0, examined = 0; i < changed.count; i++) {

@@ -6,28 +6,28 @@
 #include "aggregate/statistics/statistics.h"
 
 /* These were set on recordings of unchanged programs, on a quiet and on a busy machine. `make
- * bench-gate` shows what a change to one does. Spreads and drifts are parts of a function's weight.
- */
+ * bench-gate` shows what a change to one does. Spreads and drifts are parts of a
+ * function's weight. */
 static const double CHANCE = 0.01; /* That noise alone passes the test of some function or other. */
 /* The total, and a function that is most of it, are one test. Nothing cancels the machine there, so
  * a stricter one would miss large changes; --gate-total and the drift keep false alarms rare. */
 static const double CHANCE_OF_TOTAL = 0.05;
-static const double PRIOR_FREEDOM =
-    4; /* What the typical spread counts for beside a function's own. */
+/* The degrees of freedom that the typical spread counts for, beside a function's own spread. */
+static const double PRIOR_FREEDOM = 4;
 static const double LEAST_SPREAD = 0.02;
 static const double LEAST_DRIFT = 0.08, SPLIT_DRIFT = 0.15;
 static const double DRIFT_PER_DEVIATION = 8, MOST_SCALED_DRIFT = 0.28, MOST_UNSCALED_DRIFT = 0.17;
 /* With one run a side. */
 static const double SINGLE_DRIFT = 0.45, SINGLE_UNSCALED_DRIFT = 0.23, MOST_SINGLE_DRIFT = 1.5;
-static const double SINGLE_LEAST_SHARE =
-    0.03; /* Of the total, unless the function is new or gone. */
+/* The least change that counts, as a share of the total, unless the function is new or gone. */
+static const double SINGLE_LEAST_SHARE = 0.03;
 static const double BYSTANDER_RESIDUAL = 0.35, DRIFT_PER_BYSTANDER = 7;
 
 struct moments {
     double mean[SIDES];
     double sampling[SIDES]; /* The variance that sampling gives one run, if nothing has changed. */
-    double observed,
-        expected; /* The variance within the sides, and what sampling alone would give. */
+    double observed;        /* The variance within the sides. */
+    double expected;        /* What sampling alone would make it. */
 };
 
 /* Of the difference between the sides' means. */
@@ -82,8 +82,8 @@ static double excess_of(struct moments moments)
     return fmax(moments.observed - moments.expected, 0);
 }
 
-/* A few runs say little of a function's spread, so what they say is blended with the typical one.
- */
+/* A few runs say little of a function's spread, so what they say is blended with the
+ * typical one. */
 static struct variances variances_of(const struct run_set *run_set, struct moments moments,
                                      double spread)
 {

@@ -1,3 +1,4 @@
+/* The order of the functions in a comparison's tables. */
 #include "aggregate/compare/comparison.h"
 
 #include <math.h>

@@ -143,8 +143,8 @@ bool run_set_add(struct run_set *run_set, enum side side, const struct view *vie
     return true;
 }
 
-/* By function, then side: the share of the side's runs that is in stacks through it, more or less.
- */
+/* By function, then side: the mean share of a run's weight that is in stacks through the function.
+ * A recursive function is counted once for each of its frames. */
 static double (*presence_of(const struct run_set *run_set))[SIDES]
 {
     const struct tree *tree = &run_set->view.tree;
@@ -210,21 +210,23 @@ void run_set_finish(struct run_set *run_set)
     drop_unmatched_roots(run_set);
 }
 
-static double mean_of(const struct run_set *run_set, enum side side, bool unnamed)
+static double mean_share(const struct run_set *run_set, enum side side, bool of_unnamed)
 {
     double sum = 0;
-    for (const struct run *run = run_set->runs.items;
-         run < run_set->runs.items + run_set->runs.count; run++)
-        sum += run->side != side ? 0 : unnamed ? run->unnamed : run->truncated;
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        const struct run *run = &run_set->runs.items[i];
+        if (run->side == side)
+            sum += of_unnamed ? run->unnamed : run->truncated;
+    }
     return sum / (double)run_set->run_counts[side];
 }
 
 double run_set_unnamed(const struct run_set *run_set, enum side side)
 {
-    return mean_of(run_set, side, true);
+    return mean_share(run_set, side, true);
 }
 
 double run_set_truncated(const struct run_set *run_set, enum side side)
 {
-    return mean_of(run_set, side, false);
+    return mean_share(run_set, side, false);
 }

@@ -1,3 +1,4 @@
+/* The last step of a comparison: from its findings to the verdict and the reason for it. */
 #include "aggregate/compare/steps.h"
 
 #include <math.h>

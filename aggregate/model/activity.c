@@ -14,20 +14,20 @@ struct root_activity *activity_root(struct activity *activity, uint32_t root)
     return registry_intern(&activity->roots, &root, sizeof root, sizeof(struct root_activity));
 }
 
-/* A name that is not there takes the last place only from one that ran less. */
-static void add_runner(struct cpu_bucket *bucket, struct runner runner)
+/* Keeps the bucket's list sorted. A new thread replaces the last one, if it ran longer. */
+static void add_thread_time(struct cpu_bucket *bucket, struct thread_time thread_time)
 {
-    struct runner *runners = bucket->runners;
+    struct thread_time *threads = bucket->threads;
     size_t at = 0;
-    while (at + 1 < BUCKET_RUNNERS && runners[at].name != runner.name)
+    while (at + 1 < BUCKET_THREADS && threads[at].name != thread_time.name)
         at++;
-    if (runners[at].name == runner.name)
-        runner.ns += runners[at].ns;
-    else if (runners[at].ns > runner.ns)
+    if (threads[at].name == thread_time.name)
+        thread_time.ns += threads[at].ns;
+    else if (threads[at].ns > thread_time.ns)
         return;
-    for (; at > 0 && runners[at - 1].ns < runner.ns; at--)
-        runners[at] = runners[at - 1];
-    runners[at] = runner;
+    for (; at > 0 && threads[at - 1].ns < thread_time.ns; at--)
+        threads[at] = threads[at - 1];
+    threads[at] = thread_time;
 }
 
 static void widen_cpu_buckets(struct cpu_activity *cpu, uint64_t until)
@@ -36,8 +36,8 @@ static void widen_cpu_buckets(struct cpu_activity *cpu, uint64_t until)
         for (size_t i = 0; i < BUCKETS / 2; i++) {
             struct cpu_bucket merged = cpu->buckets[2 * i], next = cpu->buckets[2 * i + 1];
             merged.busy += next.busy;
-            for (size_t j = 0; j < BUCKET_RUNNERS && next.runners[j].ns; j++)
-                add_runner(&merged, next.runners[j]);
+            for (size_t j = 0; j < BUCKET_THREADS && next.threads[j].ns; j++)
+                add_thread_time(&merged, next.threads[j]);
             cpu->buckets[i] = merged;
         }
         memset(cpu->buckets + BUCKETS / 2, 0, BUCKETS / 2 * sizeof *cpu->buckets);
@@ -59,7 +59,7 @@ void activity_plot_run(struct activity *activity, struct cpu_activity *cpu, cons
                  ns = to - from < room ? to - from : room;
         struct cpu_bucket *bucket = &cpu->buckets[from / cpu->bucket_ns];
         bucket->busy += ns;
-        add_runner(bucket, (struct runner){name, ns});
+        add_thread_time(bucket, (struct thread_time){name, ns});
         from += ns;
     }
 }

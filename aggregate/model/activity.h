@@ -1,4 +1,5 @@
-/* What scheduler and page events tell that a call tree cannot hold. All zeros is none. */
+/* The results of scheduler and page events that do not fit in a call tree: each CPU's load and the
+ * net memory over time, and each thread's switches. A zeroed struct is empty. */
 #ifndef FLAMEFOLD_AGGREGATE_MODEL_ACTIVITY_H
 #define FLAMEFOLD_AGGREGATE_MODEL_ACTIVITY_H
 
@@ -19,14 +20,14 @@ static inline bool event_is_derived(const char *name)
 
 /* A trace's length is not known until it ends, so buckets start at 1 ns and merge in pairs whenever
  * time runs past the last. */
-enum { BUCKETS = 512, BUCKET_RUNNERS = 3 };
+enum { BUCKETS = 512, BUCKET_THREADS = 3 };
 
 struct cpu_bucket {
     uint64_t busy;
-    struct runner {
+    struct thread_time {
         const char *name;
         uint64_t ns;
-    } runners[BUCKET_RUNNERS]; /* Those that ran longest, more or less, the first most. */
+    } threads[BUCKET_THREADS]; /* The busiest first. An estimate, as the rest are dropped. */
 };
 
 struct cpu_activity {

@@ -101,16 +101,16 @@ void profile_replace_locations(struct profile *profile, const location_id *repla
     tree_free(&old);
 }
 
-void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
+void profile_add_attempt(struct profile *profile, struct module *module, const char *path,
                          const char *verdict)
 {
     struct attempt **end = &module->attempts;
     const size_t most = 32; /* The module [anon] gets some for every process that has it. */
     for (size_t count = 1; *end; end = &(*end)->next, count++)
-        if ((*end)->place == place || count == most)
+        if ((*end)->path == path || count == most)
             return;
     *end = arena_alloc(&profile->arena, sizeof **end);
-    **end = (struct attempt){place, verdict, NULL};
+    **end = (struct attempt){path, verdict, NULL};
 }
 
 struct input profile_sum_of_inputs(const struct profile *profile)

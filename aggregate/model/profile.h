@@ -45,9 +45,9 @@ enum frame_kind {
     FRAME_GROUP,   /* Only in views: a thread, process, CPU or label. */
 };
 
-/* One place where a module's symbols were looked for in vain. */
+/* A file that was tried for a module's symbols, and why it gave none. */
 struct attempt {
-    const char *place, *verdict;
+    const char *path, *verdict;
     struct attempt *next;
 };
 
@@ -79,14 +79,14 @@ typedef uint32_t location_id;
  * key. Lines and offsets are there only if they were asked for. */
 struct location {
     const struct function *function;
-    const char
-        *file; /* Of the line. It is not the function's where that includes or expands code. */
+    const char *file; /* Of the line. A macro or #include can make it differ from the function's. */
     uint64_t offset;  /* Of code with no name, within its module. */
     uint32_t line;    /* 0 if it is not known. */
     uint32_t inlined; /* Into the location of its caller, which is its parent in the tree. */
 };
 
-/* What a stack hangs from. The whole struct is its key. */
+/* All that is known of a stack besides its frames. Stacks with equal roots share a subtree. The
+ * whole struct is its key. */
 struct root {
     const struct event *event;
     const char *thread, *process;   /* Their names when the sample was taken. */
@@ -189,7 +189,7 @@ static inline const struct root *profile_root_at(const struct profile *profile, 
 /* Puts `replacements[id]` in place of each location of the tree. No reading may be under way. */
 void profile_replace_locations(struct profile *profile, const location_id *replacements);
 
-void profile_add_attempt(struct profile *profile, struct module *module, const char *place,
+void profile_add_attempt(struct profile *profile, struct module *module, const char *path,
                          const char *verdict);
 
 /* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */

@@ -23,7 +23,7 @@ static int compare_numbers(const void *a, const void *b)
     return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* Only when the walk gets there, since most of a large tree is below any frame that is drawn. */
+/* Children are sorted only when the walk reaches them, as a graph skips most of a large tree. */
 static void sort_children(struct walk *walk)
 {
     node_id *link = &walk->links[walk->node].child;

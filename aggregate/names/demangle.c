@@ -6,8 +6,8 @@
 #include "aggregate/base/limits.h"
 #include "aggregate/names/short_name.h"
 
-/* A mangled name can refer to its own parts, so a few hundred bytes can spell out to terabytes. */
-struct spelling {
+/* A mangled name can refer to its own parts, so a few hundred bytes can expand to terabytes. */
+struct demangling {
     struct buffer *out;
     size_t longest;
     jmp_buf too_long; /* libiberty cannot be told to stop, but keeps its state on the stack. */
@@ -15,37 +15,38 @@ struct spelling {
 
 static void append_piece(const char *piece, size_t size, void *context)
 {
-    struct spelling *spelling = context;
-    buffer_add(spelling->out, piece, size);
-    if (spelling->out->size > spelling->longest)
-        longjmp(spelling->too_long, 1);
+    struct demangling *demangling = context;
+    buffer_add(demangling->out, piece, size);
+    if (demangling->out->size > demangling->longest)
+        longjmp(demangling->too_long, 1);
 }
 
 /* Legacy Rust names are valid C++ manglings too; libiberty takes them only with their hash. */
-static bool spell_out(const char *mangled, enum name_style style, struct spelling *spelling)
+static bool call_libiberty(const char *mangled, enum name_style style,
+                           struct demangling *demangling)
 {
     bool keep_hash = style == NAMES_FULL && span_starts(span_of(mangled), "_ZN");
-    if (rust_demangle_callback(mangled, keep_hash ? DMGL_VERBOSE : 0, append_piece, spelling))
+    if (rust_demangle_callback(mangled, keep_hash ? DMGL_VERBOSE : 0, append_piece, demangling))
         return true;
-    spelling->out->size = 0;
+    demangling->out->size = 0;
     /* libiberty's own limit refuses any name over 1,024 bytes, which real ones pass. It works on
-     * the stack, so some limit there must be. */
+     * the stack, so we still need a limit. */
     const size_t longest = 8192;
     int options = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT |
                   (style == NAMES_SHORT ? DMGL_RET_DROP : 0);
     return strlen(mangled) <= longest &&
-           cplus_demangle_v3_callback(mangled, options, append_piece, spelling);
+           cplus_demangle_v3_callback(mangled, options, append_piece, demangling);
 }
 
 /* On failure `out` holds nothing of use. */
 static bool demangle(const char *mangled, enum name_style style, struct buffer *out)
 {
     const size_t most_growth = 500, grown = most_growth * strlen(mangled);
-    struct spelling spelling = {.out = out,
-                                .longest = grown < LONGEST_TEXT / 2 ? grown : LONGEST_TEXT / 2};
-    if (setjmp(spelling.too_long))
+    struct demangling demangling = {.out = out,
+                                    .longest = grown < LONGEST_TEXT / 2 ? grown : LONGEST_TEXT / 2};
+    if (setjmp(demangling.too_long))
         return false;
-    return spell_out(mangled, style, &spelling);
+    return call_libiberty(mangled, style, &demangling);
 }
 
 void demangle_name(const char *raw, enum name_style style, struct buffer *out)

@@ -1,6 +1,6 @@
 /* Functions that share a name and a module but start at different places in the source, such as two
  * static functions in C or two "(anonymous)" in JavaScript. Add every function, then ask for the
- * suffixes. All zeros is a start. */
+ * suffixes. A zeroed struct is ready for use. */
 #ifndef FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
 #define FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
 

@@ -6,7 +6,7 @@ static const char *const SYSTEM_DIRECTORIES[] = {
     "/system/", "/system_ext/", "/apex/", "/vendor/", "[", NULL,
 };
 
-/* Wherever they are installed. */
+/* These are libraries wherever they are installed. */
 static const char *const RUNTIME_MODULES[] = {
     "libc.so", "libc-2", "libm.so", "libpthread", "ld-linux", "ld-musl", "libstdc++", "libc++",
     "libgcc_s", "libstd-", "libjvm.so", "libjava.so", "libjli.so", "libnode.so", "libpython",
@@ -121,7 +121,7 @@ bool function_is_own(const struct function *function, const char *name, const st
          span_is_any(span_of(name), C_LIBRARY_FUNCTIONS)) &&
         !span_has(span_of(name), ".py"))
         return false;
-    /* perf script gives a source file without its directory, which is what tells. */
+    /* Only a file's directory shows whose it is, and perf script leaves that out. */
     if (!function->file || (!strchr(function->file, '/') && is_library_name(span_of(name))))
         return !is_library_name(span_of(name)) && !is_library_source(span_of(name));
     /* Go's library is compiled from wherever the toolchain lies, so its path tells nothing. */

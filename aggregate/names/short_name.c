@@ -77,8 +77,8 @@ static bool drop_arguments(struct shortening *s, size_t end)
     for (size_t size; (size = match_any(span_from(s->name, end), QUALIFIERS));)
         end += size;
     struct span rest = span_from(s->name, end);
-    if (span_starts(rest,
-                    " [clone ")) /* The compiler's copies are the same function to a reader. */
+    /* To a reader, the compiler's clones of a function are that function. */
+    if (span_starts(rest, " [clone "))
         end = s->name.size;
     else if (rest.size && !span_starts(rest, "::"))
         return false;
@@ -102,6 +102,14 @@ static bool are_template_arguments(const struct shortening *s)
     return is_word(last) || last == ']' || (s->past_type && last != '.'); /* As in operator+<T>. */
 }
 
+/* "<Type<>>" for the "<Type<T>>" of Rust's <Type<T>>::f. */
+static void add_generic_rust_type(struct span group, struct buffer *out)
+{
+    struct span inside = {group.at + 1, group.size - strlen("<>>")};
+    struct span type = span_split(&inside, '<');
+    buffer_printf(out, "%.*s<>>", (int)type.size + 1, group.at);
+}
+
 static bool shorten_group(struct shortening *s)
 {
     size_t end = group_end(s->name, s->at);
@@ -112,11 +120,8 @@ static bool shorten_group(struct shortening *s)
         return true;
     if (group.at[0] == '<' && are_template_arguments(s))
         buffer_add_text(s->out, "<>");
-    else if (s->at == 0 && span_ends(group, ">>") &&
-             !span_has(group, " as ")) /* Rust's <Type<T>>::f. */
-        buffer_printf(s->out, "%.*s<>>",
-                      (int)(1 + span_split(&(struct span){group.at + 1, group.size - 3}, '<').size),
-                      group.at);
+    else if (s->at == 0 && span_ends(group, ">>") && !span_has(group, " as "))
+        add_generic_rust_type(group, s->out);
     else if (!span_starts(group, "[abi:"))
         buffer_add_span(s->out, group);
     s->at = end;

@@ -144,13 +144,13 @@ void stable_name(struct span name, struct buffer *out)
     bool is_script = take_script_tier(&name), is_anonymous = is_script && span_starts(name, " ");
     for (int i = 0; is_script && !is_anonymous && i < 2; i++)
         take_numbered(&name, ":", DIGITS, 1);
-    struct span placed = name;
-    bool has_line = span_take_suffix(&placed, ")") && take_numbered(&placed, ":", DIGITS, 1) &&
-                    span_has(placed, " (");
+    struct span without_line = name;
+    bool has_line = span_take_suffix(&without_line, ")") &&
+                    take_numbered(&without_line, ":", DIGITS, 1) && span_has(without_line, " (");
 
     struct buffer plain = {0};
     buffer_add_text(&plain, is_anonymous ? "(anonymous)" : "");
-    add_without_generated(has_line ? placed : name, &plain);
+    add_without_generated(has_line ? without_line : name, &plain);
     buffer_add_text(&plain, has_line ? ")" : "");
     size_t before = out->size;
     directories_remove(buffer_text(&plain), out);

@@ -32,7 +32,10 @@ double student_critical(double chance, double freedom)
         high *= 2;
     while (high - low > 1e-7 * (1 + high)) {
         double middle = (low + high) / 2;
-        *(student_tail(middle, freedom) > chance ? &low : &high) = middle;
+        if (student_tail(middle, freedom) > chance)
+            low = middle;
+        else
+            high = middle;
     }
     return (low + high) / 2;
 }
@@ -47,9 +50,9 @@ double quantile(double *values, size_t count, double share)
     if (!count)
         return 0;
     sort_items(values, count, sizeof *values, compare_numbers);
-    double place = share * (double)(count - 1);
-    size_t below = (size_t)place, above = below + (below + 1 < count);
-    return values[below] + (values[above] - values[below]) * (place - (double)below);
+    double position = share * (double)(count - 1);
+    size_t below = (size_t)position, above = below + (below + 1 < count);
+    return values[below] + (values[above] - values[below]) * (position - (double)below);
 }
 
 double robust_mean(const struct observation *observations, size_t count)
@@ -61,7 +64,7 @@ double robust_mean(const struct observation *observations, size_t count)
     double centre = quantile(scratch, count, 0.5);
     for (size_t i = 0; i < count; i++)
         scratch[i] = fabs(observations[i].value - centre) / sqrt(observations[i].variance);
-    /* Values that agree better than their variances allow still count as merely agreeing. */
+    /* The scale has a floor, so that values that agree closely by chance exclude no others. */
     double reach = cutoff * fmax(deviations_per_mad * quantile(scratch, count, 0.5), 0.5);
     free(scratch);
 

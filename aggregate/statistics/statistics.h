@@ -11,8 +11,8 @@ double student_tail(double t, double freedom);
 /* The t whose tail is `chance`, for 0 < chance <= 0.5. */
 double student_critical(double chance, double freedom);
 
-/* The value that a `share` of the others lie below, interpolated; 0 if there are none. Sorts them.
- */
+/* The value that a `share` of the others lie below, interpolated; 0 if there are none. It
+ * sorts `values`. */
 double quantile(double *values, size_t count, double share);
 
 struct observation {

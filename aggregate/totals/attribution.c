@@ -31,12 +31,16 @@ static struct parts sorted_parts(struct registry *parts)
     return list;
 }
 
+/* What lies above a node on its stack. Each is TREE_TOP if there is none. */
+struct context {
+    node_id own;    /* The nearest frame of own code. */
+    node_id call;   /* The library frame that `own` called. */
+    node_id caller; /* The nearest frame of another function. */
+};
+
 static void split_stacks(struct attribution *attribution, const struct view *view)
 {
-    struct context {
-        node_id own, call,
-            caller; /* The nearest own frame, the one that it called, and the caller. */
-    } *contexts = alloc_zeroed(view->tree.count, sizeof *contexts);
+    struct context *contexts = alloc_zeroed(view->tree.count, sizeof *contexts);
     struct registry own = {0}, own_calls = {0}, callers = {0};
     for (node_id id = 1; id < view->tree.count; id++) {
         node_id parent = view->tree.nodes[id].parent;

@@ -1,10 +1,11 @@
-/* Who is to answer for a view's weight. Every list is sorted heaviest first, ties by name. */
+/* A view's weight by own function, by caller and by source line. Every list is sorted heaviest
+ * first, ties by name. */
 #ifndef FLAMEFOLD_AGGREGATE_TOTALS_ATTRIBUTION_H
 #define FLAMEFOLD_AGGREGATE_TOTALS_ATTRIBUTION_H
 
 #include "aggregate/view/view.h"
 
-/* Some of the weight of `function`, and the function that it came by or went to. */
+/* A part of the weight of `function`. `other` is the caller or callee that this part involves. */
 struct part {
     const struct shown_function *function, *other;
     struct tally tally;

@@ -23,8 +23,8 @@ static bool lacks_debug_info(const struct location *location)
            function->module && function->ownership == OWNERSHIP_UNDECIDED;
 }
 
-static void judge(struct health *health, struct path path, struct tally self,
-                  uint64_t *sourceless_by_module)
+static void count_stack(struct health *health, struct path path, struct tally self,
+                        uint64_t *sourceless_by_module)
 {
     tally_add(&health->total, self);
     if (!path.own || !lacks_debug_info(path.own))
@@ -52,7 +52,8 @@ struct health health_of(const struct view *view)
         else if (paths[node.parent].selected)
             paths[id] = extend(view, paths[node.parent], node.key);
         if (paths[id].selected && !tally_is_empty(tree->self[id]))
-            judge(&health, paths[id], view_weighed(view, tree->self[id]), sourceless_by_module);
+            count_stack(&health, paths[id], view_weighed(view, tree->self[id]),
+                        sourceless_by_module);
     }
     free(sourceless_by_module);
     free(paths);

@@ -7,8 +7,8 @@
 
 struct health {
     struct tally total;
-    /* Stacks whose nearest own frame is native code with no source file, and the heaviest module.
-     */
+    /* The stacks whose nearest own frame is native code with no source file, and the module that
+     * holds most of their weight. */
     struct tally without_source;
     const struct module *module_without_source;
 };

@@ -31,14 +31,15 @@ void inventory_build(struct inventory *inventory, const struct profile *profile)
     const struct tree *tree = &profile->tree;
     struct tally *totals = tree_totals(tree);
     *inventory = (struct inventory){0};
-    bool *derived =
-        alloc_zeroed(tree->count, sizeof *derived); /* Those would count samples again. */
+    /* By node. Events such as off-cpu are made from recorded ones, and would count them twice. */
+    bool *derived = alloc_zeroed(tree->count, sizeof *derived);
     for (size_t i = 0; i < profile->modules.count; i++)
         ARRAY_PUSH(inventory->modules, (struct module_use){.module = profile->modules.items[i]});
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
         const struct root *root = node.parent == TREE_TOP ? profile->roots.items[node.key] : NULL;
-        if ((derived[id] = root ? event_is_derived(root->event->name) : derived[node.parent]))
+        derived[id] = root ? event_is_derived(root->event->name) : derived[node.parent];
+        if (derived[id])
             continue;
         inventory->samples += tree->self[id].samples;
         if (!root)

@@ -4,26 +4,27 @@
 
 #include "aggregate/model/walk.h"
 
-/* The running figures of a function or a module. */
-struct account {
+/* The figures of a function or a module, during a walk of the tree. */
+struct running_total {
     struct tally self, total;
     uint32_t open_frames; /* How often it is on the stack being walked. */
 };
 
-struct module_account {
+struct module_sum {
     const char *name; /* The key. */
-    struct account account;
+    struct running_total sum;
 };
 
-static void post(struct account *account, const struct walk *walk, const struct tally *totals)
+/* A recursive function adds to its total only at its outermost frame. */
+static void add_step(struct running_total *sum, const struct walk *walk, const struct tally *totals)
 {
     if (!walk->entering) {
-        account->open_frames--;
+        sum->open_frames--;
         return;
     }
-    tally_add(&account->self, walk->tree->self[walk->node]);
-    if (account->open_frames++ == 0)
-        tally_add(&account->total, totals[walk->node]);
+    tally_add(&sum->self, walk->tree->self[walk->node]);
+    if (sum->open_frames++ == 0)
+        tally_add(&sum->total, totals[walk->node]);
 }
 
 static int compare_by_self(const void *left, const void *right)
@@ -62,31 +63,29 @@ static int compare_threads(const void *left, const void *right)
     return order ? order : COMPARE(a->pid, b->pid);
 }
 
-/* By function: the account of its module, or NULL for a thread's or other group's frame. */
-static struct account **open_module_accounts(const struct view *view, struct registry *modules)
+/* By function: the sum of its module, or NULL for a thread's or other group's frame. */
+static struct running_total **find_module_sums(const struct view *view, struct registry *modules)
 {
     const struct registry *functions = &view->frames.functions;
     static const char UNKNOWN[] = "[unknown]";
-    struct account **accounts = alloc_zeroed(functions->count, sizeof(struct account *));
+    struct running_total **sums = alloc_zeroed(functions->count, sizeof(struct running_total *));
     for (size_t i = 0; i < functions->count; i++) {
         const struct shown_function *function = functions->items[i];
         bool is_known = function->module && strcmp(function->module, UNKNOWN) != 0;
         const char *name = is_known ? function->module : UNKNOWN;
         if (function->kind == FRAME_GROUP)
             continue;
-        struct module_account *module =
-            registry_intern(modules, &name, sizeof name, sizeof *module);
-        accounts[i] = &module->account;
+        struct module_sum *module = registry_intern(modules, &name, sizeof name, sizeof *module);
+        sums[i] = &module->sum;
     }
-    return accounts;
+    return sums;
 }
 
 static void list_functions(struct summary *summary, const struct view *view,
-                           const struct account *accounts)
+                           const struct running_total *sums)
 {
     for (size_t i = 0; i < view->frames.functions.count; i++) {
-        struct function_total row = {view->frames.functions.items[i], accounts[i].self,
-                                     accounts[i].total};
+        struct function_total row = {view->frames.functions.items[i], sums[i].self, sums[i].total};
         if (tally_is_empty(row.total))
             continue;
         ARRAY_PUSH(summary->functions, row);
@@ -99,8 +98,8 @@ static void list_functions(struct summary *summary, const struct view *view,
 static void list_modules(struct summary *summary, const struct registry *modules)
 {
     for (size_t i = 0; i < modules->count; i++) {
-        const struct module_account *module = modules->items[i];
-        struct module_total row = {module->name, module->account.self, module->account.total};
+        const struct module_sum *module = modules->items[i];
+        struct module_total row = {module->name, module->sum.self, module->sum.total};
         if (!tally_is_empty(row.total))
             ARRAY_PUSH(summary->modules, row);
     }
@@ -110,15 +109,15 @@ static void list_modules(struct summary *summary, const struct registry *modules
 static void total_code(struct summary *summary, const struct view *view)
 {
     struct registry modules = {0};
-    struct account **module_of = open_module_accounts(view, &modules);
-    struct account *functions = alloc_zeroed(view->frames.functions.count, sizeof *functions);
+    struct running_total **module_of = find_module_sums(view, &modules);
+    struct running_total *functions = alloc_zeroed(view->frames.functions.count, sizeof *functions);
     struct tally *totals = tree_totals(&view->tree);
     struct walk walk = walk_begin(&view->tree, NULL);
     while (walk_next(&walk)) {
         uint32_t index = registry_index(view_function(view, walk.node));
         if (module_of[index]) {
-            post(&functions[index], &walk, totals);
-            post(module_of[index], &walk, totals);
+            add_step(&functions[index], &walk, totals);
+            add_step(module_of[index], &walk, totals);
         }
     }
     walk_end(&walk);

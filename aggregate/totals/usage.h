@@ -1,4 +1,4 @@
-/* The derived events by thread, for the report. */
+/* Each thread's time on and off the CPU, and the pages that it allocated and freed. */
 #ifndef FLAMEFOLD_AGGREGATE_TOTALS_USAGE_H
 #define FLAMEFOLD_AGGREGATE_TOTALS_USAGE_H
 

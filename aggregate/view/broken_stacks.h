@@ -1,6 +1,6 @@
 /* Stacks that stop at once in user space, or go straight into unmapped memory, as happens when a
- * frame-pointer walk meets code that keeps none. They are counted as recorded, before any filter.
- */
+ * frame-pointer walk meets code that keeps none. They are counted as recorded, before
+ * any filter. */
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_BROKEN_STACKS_H
 #define FLAMEFOLD_AGGREGATE_VIEW_BROKEN_STACKS_H
 

@@ -9,7 +9,7 @@ static struct event_name name_of(const struct event *event)
     return event_name_parse(span_of(event->name));
 }
 
-/* One event on two kinds of core, or the very same event. */
+/* Whether they are the same event, or one event on two kinds of core of a hybrid CPU. */
 static bool count_together(const struct event *first, const struct event *second)
 {
     struct event_name a = name_of(first), b = name_of(second);

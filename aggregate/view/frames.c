@@ -125,8 +125,8 @@ void frames_build(struct frames *frames, const struct profile *profile,
     for (location_id id = 0; id < count; id++) {
         const struct location *location = profile_location_at(profile, id);
         struct shown_function **shown = &of_function[registry_index(location->function)];
-        /* Code with no name may be shown by its address, which differs from location to location.
-         */
+        /* Code with no name may be shown by its address, which differs from location
+         * to location. */
         if (used[id] && (!*shown || !location->function->name))
             *shown = show(&namer, location);
         frames->of_location[id] =

@@ -28,8 +28,8 @@ const struct shown_function *selection_function(const struct selection *selectio
     return merged ? merged->shown : frames_function_at(selection->frames, key);
 }
 
-/* A function's first frame stays as it was called, but the stack goes on from the line of its last.
- */
+/* Folding recursion merges two frames of a function. The merged frame is inlined if the outer one
+ * was, and has the line of the inner one, since the rest of the stack was called from there. */
 static uint32_t merge_locations(void *context, uint32_t first, uint32_t again)
 {
     struct selection *selection = context;

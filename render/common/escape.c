@@ -4,6 +4,7 @@
 
 enum { CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421 };
 
+/* C1 controls, line separators, the marks that reorder text, and what XML forbids. */
 static bool is_unsafe(uint32_t code)
 {
     return (code >= 0x80 && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||

@@ -48,10 +48,9 @@ static struct figure scaled(uint64_t value, double step, const char *const *unit
     size_t unit = 0;
     for (; units[unit + 1] && number >= 999.5; unit++)
         number /= step;
-    int decimals = unit == 0 || number >= 99.95 ? 0 : number >= 9.995 ? 1 : 2;
-    return figure_format("%.*f%s", decimals,
-                         number * (1 + 1e-12) /* Halves round up, as in the script. */,
-                         units[unit]);
+    int decimals = unit == 0 ? 0 : (number < 99.95) + (number < 9.995);
+    const double nudge = 1 + 1e-12; /* So that halves round up, as they do in graph.js. */
+    return figure_format("%.*f%s", decimals, number * nudge, units[unit]);
 }
 
 struct figure figure_weight(uint64_t weight, enum unit unit)

@@ -1,4 +1,5 @@
-/* Writes JSON. Set the first two, and leave the rest zero. A key is NULL inside an array. */
+/* Writes JSON. To begin, set the first two fields and leave the rest zero. A key is NULL inside an
+ * array. */
 #ifndef FLAMEFOLD_RENDER_COMMON_JSON_H
 #define FLAMEFOLD_RENDER_COMMON_JSON_H
 
@@ -8,7 +9,7 @@ struct json {
     struct buffer *out;
     bool compact; /* On one line; else it is indented. */
     size_t depth;
-    bool has_items; /* The innermost open object or array does. */
+    bool has_items; /* Of the innermost open object or array. */
 };
 
 /* `bracket` is one of { [ to open, and one of } ] to close. */

@@ -116,14 +116,17 @@ void table_write_html_name(struct buffer *out, struct span name)
     buffer_add_text(out, "</code>");
 }
 
+static const char *class_attribute(enum column_kind kind)
+{
+    if (kind == COLUMN_NUMBER || kind == COLUMN_NUMBER_MARKUP)
+        return " class=\"number\"";
+    return kind == COLUMN_BAR ? " class=\"bar\"" : "";
+}
+
 static void write_html_cell(struct span text, enum column_kind kind, bool is_title,
                             struct buffer *out)
 {
-    bool is_number = kind == COLUMN_NUMBER || kind == COLUMN_NUMBER_MARKUP;
-    buffer_printf(out, "<t%c%s>", is_title ? 'h' : 'd',
-                  is_number            ? " class=\"number\""
-                  : kind == COLUMN_BAR ? " class=\"bar\""
-                                       : "");
+    buffer_printf(out, "<t%c%s>", is_title ? 'h' : 'd', class_attribute(kind));
     if (!is_title && kind == COLUMN_NAME)
         table_write_html_name(out, text);
     else if (kind == COLUMN_MARKUP || kind == COLUMN_NUMBER_MARKUP)

@@ -1,3 +1,4 @@
+/* A comparison as JSON. docs/json.md lists the keys. */
 #include "render/diff/diff.h"
 
 #include <stdlib.h>
@@ -109,6 +110,13 @@ static void write_side(const struct comparison *c, enum side side, struct json *
     json_close(json, '}');
 }
 
+static const char *scaling_name(enum scaling scaling)
+{
+    if (scaling == SCALED)
+        return "functions";
+    return scaling == SCALED_TO_SHARES ? "shares" : "none";
+}
+
 void diff_write_json(const struct comparison *comparison, const struct checks *checks,
                      const struct notes *notes, size_t limit, struct buffer *out)
 {
@@ -121,10 +129,7 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     json_text(&json, "event", c->run_set->view.event.name);
     json_text(&json, "unit", unit_name(c->run_set->view.unit));
     json_real(&json, "threshold", c->options->threshold);
-    json_text(&json, "scaling",
-              scaling == SCALED             ? "functions"
-              : scaling == SCALED_TO_SHARES ? "shares"
-                                            : "none");
+    json_text(&json, "scaling", scaling_name(scaling));
     json_bool(&json, "noise_known", noise_model_knows_noise(&c->noise_model));
     write_side(c, BASE, &json);
     write_side(c, HEAD, &json);

@@ -16,18 +16,19 @@ static void add_change(const struct comparison *c, struct table *table, struct c
 static void add_remark(const struct section_context *section, struct table *table,
                        const struct row *row)
 {
-    const struct row *other = row->cause                                    ? row->cause
-                              : row->status == STATUS_MOVED || row->excused ? row->partner
-                                                                            : NULL;
     struct buffer cell = {0};
-    if (other) {
-        buffer_add_text(&cell, row->cause ? "because of " : row->excused ? "from " : "to ");
-        section_write_name(section, other->function->name, true, &cell);
+    if (row->cause) {
+        buffer_add_text(&cell, "because of ");
+        section_write_name(section, row->cause->function->name, true, &cell);
+    } else if (row->partner && (row->status == STATUS_MOVED || row->excused)) {
+        buffer_add_text(&cell, row->excused ? "from " : "to ");
+        section_write_name(section, row->partner->function->name, true, &cell);
+    } else if (row->by_total) {
+        buffer_add_text(&cell, "with what it calls");
+    } else if (!row->function->own) {
+        buffer_add_text(&cell, "not your code");
     }
-    table_add(table, other                ? buffer_text(&cell)
-                     : row->by_total      ? "with what it calls"
-                     : row->function->own ? NULL
-                                          : "not your code");
+    table_add(table, buffer_text(&cell));
     buffer_free(&cell);
 }
 

@@ -14,18 +14,23 @@ struct lines_tree {
     struct registry pieces;
 };
 
-/* By function: the key of its last piece, then that of its inner piece. */
-static uint32_t *spell_functions(const struct view *view, struct registry *pieces)
+/* The keys of a function's two pieces. */
+struct piece_keys {
+    uint32_t as_leaf, as_caller;
+};
+
+/* By function. The caller frees the array. */
+static struct piece_keys *intern_pieces(const struct view *view, struct registry *pieces)
 {
     const struct registry *functions = &view->frames.functions;
-    uint32_t *keys = alloc_zeroed(functions->count * 2, sizeof *keys);
+    struct piece_keys *keys = alloc_zeroed(functions->count, sizeof *keys);
     struct buffer text = {0};
     for (size_t i = 0; i < functions->count; i++) {
         text.size = 0;
         escape_folded(&text, span_of(((const struct shown_function *)functions->items[i])->name));
-        keys[i * 2] = registry_index(registry_text(pieces, buffer_span(&text)));
+        keys[i].as_leaf = registry_index(registry_text(pieces, buffer_span(&text)));
         buffer_add_char(&text, ';');
-        keys[i * 2 + 1] = registry_index(registry_text(pieces, buffer_span(&text)));
+        keys[i].as_caller = registry_index(registry_text(pieces, buffer_span(&text)));
     }
     buffer_free(&text);
     return keys;
@@ -34,16 +39,16 @@ static uint32_t *spell_functions(const struct view *view, struct registry *piece
 static void build_lines(struct lines_tree *lines, const struct view *view)
 {
     const struct tree *tree = &view->tree;
-    uint32_t *keys = spell_functions(view, &lines->pieces);
+    struct piece_keys *keys = intern_pieces(view, &lines->pieces);
     node_id *prefixes = alloc_zeroed(tree->count, sizeof *prefixes);
     tree_init(&lines->tree);
     for (node_id id = 1; id < tree->count; id++) {
-        const uint32_t *key = &keys[(size_t)registry_index(view_function(view, id)) * 2];
+        struct piece_keys key = keys[registry_index(view_function(view, id))];
         node_id prefix = prefixes[tree->nodes[id].parent];
         if (tree->nodes[id].first_child)
-            prefixes[id] = tree_child(&lines->tree, prefix, key[1]);
+            prefixes[id] = tree_child(&lines->tree, prefix, key.as_caller);
         if (!tally_is_empty(tree->self[id]))
-            tree_count(&lines->tree, tree_child(&lines->tree, prefix, key[0]), tree->self[id]);
+            tree_count(&lines->tree, tree_child(&lines->tree, prefix, key.as_leaf), tree->self[id]);
     }
     free(prefixes);
     free(keys);

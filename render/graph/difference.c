@@ -28,15 +28,15 @@ struct change *difference_measure(const struct drawing *drawing)
     const struct tree *tree = drawing->tree;
     const struct box *boxes = drawing->layout.boxes.items;
     size_t count = drawing->layout.boxes.count;
-    uint32_t *box_of =
-        alloc_zeroed(tree->count, sizeof *box_of); /* Its own, or its nearest caller's. */
+    /* By node: its own box, or that of its nearest caller that has one. */
+    uint32_t *box_of = alloc_zeroed(tree->count, sizeof *box_of);
     for (uint32_t i = 0; i < count; i++)
         box_of[boxes[i].node] = i;
     for (node_id id = 1; id < tree->count; id++)
         box_of[id] = box_of[id] ? box_of[id] : box_of[tree->nodes[id].parent];
     uint32_t *keys = alloc_zeroed(run_set->view.tree.count, sizeof *keys);
     for (node_id id = 1; id < run_set->view.tree.count; id++)
-        keys[id] = box_of[drawing->places[id]];
+        keys[id] = box_of[drawing->drawn_nodes[id]];
 
     struct series_table table = series_measure(run_set, keys, count, false);
     struct change *changes = alloc_zeroed(count, sizeof *changes);
@@ -64,13 +64,12 @@ const char *difference_colour(const struct comparison *comparison, struct change
 void difference_describe(const struct comparison *comparison, struct change change,
                          struct buffer *out)
 {
+    const char *relation = change.after > 0 ? " of itself" : ", gone";
     buffer_printf(out, "base %s, head %s: %s of the total, %s%s%s",
                   diff_weight(comparison, change.before).text,
                   diff_weight(comparison, change.after).text,
                   diff_interval(comparison, change).text, diff_relative(change).text,
-                  !(change.before > 0) ? ""
-                  : change.after > 0   ? " of itself"
-                                       : ", gone",
+                  change.before > 0 ? relation : "",
                   has_grown(change) || has_shrunk(change) ? "" : ", within noise");
 }
 

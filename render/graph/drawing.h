@@ -30,12 +30,10 @@ struct legend_entry {
 struct drawing {
     const struct view *view;
     const struct graph_options *options;
-    const struct tree *tree;    /* The view's, or a simpler or reversed form of it. */
-    const struct tally *totals; /* Of that tree. */
-    /* Of a differential graph, else NULL; and by node of its view, the node of `tree` that holds
-     * it. */
-    const struct comparison *comparison;
-    node_id *places;
+    const struct tree *tree;             /* The view's, or a simpler or reversed form of it. */
+    const struct tally *totals;          /* Of that tree. */
+    const struct comparison *comparison; /* Of a differential graph; else NULL, as is the next. */
+    node_id *drawn_nodes; /* By node of the view: the node of `tree` that stands for it. */
     struct layout layout;
     /* What was done to make it fit, which the graph says. */
     bool libraries_collapsed, recursion_folded, pruned;

@@ -58,7 +58,8 @@ static bool try_simpler(struct drawing *drawing, struct form *forms, int which)
 {
     if (!drawing->layout.too_deep || drawing->options->reverse)
         return false;
-    node_id *copies = drawing->places ? alloc_zeroed(drawing->tree->count, sizeof *copies) : NULL;
+    node_id *copies =
+        drawing->drawn_nodes ? alloc_zeroed(drawing->tree->count, sizeof *copies) : NULL;
     if (which == COLLAPSED)
         simplify_libraries(drawing->view, drawing->tree, drawing->totals, &forms[which].tree,
                            copies);
@@ -66,7 +67,7 @@ static bool try_simpler(struct drawing *drawing, struct form *forms, int which)
         simplify_recursion(drawing->view, drawing->tree, &forms[which].tree, copies);
     bool differs = forms[which].tree.count != drawing->tree->count;
     for (node_id id = 1; copies && differs && id < drawing->view->tree.count; id++)
-        drawing->places[id] = copies[drawing->places[id]];
+        drawing->drawn_nodes[id] = copies[drawing->drawn_nodes[id]];
     free(copies);
     if (differs)
         use_form(drawing, &forms[which]);
@@ -207,13 +208,14 @@ bool svg_write_comparison(const struct comparison *comparison, const struct grap
     struct graph_options adapted = *options;
     adapted.no_embed = true;
     adapted.title = options->title ? options->title : "Differential flame graph";
-    node_id *places = alloc_zeroed(view->tree.count, sizeof *places);
+    node_id *drawn_nodes = alloc_zeroed(view->tree.count, sizeof *drawn_nodes);
     for (node_id id = 0; id < view->tree.count; id++)
-        places[id] = id;
-    bool ok = draw(
-        (struct drawing){
-            .view = view, .options = &adapted, .comparison = comparison, .places = places},
-        templates, svg, err);
-    free(places);
+        drawn_nodes[id] = id;
+    bool ok = draw((struct drawing){.view = view,
+                                    .options = &adapted,
+                                    .comparison = comparison,
+                                    .drawn_nodes = drawn_nodes},
+                   templates, svg, err);
+    free(drawn_nodes);
     return ok;
 }

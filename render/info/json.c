@@ -1,3 +1,4 @@
+/* The output of `flamefold info --json`. docs/json.md lists the keys. */
 #include "render/info/info.h"
 
 #include "render/common/figures.h"
@@ -43,7 +44,7 @@ static void write_binary(const struct module_use *use, struct json *json)
     json_open(json, "tried", '[');
     for (const struct attempt *attempt = use->module->attempts; attempt; attempt = attempt->next) {
         json_open(json, NULL, '{');
-        json_text(json, "place", attempt->place);
+        json_text(json, "place", attempt->path);
         json_text(json, "verdict", attempt->verdict);
         json_close(json, '}');
     }

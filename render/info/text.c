@@ -1,3 +1,4 @@
+/* The output of `flamefold info`, for a terminal. */
 #include "render/info/info.h"
 
 #include <inttypes.h>
@@ -79,7 +80,7 @@ static void write_binary(const struct module_use *use, uint64_t samples, struct 
     if (module->symbols)
         write_detail("symbols from", module->symbols, NULL, out);
     for (const struct attempt *attempt = module->attempts; attempt; attempt = attempt->next)
-        write_detail("tried", attempt->place, attempt->verdict, out);
+        write_detail("tried", attempt->path, attempt->verdict, out);
 }
 
 static void write_binaries(const struct inventory *inventory, struct buffer *out)

@@ -40,9 +40,8 @@ void section_checks(void *context, struct buffer *out)
     const struct checks *checks = section->document->checks;
     for (const struct check *check = checks->items; check && check < checks->items + checks->count;
          check++) {
-        buffer_add_text(out, !check->failed   ? "- Passed: "
-                             : check->pattern ? "- **Over budget:** "
-                                              : "- **Too poor to judge:** ");
+        const char *failure = check->pattern ? "- **Over budget:** " : "- **Too poor to judge:** ";
+        buffer_add_text(out, check->failed ? failure : "- Passed: ");
         if (check->pattern)
             section_write_name(section, check->pattern, false, out);
         buffer_printf(out, "%s %.2f%%, and the limit is %g%%.\n",

@@ -37,8 +37,8 @@ bool document_write_markdown(const struct document *document, const char *graph_
 bool document_write_html(const struct document *document, struct span svg, struct buffer *out,
                          struct error *err);
 
-/* What each section is given. A document that comes out too long is filled again, with less room.
- */
+/* What each section is given. A document that comes out too long is filled again, with
+ * less room. */
 struct section_context {
     const struct document *document;
     const struct report *report; /* The document's. */

@@ -61,8 +61,8 @@ static void end_plot(uint64_t ns, size_t height, struct buffer *out)
 
 static int compare_runners(const void *left, const void *right)
 {
-    const struct runner *a = *(const struct runner *const *)left,
-                        *b = *(const struct runner *const *)right;
+    const struct thread_time *a = *(const struct thread_time *const *)left,
+                             *b = *(const struct thread_time *const *)right;
     return a->ns != b->ns ? COMPARE(b->ns, a->ns) : strcmp(a->name, b->name);
 }
 
@@ -72,20 +72,31 @@ static void choose_names(const struct usage *usage, const char *names[NAMED_COLO
     struct registry totals = {0};
     for (size_t i = 0; i < usage->cpus.count; i++) {
         const struct cpu_bucket *buckets = usage->cpus.items[i]->buckets;
-        for (size_t at = 0; buckets && at < (size_t)BUCKETS * BUCKET_RUNNERS; at++) {
-            struct runner runner = buckets[at / BUCKET_RUNNERS].runners[at % BUCKET_RUNNERS];
-            if (runner.ns)
-                ((struct runner *)registry_intern(&totals, &runner.name, sizeof runner.name,
-                                                  sizeof runner))
-                    ->ns += runner.ns;
+        for (size_t at = 0; buckets && at < (size_t)BUCKETS * BUCKET_THREADS; at++) {
+            struct thread_time thread_time =
+                buckets[at / BUCKET_THREADS].threads[at % BUCKET_THREADS];
+            if (thread_time.ns)
+                ((struct thread_time *)registry_intern(&totals, &thread_time.name,
+                                                       sizeof thread_time.name, sizeof thread_time))
+                    ->ns += thread_time.ns;
         }
     }
     void **sorted = alloc_copy(totals.items, totals.count * sizeof *sorted);
     sort_items(sorted, totals.count, sizeof *sorted, compare_runners);
     for (size_t i = 0; i < NAMED_COLOURS; i++)
-        names[i] = i < totals.count ? ((const struct runner *)sorted[i])->name : NULL;
+        names[i] = i < totals.count ? ((const struct thread_time *)sorted[i])->name : NULL;
     free(sorted);
     registry_free(&totals);
+}
+
+/* The named threads come first, then "others" if they used up the colours, then `blank`. */
+static const char *legend_entry(const char *const *names, const char *blank, size_t index)
+{
+    if (index < NAMED_COLOURS)
+        return names[index];
+    if (index > NAMED_COLOURS)
+        return blank;
+    return names[NAMED_COLOURS - 1] ? "others" : NULL;
 }
 
 static void write_legend(const char *const *names, const char *blank, struct buffer *out)
@@ -93,10 +104,7 @@ static void write_legend(const char *const *names, const char *blank, struct buf
     const size_t longest = 16;
     double x = LEFT;
     for (size_t i = 0; i <= NAMED_COLOURS + 1; i++) {
-        const char *name = i < NAMED_COLOURS          ? names[i]
-                           : i > NAMED_COLOURS        ? blank
-                           : names[NAMED_COLOURS - 1] ? "others"
-                                                      : NULL;
+        const char *name = legend_entry(names, blank, i);
         if (!name)
             continue;
         struct buffer label = {0};
@@ -112,8 +120,8 @@ static void write_legend(const char *const *names, const char *blank, struct buf
     }
 }
 
-/* A column for each bucket, filled from below by who ran in it. Equal neighbours are one rectangle.
- */
+/* A column for each bucket, filled from below by who ran in it. Equal neighbours are
+ * one rectangle. */
 static void write_lane(const struct cpu_activity *cpu, const char *const *names, uint64_t whole,
                        size_t bottom, size_t height, struct buffer *out)
 {
@@ -128,15 +136,15 @@ static void write_lane(const struct cpu_activity *cpu, const char *const *names,
         double x = x_of(from, whole),
                width = x_of((double)next * (double)cpu->bucket_ns, whole) - x, y = (double)bottom;
         uint64_t rest = bucket->busy;
-        for (size_t i = 0; i <= BUCKET_RUNNERS && rest; i++) {
-            struct runner runner = i < BUCKET_RUNNERS && bucket->runners[i].ns
-                                       ? bucket->runners[i]
-                                       : (struct runner){"others", rest};
+        for (size_t i = 0; i <= BUCKET_THREADS && rest; i++) {
+            struct thread_time thread_time = i < BUCKET_THREADS && bucket->threads[i].ns
+                                                 ? bucket->threads[i]
+                                                 : (struct thread_time){"others", rest};
             size_t colour = 0;
-            while (colour < NAMED_COLOURS && names[colour] != runner.name)
+            while (colour < NAMED_COLOURS && names[colour] != thread_time.name)
                 colour++;
-            double tall = (double)height * fmin((double)runner.ns / length, 1);
-            rest -= runner.ns;
+            double tall = (double)height * fmin((double)thread_time.ns / length, 1);
+            rest -= thread_time.ns;
             y -= tall;
             if (tall < 0.3)
                 continue;
@@ -144,19 +152,24 @@ static void write_lane(const struct cpu_activity *cpu, const char *const *names,
                 out,
                 "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.2f\" height=\"%.1f\" fill=\"%s\"><title>", x,
                 y, width + 0.05, tall, COLOURS[colour]);
-            escape_xml(out, span_of(runner.name));
+            escape_xml(out, span_of(thread_time.name));
             buffer_add_text(out, "</title></rect>\n");
         }
     }
 }
 
+static size_t lane_height(size_t lanes)
+{
+    if (lanes <= 8)
+        return 36;
+    return lanes <= 32 ? 18 : 12;
+}
+
 void plot_cpus(const struct usage *usage, const struct activity *activity, struct buffer *out)
 {
     const size_t most_lanes = 128;
-    size_t lanes = usage->cpus.count < most_lanes ? usage->cpus.count : most_lanes,
-           lane = lanes <= 8    ? 36
-                  : lanes <= 32 ? 18
-                                : 12;
+    size_t lanes = usage->cpus.count < most_lanes ? usage->cpus.count : most_lanes;
+    size_t lane = lane_height(lanes);
     if (!activity->cpu_plot_ns || !lanes)
         return;
     const char *names[NAMED_COLOURS];

@@ -34,8 +34,8 @@ static void add_share_and_bar(const struct section_context *section, struct tabl
     buffer_free(&bar);
 }
 
-/* The heaviest parts of one function's weight; `otherwise` names the part with no other function.
- */
+/* The heaviest parts of one function's weight; `otherwise` names the part with no
+ * other function. */
 static void add_parts(const struct section_context *section, struct table *table,
                       const struct parts *parts, const struct shown_function *function,
                       const char *otherwise)
@@ -207,8 +207,8 @@ static void write_source_url(const char *pattern, struct span path, uint64_t lin
     buffer_free(&url);
 }
 
-/* Only a file below the source root, or own code with a relative path, is in the user's repository.
- */
+/* Only a file below the source root, or own code with a relative path, is in the
+ * user's repository. */
 static void add_source_line(const struct section_context *section, struct table *table,
                             const struct line_total *row)
 {
@@ -230,8 +230,8 @@ static void add_source_line(const struct section_context *section, struct table 
         write_source_url(options->source_url, path, row->line, &cell);
     }
     buffer_repeat(&cell, section->html ? "\">" : "[", linked);
-    /* Only a link gets the relative path: otherwise a report must not depend on where it is made.
-     */
+    /* Only a link gets the relative path: otherwise a report must not depend on where it
+     * is made. */
     section_write_name(
         section,
         registry_format(section->texts, "%s:%" PRIu64, linked ? path.at : row->file, row->line),

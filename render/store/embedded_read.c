@@ -1,3 +1,4 @@
+/* Reads the profile inside an SVG or page back into stacks. */
 #include "render/store/embedded.h"
 
 #include <inttypes.h>

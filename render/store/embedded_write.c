@@ -1,3 +1,4 @@
+/* Packs a view into the element that an SVG or page carries. */
 #include "render/store/embedded.h"
 
 #include <stdlib.h>

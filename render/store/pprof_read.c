@@ -1,3 +1,4 @@
+/* Reads a pprof file's events, samples and metadata. pprof_tables.c reads its locations. */
 #include "render/store/pprof.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Writes a saved profile, which is a pprof file with a few fields of our own. */
 #include "render/store/pprof.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* The JSON of `flamefold top` and `flamefold report`. docs/json.md lists the keys. */
 #include "render/top/top.h"
 
 #include "render/common/figures.h"

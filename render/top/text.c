@@ -1,3 +1,4 @@
+/* The table of `flamefold top`, for a terminal. */
 #include "render/top/top.h"
 
 #include "render/common/escape.h"

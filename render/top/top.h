@@ -7,7 +7,7 @@
 void top_write_text(const struct view *view, const struct summary *summary, size_t limit,
                     struct buffer *out);
 
-/* With the modules and threads as well, and unless `report` is NULL with what only that has. */
+/* It lists the modules and threads too. If `report` is not NULL it adds the keys of a report. */
 void top_write_json(const struct view *view, const struct summary *summary,
                     const struct report *report, const struct notes *notes, size_t limit,
                     struct buffer *out);

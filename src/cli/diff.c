@@ -1,3 +1,4 @@
+/* The command `flamefold diff`, which compares the runs of two builds. */
 #include "src/cli/command.h"
 #include "src/cli/compare.h"
 

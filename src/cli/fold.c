@@ -1,3 +1,4 @@
+/* The command `flamefold fold`, which prints folded stacks. */
 #include "render/folded/folded.h"
 #include "src/cli/advice.h"
 #include "src/cli/output.h"

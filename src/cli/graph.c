@@ -1,3 +1,4 @@
+/* The command `flamefold graph`, which draws an SVG flame graph. */
 #include "render/common/empty_view.h"
 #include "src/cli/advice.h"
 #include "src/cli/output.h"

@@ -1,3 +1,4 @@
+/* The command `flamefold info`, which says what a recording holds. */
 #include "render/info/info.h"
 #include "src/cli/output.h"
 

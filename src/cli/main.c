@@ -1,3 +1,4 @@
+/* Finds the command, parses its options, reads its inputs, runs it and reports any error. */
 #include <signal.h>
 
 #include "aggregate/base/suggestion.h"

@@ -1,3 +1,4 @@
+/* The command `flamefold record`, which records one command, or records and compares two. */
 #include <stdlib.h>
 
 #include "src/cli/command.h"
@@ -51,9 +52,9 @@ static bool record_one(struct job *job, struct error *err)
     const struct text_list *words = &job->settings->inputs;
     const char **command = alloc_zeroed(words->count + 1, sizeof *command);
     memcpy(command, words->items, words->count * sizeof *command);
-    struct subject subject = {command, command[0], job->settings->output, {0}};
-    bool ok = runs_record(job, &subject, 1, err);
-    free(subject.saved.items);
+    struct workload workload = {command, command[0], job->settings->output, {0}};
+    bool ok = runs_record(job, &workload, 1, err);
+    free(workload.saved.items);
     free(command);
     return ok;
 }
@@ -63,7 +64,7 @@ static bool record_both(struct job *job, struct error *err)
     const struct settings *settings = job->settings;
     const char *const *lines = settings->record.commands;
     const char *const commands[SIDES][4] = {{"sh", "-c", lines[BASE]}, {"sh", "-c", lines[HEAD]}};
-    struct subject subjects[SIDES] = {
+    struct workload workloads[SIDES] = {
         {commands[BASE],
          lines[BASE],
          registry_format(&job->texts, "%s/base", settings->output),
@@ -78,14 +79,14 @@ static bool record_both(struct job *job, struct error *err)
     labelled.labels[HEAD] = settings->labels[HEAD] ? settings->labels[HEAD] : "--head-cmd";
     job->settings = &labelled;
     bool ok =
-        runs_record(job, subjects, SIDES, err) &&
-        compare_sides(job, (const struct text_list[]){subjects[BASE].saved, subjects[HEAD].saved},
+        runs_record(job, workloads, SIDES, err) &&
+        compare_sides(job, (const struct text_list[]){workloads[BASE].saved, workloads[HEAD].saved},
                       (const struct destination[]){
                           {settings->output, OUTPUT_DIRECTORY}, {"-", settings->format}, {0}},
                       err);
     job->settings = settings;
-    free(subjects[BASE].saved.items);
-    free(subjects[HEAD].saved.items);
+    free(workloads[BASE].saved.items);
+    free(workloads[HEAD].saved.items);
     return ok;
 }
 

@@ -16,30 +16,30 @@ struct session {
     const char *event;
     struct perf perf;
     struct plan plan;
-    struct buffer *files; /* By run, then subject. */
+    struct buffer *files; /* By run, then workload. */
 };
 
 /* Records, and reads the recording into `profile`, which must be empty. */
-static bool capture(struct session *session, const struct subject *subject,
+static bool capture(struct session *session, const struct workload *workload,
                     const char *const *options, struct profile *profile, struct error *err)
 {
-    if (!perf_record(&session->perf, options, subject->command, err)) {
+    if (!perf_record(&session->perf, options, workload->command, err)) {
         session->job->status = EXIT_COMMAND_FAILED;
-        return fail_within(err, "%s", subject->name);
+        return fail_within(err, "%s", workload->name);
     }
     const char *path = session->perf.path;
     struct input_options reading = session->job->settings->input;
     reading.files_read = NULL;
     return input_read_all(profile, &path, 1, &reading, err) ||
-           fail_within(err, "the recording of %s", subject->name);
+           fail_within(err, "the recording of %s", workload->name);
 }
 
-static bool warm_up(struct session *session, const struct subject *subject, struct error *err)
+static bool warm_up(struct session *session, const struct workload *workload, struct error *err)
 {
     struct profile profile;
     profile_init(&profile);
     bool ok = capture(
-        session, subject,
+        session, workload,
         (const char *const[]){WARM_UP_OPTIONS, session->perf.compresses ? "-z" : NULL, NULL},
         &profile, err);
     if (ok)
@@ -101,7 +101,7 @@ static bool save(const struct settings *settings, const struct profile *run, str
 }
 
 /* All runs must be recorded alike, so a change of plan sets `*next` back to the first. */
-static bool record_next(struct session *session, const struct subject *subjects, size_t count,
+static bool record_next(struct session *session, const struct workload *workloads, size_t count,
                         size_t *next, struct error *err)
 {
     /* Times and bytes need every event of a tracepoint, and waits also the switches back. */
@@ -123,10 +123,10 @@ static bool record_next(struct session *session, const struct subject *subjects,
                 call_graph(session));
     if (isatty(STDERR_FILENO))
         job_say("run %zu of %zu: %s", *next / count + 1, session->options->runs,
-                subjects[*next % count].name);
+                workloads[*next % count].name);
     struct profile profile;
     profile_init(&profile);
-    bool ok = capture(session, &subjects[*next % count], options, &profile, err);
+    bool ok = capture(session, &workloads[*next % count], options, &profile, err);
     if (ok && improve_plan(session, &profile, !counts_all && !session->options->frequency)) {
         *next = 0;
     } else if (ok) {
@@ -140,27 +140,27 @@ static bool record_next(struct session *session, const struct subject *subjects,
     return ok;
 }
 
-static bool write_runs(struct session *session, struct subject *subjects, size_t count,
+static bool write_runs(struct session *session, struct workload *workloads, size_t count,
                        size_t index, struct error *err)
 {
-    struct subject *subject = &subjects[index];
-    if (!output_make_directory(subject->directory, err))
+    struct workload *workload = &workloads[index];
+    if (!output_make_directory(workload->directory, err))
         return false;
     for (size_t run = 0;; run++) {
         const char *path =
-            registry_format(&session->job->texts, "%s/run-%zu.pb.gz", subject->directory, run + 1);
-        if (run >= session->options->runs &&
-            unlink(path) != 0) /* Or it would pass for one of these. */
+            registry_format(&session->job->texts, "%s/run-%zu.pb.gz", workload->directory, run + 1);
+        /* Further runs from an earlier recording would be taken for part of this one. */
+        if (run >= session->options->runs && unlink(path) != 0)
             return true;
         if (run >= session->options->runs)
             continue;
-        ARRAY_PUSH(subject->saved, path);
+        ARRAY_PUSH(workload->saved, path);
         if (!output_write(path, &session->files[run * count + index], err))
             return false;
     }
 }
 
-bool runs_record(struct job *job, struct subject *subjects, size_t count, struct error *err)
+bool runs_record(struct job *job, struct workload *workloads, size_t count, struct error *err)
 {
     const struct settings *settings = job->settings;
     size_t total = settings->record.runs * count;
@@ -172,12 +172,12 @@ bool runs_record(struct job *job, struct subject *subjects, size_t count, struct
     bool ok = perf_open(&session.perf, settings->output, session.event,
                         session.options->call_graph ? session.options->call_graph : "fp", err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = warm_up(&session, &subjects[i], err);
+        ok = warm_up(&session, &workloads[i], err);
     for (size_t next = 0; ok && next < total;)
-        ok = record_next(&session, subjects, count, &next, err);
+        ok = record_next(&session, workloads, count, &next, err);
     perf_close(&session.perf);
     for (size_t i = 0; ok && i < count; i++)
-        ok = write_runs(&session, subjects, count, i, err);
+        ok = write_runs(&session, workloads, count, i, err);
     for (size_t i = 0; i < total; i++)
         buffer_free(&session.files[i]);
     free(session.files);

@@ -4,7 +4,7 @@
 
 #include "src/cli/job.h"
 
-struct subject {
+struct workload {
     const char *const *command; /* Ends in NULL. */
     const char *name;           /* For messages. */
     const char *directory;      /* Gets run-1.pb.gz and so on, in place of any earlier runs. */
@@ -12,6 +12,6 @@ struct subject {
 };
 
 /* Nothing is written unless every run succeeds. A command that fails sets the job's status. */
-bool runs_record(struct job *job, struct subject *subjects, size_t count, struct error *err);
+bool runs_record(struct job *job, struct workload *workloads, size_t count, struct error *err);
 
 #endif

@@ -1,3 +1,4 @@
+/* The command `flamefold report`, which writes a report as Markdown, HTML or JSON. */
 #include "render/report/plots.h"
 #include "render/store/pprof.h"
 #include "render/top/top.h"

@@ -1,3 +1,4 @@
+/* The command `flamefold save`, which merges its inputs into one symbolized profile. */
 #include "render/speedscope/speedscope.h"
 #include "render/store/pprof.h"
 #include "src/cli/advice.h"

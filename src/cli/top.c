@@ -1,3 +1,4 @@
+/* The command `flamefold top`, which lists the hottest functions. */
 #include "render/top/top.h"
 #include "src/cli/advice.h"
 #include "src/cli/output.h"

@@ -143,8 +143,8 @@ static bool decompress(struct mapped_file *file, size_t packed_size, struct coll
 bool source_open(struct mapped_file *file, const char *path, struct collector *collector,
                  struct error *err)
 {
-    const size_t most_layers =
-        3; /* A saved profile is gzip already, and may be compressed again. */
+    /* A saved profile is gzip already, and may be compressed again. */
+    const size_t most_layers = 3;
     bool ok = open_bytes(file, path, err);
     size_t packed_size = file->bytes.size;
     for (size_t layer = 0; ok && is_compressed(file->bytes); layer++)

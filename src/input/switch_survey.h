@@ -3,7 +3,7 @@
  *
  * The first sample of sched_switch shows whether the ids are a container's, and the first switch
  * record whether whole CPUs were recorded. Either can come first, and each decides how the other
- * kind is to be read. All zeros is a start. */
+ * kind is to be read. A zeroed struct is ready for use. */
 #ifndef FLAMEFOLD_INPUT_SWITCH_SURVEY_H
 #define FLAMEFOLD_INPUT_SWITCH_SURVEY_H
 

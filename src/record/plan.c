@@ -17,15 +17,15 @@ static const size_t FREQUENCIES[] = {97, 199, 499, 997, 1999, 4999, 7993};
 enum { ENTRY_DEPTH = 3 };
 
 struct call {
-    const void *caller[2],
-        *callee[2]; /* Each a name and a module. The caller of an entry is zeros. */
+    /* Each is a name and a module. The caller of a thread's entry point is zeros. */
+    const void *caller[2], *callee[2];
 };
 
-struct trail {
+struct path {
     const struct root *root;
     const struct function *last; /* In user space, and not inlined. */
     uint32_t depth;
-    bool strayed;
+    bool has_unknown_call; /* It made a call that the unwound stacks do not have. */
 };
 
 static struct call call_of(const struct function *caller, const struct function *callee)
@@ -34,36 +34,36 @@ static struct call call_of(const struct function *caller, const struct function 
                          {callee->name, callee->module}};
 }
 
-/* Lists the calls of one event, or with `judging` returns its samples that make only those calls.
- */
-static uint64_t follow(const struct profile *profile, const struct event *event,
-                       struct registry *calls, bool judging)
+/* Walks the stacks of one event. Without `checking` it adds their calls to `calls`. With it, it
+ * returns how many samples make no call that is missing from `calls`. */
+static uint64_t walk_calls(const struct profile *profile, const struct event *event,
+                           struct registry *calls, bool checking)
 {
     const struct tree *tree = &profile->tree;
-    struct trail *trails = alloc_zeroed(tree->count, sizeof *trails);
+    struct path *paths = alloc_zeroed(tree->count, sizeof *paths);
     uint64_t agreeing = 0;
     for (node_id id = 1; id < tree->count; id++) {
         struct node node = tree->nodes[id];
-        struct trail trail = node.parent ? trails[node.parent]
-                                         : (struct trail){.root = profile->roots.items[node.key]};
+        struct path path = node.parent ? paths[node.parent]
+                                       : (struct path){.root = profile->roots.items[node.key]};
         const struct function *function =
             node.parent ? profile_function_at(profile, node.key) : NULL;
-        if (function && trail.root->event == event && function->module &&
+        if (function && path.root->event == event && function->module &&
             function->kind != FRAME_KERNEL && !profile_location_at(profile, node.key)->inlined) {
-            struct call call = call_of(trail.last, function), entry = call_of(NULL, function);
-            if (judging)
-                trail.strayed |= !registry_find(calls, &call, sizeof call);
-            else if (trail.last)
+            struct call call = call_of(path.last, function), entry = call_of(NULL, function);
+            if (checking)
+                path.has_unknown_call |= !registry_find(calls, &call, sizeof call);
+            else if (path.last)
                 registry_intern(calls, &call, sizeof call, sizeof call);
-            if (!judging && !trail.root->truncated && trail.depth++ < ENTRY_DEPTH)
+            if (!checking && !path.root->truncated && path.depth++ < ENTRY_DEPTH)
                 registry_intern(calls, &entry, sizeof entry, sizeof entry);
-            trail.last = function;
+            path.last = function;
         }
-        trails[id] = trail;
-        if (trail.root->event == event && !trail.strayed && !trail.root->truncated)
+        paths[id] = path;
+        if (path.root->event == event && !path.has_unknown_call && !path.root->truncated)
             agreeing += tree->self[id].samples;
     }
-    free(trails);
+    free(paths);
     return agreeing;
 }
 
@@ -74,8 +74,8 @@ static bool frame_pointers_suffice(const struct profile *warm_up)
         return false;
     const struct event *walked = warm_up->events.items[1];
     struct registry calls = {0};
-    follow(warm_up, warm_up->events.items[0], &calls, false);
-    uint64_t agreeing = follow(warm_up, walked, &calls, true);
+    walk_calls(warm_up, warm_up->events.items[0], &calls, false);
+    uint64_t agreeing = walk_calls(warm_up, walked, &calls, true);
     registry_free(&calls);
     return walked->total.samples >= FEWEST_TO_JUDGE && agreeing * 100 >= walked->total.samples * 98;
 }
@@ -102,7 +102,7 @@ void plan_learn(struct plan *plan, const struct profile *warm_up)
     choose_frequency(plan);
 }
 
-/* Not of the warm-up's second event, whose stacks are walked and not copied. */
+/* Counts one event only, since a warm-up's second one walks frame pointers and copies no stack. */
 static uint64_t truncated_samples(const struct profile *run, const struct event *event)
 {
     struct tally *totals = tree_totals(&run->tree);

@@ -243,7 +243,7 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
         kernel_embed(&resolver->kernel, &resolver->context, record->kallsyms);
         break;
     case RECORD_FUTURE_MMAP:
-        binaries_foresee(&resolver->binaries, record);
+        binaries_note_future_mmap(&resolver->binaries, record);
         break;
     case RECORD_SAMPLE:
         add_sample(symbolizer, record);

@@ -224,8 +224,8 @@ static void fuzz_jit(struct span bytes, bool is_dump)
     rmdir(directory);
 }
 
-/* Every other source of names: kallsyms, a ProGuard mapping, an APK, a runtime's lists, one name.
- */
+/* Every other source of names: kallsyms, a ProGuard mapping, an APK, a runtime's lists,
+ * one name. */
 static void fuzz_symbols(struct span bytes)
 {
     struct kallsyms kallsyms = {0};

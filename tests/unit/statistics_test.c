@@ -6,8 +6,8 @@
 #include "aggregate/names/stable_name.h"
 #include "aggregate/statistics/statistics.h"
 
-/* From the upper critical values in the NIST/SEMATECH e-Handbook of Statistical Methods, 1.3.6.7.2.
- */
+/* From the upper critical values in the NIST/SEMATECH e-Handbook of Statistical
+ * Methods, 1.3.6.7.2. */
 Test(statistics, critical_values_match_the_published_table)
 {
     static const double chances[] = {0.10, 0.05, 0.025, 0.01, 0.005, 0.001};

@@ -1,5 +1,5 @@
-/* The frames of formats that give nothing but a name for each. All zeros but `profile` is a start.
- */
+/* The frames of formats that give nothing but a name for each. To begin, set `profile` and leave
+ * the rest zero. */
 #ifndef FLAMEFOLD_INPUT_FOLDED_FRAMES_H
 #define FLAMEFOLD_INPUT_FOLDED_FRAMES_H
 
@@ -11,8 +11,8 @@ struct named_frames {
     struct text_cache by_text;
 };
 
-/* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so] and 0x1a2b.
- */
+/* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so]
+ * and 0x1a2b. */
 location_id named_frames_get(struct named_frames *frames, struct span text);
 void named_frames_free(struct named_frames *frames);
 

@@ -117,10 +117,8 @@ static inline enum cpu_mode perf_cpu_mode(uint64_t misc)
 static inline struct switch_record perf_switch_of(uint64_t misc, int32_t cpu)
 {
     bool out = misc & MISC_SWITCH_OUT;
-    enum wait wait = !out                           ? WAIT_UNKNOWN
-                     : misc & MISC_SWITCH_PREEMPTED ? WAIT_PREEMPTED
-                                                    : WAIT_BLOCKED;
-    return (struct switch_record){.out = out, .wait = wait, .cpu = cpu};
+    enum wait reason = misc & MISC_SWITCH_PREEMPTED ? WAIT_PREEMPTED : WAIT_BLOCKED;
+    return (struct switch_record){.out = out, .wait = out ? reason : WAIT_UNKNOWN, .cpu = cpu};
 }
 
 #endif

@@ -23,7 +23,7 @@ struct counter {
     uint64_t id, value;
 };
 
-/* All zeros but `reading` is a start. */
+/* To begin, set `reading` and leave the rest zero. */
 struct perf_events {
     struct reading *reading;
     bool simpleperf, has_build_ids;

@@ -1,5 +1,6 @@
 /* Applies the kernel's records in time order. Each CPU's buffer is written out in turn, so in the
- * file a sample can come before the mapping that it needs. All zeros but `events` is a start. */
+ * file a sample can come before the mapping that it needs. To begin, set `events` and leave the
+ * rest zero. */
 #ifndef FLAMEFOLD_INPUT_PERF_ORDERING_H
 #define FLAMEFOLD_INPUT_PERF_ORDERING_H
 

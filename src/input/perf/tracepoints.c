@@ -5,7 +5,7 @@ enum field { PREV_COMM, PREV_PID, PREV_STATE, NEXT_COMM, NEXT_PID, ORDER, PFN, F
 static const char *const FIELD_NAMES[FIELDS] = {"prev_comm", "prev_pid", "prev_state", "next_comm",
                                                 "next_pid",  "order",    "pfn"};
 
-struct field_place {
+struct field_layout {
     uint64_t offset, size; /* The size is 0 if there is no such field. */
     bool indirect;         /* It holds the offset and size of the value. */
 };
@@ -13,27 +13,27 @@ struct field_place {
 struct tracepoint_format {
     uint64_t id; /* The key. */
     const char *name;
-    struct field_place places[FIELDS];
+    struct field_layout layouts[FIELDS];
 };
 
 /* As in "field:char prev_comm[16]; offset:8; size:16; signed:0;", less its first word. */
 static void read_field(struct tracepoint_format *format, struct span line)
 {
     struct span declaration = span_split(&line, ';'), type, name;
-    struct field_place place = {.indirect = span_has(declaration, "__data_loc")};
+    struct field_layout layout = {.indirect = span_has(declaration, "__data_loc")};
     if (!span_split_last(span_trim(declaration), " ", &type, &name))
         return;
     name = span_split(&name, '[');
     while (line.size) {
         struct span part = span_trim(span_split(&line, ';'));
         if (span_take(&part, "offset:"))
-            span_to_integer(part, &place.offset);
+            span_to_integer(part, &layout.offset);
         else if (span_take(&part, "size:"))
-            span_to_integer(part, &place.size);
+            span_to_integer(part, &layout.size);
     }
     for (size_t i = 0; i < FIELDS; i++)
         if (span_is(name, FIELD_NAMES[i]))
-            format->places[i] = place;
+            format->layouts[i] = layout;
 }
 
 static void read_format(struct tracepoints *tracepoints, struct span system, struct span text,
@@ -82,25 +82,36 @@ const char *tracepoints_name(const struct tracepoints *tracepoints, uint64_t id)
     return format ? format->name : NULL;
 }
 
-/* Each marks `raw` overrun if the field is not there. A number of all ones stays all ones. */
-static uint64_t number_at(struct cursor *raw, struct field_place place)
+static uint64_t take_unsigned(struct cursor *field, uint64_t size)
 {
-    struct cursor field = cursor_slice(*raw, place.offset, place.size);
-    uint64_t value = place.size == 8   ? cursor_u64(&field)
-                     : place.size == 4 ? cursor_u32(&field)
-                     : place.size == 2 ? cursor_u16(&field)
-                                       : cursor_u8(&field);
-    raw->overrun |= field.overrun;
-    return place.size == 4 && value == UINT32_MAX ? UINT64_MAX : value;
+    switch (size) {
+    case 8:
+        return cursor_u64(field);
+    case 4:
+        return cursor_u32(field);
+    case 2:
+        return cursor_u16(field);
+    default:
+        return cursor_u8(field);
+    }
 }
 
-static const char *text_at(struct cursor *raw, struct field_place place, struct profile *profile)
+/* Each marks `raw` overrun if the field is not there. A number of all ones stays all ones. */
+static uint64_t number_at(struct cursor *raw, struct field_layout layout)
 {
-    if (place.indirect) {
-        uint32_t location = (uint32_t)number_at(raw, place);
-        place = (struct field_place){location & 0xffff, location >> 16, false};
+    struct cursor field = cursor_slice(*raw, layout.offset, layout.size);
+    uint64_t value = take_unsigned(&field, layout.size);
+    raw->overrun |= field.overrun;
+    return layout.size == 4 && value == UINT32_MAX ? UINT64_MAX : value;
+}
+
+static const char *text_at(struct cursor *raw, struct field_layout layout, struct profile *profile)
+{
+    if (layout.indirect) {
+        uint32_t location = (uint32_t)number_at(raw, layout);
+        layout = (struct field_layout){location & 0xffff, location >> 16, false};
     }
-    struct cursor field = cursor_slice(*raw, place.offset, place.size);
+    struct cursor field = cursor_slice(*raw, layout.offset, layout.size);
     struct span text = cursor_text(&field);
     return text.size ? profile_text(profile, text) : NULL;
 }
@@ -111,21 +122,22 @@ void tracepoints_decode(const struct tracepoints *tracepoints, uint64_t id, stru
     const struct tracepoint_format *format = registry_find(&tracepoints->formats, &id, sizeof id);
     if (!format)
         return;
-    const struct field_place *places = format->places;
+    const struct field_layout *layouts = format->layouts;
     struct cursor data = cursor_over(raw, tracepoints->swapped);
     if (fields->kind == TRACE_SWITCH) {
         fields->previous =
-            (struct task){.pid = NO_ID, .tid = (int32_t)number_at(&data, places[PREV_PID])};
+            (struct task){.pid = NO_ID, .tid = (int32_t)number_at(&data, layouts[PREV_PID])};
         fields->next =
-            (struct task){.pid = NO_ID, .tid = (int32_t)number_at(&data, places[NEXT_PID])};
-        fields->previous.name = text_at(&data, places[PREV_COMM], profile);
-        fields->next.name = text_at(&data, places[NEXT_COMM], profile);
-        fields->wait = places[PREV_STATE].size ? wait_of_state(number_at(&data, places[PREV_STATE]))
-                                               : WAIT_UNKNOWN;
+            (struct task){.pid = NO_ID, .tid = (int32_t)number_at(&data, layouts[NEXT_PID])};
+        fields->previous.name = text_at(&data, layouts[PREV_COMM], profile);
+        fields->next.name = text_at(&data, layouts[NEXT_COMM], profile);
+        fields->wait = layouts[PREV_STATE].size
+                           ? wait_of_state(number_at(&data, layouts[PREV_STATE]))
+                           : WAIT_UNKNOWN;
     } else {
-        fields->order = number_at(&data, places[ORDER]);
-        fields->has_pfn = places[PFN].size;
-        fields->pfn = fields->has_pfn ? number_at(&data, places[PFN]) : 0;
+        fields->order = number_at(&data, layouts[ORDER]);
+        fields->has_pfn = layouts[PFN].size;
+        fields->pfn = fields->has_pfn ? number_at(&data, layouts[PFN]) : 0;
         fields->page_size = tracepoints->page_size;
     }
     fields->decoded = !data.overrun;

@@ -1,5 +1,5 @@
 /* The fields of tracepoint samples, found by the formats that the recording itself holds: their
- * offsets differ between kernels. All zeros is a start. */
+ * offsets differ between kernels. A zeroed struct is ready for use. */
 #ifndef FLAMEFOLD_INPUT_PERF_TRACEPOINTS_H
 #define FLAMEFOLD_INPUT_PERF_TRACEPOINTS_H
 

@@ -92,9 +92,11 @@ static bool parse_number(struct span word, ProtobufCType type, uint64_t *value)
         *value = span_is_any(word, yes);
         return *value || span_is_any(word, no);
     }
-    unsigned base = span_take(&word, "0x") || span_take(&word, "0X") ? 16
-                    : word.at[0] == '0'                              ? 8
-                                                                     : 10;
+    unsigned base = 10;
+    if (span_take(&word, "0x") || span_take(&word, "0X"))
+        base = 16;
+    else if (word.at[0] == '0')
+        base = 8;
     return span_take_number(&word, base, value) && !word.size &&
            (type == PROTOBUF_C_TYPE_UINT64 || *value <= UINT32_MAX);
 }
@@ -130,11 +132,9 @@ static bool encode_value(struct encoder *encoder, const ProtobufCFieldDescriptor
         return encode_string(encoder, field, err);
     if (encoder->tokens.kind == TOKEN_WORD && !wants_message && !wants_string)
         return encode_word(encoder, field, err);
-    return fail_expecting(encoder,
-                          wants_message  ? "'{'"
-                          : wants_string ? "a string"
-                                         : "a value",
-                          err);
+    if (wants_message)
+        return fail_expecting(encoder, "'{'", err);
+    return fail_expecting(encoder, wants_string ? "a string" : "a value", err);
 }
 
 static bool encode_field(struct encoder *encoder, const struct level *level, struct error *err)

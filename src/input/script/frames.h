@@ -1,5 +1,5 @@
-/* The frames of one sample, from lines of `address symbol+offset (module)`. All zeros but
- * `collector` is a start. */
+/* The frames of one sample, from lines of `address symbol+offset (module)`. To begin, set
+ * `collector` and leave the rest zero. */
 #ifndef FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
 #define FLAMEFOLD_INPUT_SCRIPT_FRAMES_H
 

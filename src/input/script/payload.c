@@ -41,8 +41,8 @@ static bool parse_page(struct span text, struct trace_fields *fields)
     if (!split_at_number(&head, " order=", &fields->order))
         return false;
     fields->has_pfn = split_at_number(&head, " pfn=", &fields->pfn);
-    if (fields->has_pfn && fields->kind == TRACE_PAGE_ALLOC &&
-        !fields->pfn) /* How a failure is printed. */
+    /* The kernel prints a failed allocation with a pfn of 0. */
+    if (fields->has_pfn && fields->kind == TRACE_PAGE_ALLOC && !fields->pfn)
         fields->pfn = UINT64_MAX;
     fields->page_size = USUAL_PAGE_SIZE;
     return true;

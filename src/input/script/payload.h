@@ -4,8 +4,8 @@
 
 #include "aggregate/collect/scheduler.h"
 
-/* Fills in `fields`, whose kind is set, and marks it decoded if the text holds all that is needed.
- */
+/* Fills in `fields`, whose kind is set, and marks it decoded if the text holds all that
+ * is needed. */
 void payload_parse(struct span text, struct profile *profile, struct trace_fields *fields);
 
 /* What follows PERF_RECORD_SWITCH, as in "OUT preempt  next pid/tid: 15/15". */

@@ -162,8 +162,8 @@ static bool read_lines(struct dump_reader *reader, struct error *err)
     size_t released = 0;
     bool cut = false;
     while (!cut && lines_next(&reader->lines, &line)) {
-        /* If the text is known to be unfinished, a last line with no line end may be half of one.
-         */
+        /* If the text is known to be unfinished, a last line with no line end may be half
+         * of one. */
         cut = !reader->lines.terminated && (reader->features_seen < reader->features_promised ||
                                             reader->reading->collector->input.incomplete);
         if (!cut && !read_line(reader, line, err)) {

@@ -33,11 +33,11 @@ bool dump_record_begin(struct dump_record *record, struct span header, struct er
 /* "SYMBOL (PATH[+H])". Both may hold parentheses, so the pair that closes the line is matched. */
 static void add_name(struct dump_record *record, struct span line)
 {
-    struct span place = span_last_parentheses(line), path, offset;
-    size_t open = line.size - place.size;
+    struct span origin = span_last_parentheses(line), path, offset;
+    size_t open = line.size - origin.size;
     uint64_t address;
-    if (span_take(&place, "(") && span_take_suffix(&place, "])") &&
-        span_split_last(place, "[+", &path, &offset) && span_to_hex(offset, &address))
+    if (span_take(&origin, "(") && span_take_suffix(&origin, "])") &&
+        span_split_last(origin, "[+", &path, &offset) && span_to_hex(offset, &address))
         ARRAY_PUSH(record->names, simpleperf_frame(record->events->reading->collector, path,
                                                    span_trim(span_head(line, open)), address));
 }

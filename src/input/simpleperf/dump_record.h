@@ -6,7 +6,7 @@
 #include "src/input/record_log.h"
 #include "src/input/simpleperf/dump_fields.h"
 
-/* All zeros but `events` and `log` is a start. */
+/* To begin, set `events` and `log` and leave the rest zero. */
 struct dump_record {
     struct perf_events *events;
     struct record_log *log;

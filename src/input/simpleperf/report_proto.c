@@ -1,3 +1,4 @@
+/* The reader for `simpleperf report-sample --protobuf`. */
 #include "src/input/simpleperf/report_sample.h"
 
 #include <inttypes.h>

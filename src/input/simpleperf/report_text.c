@@ -1,3 +1,4 @@
+/* The reader for the text that `simpleperf report-sample` prints. */
 #include "src/input/simpleperf/report_sample.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-/* The feature sections that simpleperf adds to perf.data. A damaged one leaves its cursor overrun.
- */
+/* The feature sections that simpleperf adds to perf.data. A damaged one leaves its
+ * cursor overrun. */
 #ifndef FLAMEFOLD_INPUT_SIMPLEPERF_SECTIONS_H
 #define FLAMEFOLD_INPUT_SIMPLEPERF_SECTIONS_H
 

@@ -51,7 +51,7 @@ void *text_cache_find(struct text_cache *cache, struct span text)
     return entry ? use(cache, entry) : NULL;
 }
 
-static void place(struct text_cache *cache, struct cached_text *entry)
+static void put_in_slot(struct text_cache *cache, struct cached_text *entry)
 {
     size_t at = (size_t)entry->hash;
     while (cache->slots[at & (cache->capacity - 1)])
@@ -67,14 +67,14 @@ void *text_cache_add(struct text_cache *cache, struct span text, size_t size)
         cache->slots = alloc_zeroed(cache->capacity, sizeof *cache->slots);
         for (size_t i = 0; i < old.capacity; i++)
             if (old.slots[i])
-                place(cache, old.slots[i]);
+                put_in_slot(cache, old.slots[i]);
         free(old.slots);
     }
     struct cached_text *entry =
         arena_alloc(&cache->arena, sizeof *entry + padded(text.size) + size);
     *entry = (struct cached_text){.hash = hash_bytes(text.at, text.size), .size = text.size};
     memcpy(entry->text, text.at, text.size);
-    place(cache, entry);
+    put_in_slot(cache, entry);
     return use(cache, entry);
 }
 

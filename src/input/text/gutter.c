@@ -102,7 +102,9 @@ static size_t run_length(struct lines lines)
         run += copy_numbered(line, &last, &lines, NULL);
     }
     bool is_whole_text = run == 2 && last == 2 && !lines.rest.size && lines.number == 2;
-    return !has_text ? 0 : is_whole_text ? CONVINCING_RUN : run;
+    if (!has_text)
+        return 0;
+    return is_whole_text ? CONVINCING_RUN : run;
 }
 
 bool gutter_remove(struct span text, struct spool *out)

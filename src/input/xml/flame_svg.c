@@ -113,8 +113,8 @@ static int compare_places(const void *left, const void *right)
                                   : COMPARE(a->frame, b->frame);
 }
 
-/* Puts the rows in order from the root, which is at the top of an icicle graph and else the bottom.
- */
+/* Puts the rows in order from the root, which is at the top of an icicle graph and else
+ * the bottom. */
 static bool sort_from_root(struct svg_reader *reader, struct error *err)
 {
     struct drawn_frame *frames = reader->drawn.items;

@@ -109,10 +109,10 @@ static bool set_field(struct trace_event *event, enum trace_field field, struct 
         if (field == FIELD_ORDER) {
             event->numbers[field] = UINT64_MAX; /* One more that is impossible. */
         } else if (field == FIELD_STATE || field == FIELD_NEXT_TID) {
-            field = field == FIELD_STATE ? FIELD_STATE_LETTERS : FIELD_NEXT_LABEL;
+            field = field == FIELD_STATE ? FIELD_STATE_LETTERS : FIELD_NEXT_TID_TEXT;
         } else if ((field == FIELD_TID || field == FIELD_PREVIOUS_TID) && event->is_sample &&
                    !span_starts(name, "perf_")) {
-            field = FIELD_LABEL;
+            field = FIELD_TID_TEXT;
         } else {
             return fail(err, "%.*s is '%.*s', which is not a 64-bit number", SPAN_QUOTED(name),
                         SPAN_QUOTED(value));
@@ -130,9 +130,10 @@ bool trace_event_add_field(struct trace_event *event, struct span name, struct s
                            struct error *err)
 {
     unsigned kind = event->is_sample ? TO_SAMPLES : TO_PROCESS_EVENTS;
-    kind |= event->kind == TRACE_SWITCH       ? TO_SWITCHES
-            : event->kind >= TRACE_PAGE_ALLOC ? TO_PAGES
-                                              : 0;
+    if (event->kind == TRACE_SWITCH)
+        kind |= TO_SWITCHES;
+    else if (event->kind >= TRACE_PAGE_ALLOC)
+        kind |= TO_PAGES;
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
         if (!(FIELDS[i].applies & kind) || !span_is(name, FIELDS[i].name))
             continue;
@@ -167,10 +168,10 @@ static const char *text_or_null(const struct trace_event *event, enum trace_fiel
 }
 
 static struct task task_of(const struct trace_event *event, enum trace_field tid,
-                           enum trace_field label, enum trace_field name)
+                           enum trace_field tid_text, enum trace_field name)
 {
     return (struct task){NO_ID, id(event, tid, NO_ID),
-                         has(event, tid) ? NULL : text_or_null(event, label),
+                         has(event, tid) ? NULL : text_or_null(event, tid_text),
                          text_or_null(event, name), NULL};
 }
 
@@ -178,11 +179,11 @@ static struct trace_fields fields_of(const struct trace_event *event)
 {
     struct trace_fields fields = {.kind = event->kind};
     if (event->kind == TRACE_SWITCH) {
-        fields.decoded = has(event, FIELD_NEXT_TID) || has(event, FIELD_NEXT_LABEL);
+        fields.decoded = has(event, FIELD_NEXT_TID) || has(event, FIELD_NEXT_TID_TEXT);
         fields.previous =
             task_of(event, has(event, FIELD_PREVIOUS_TID) ? FIELD_PREVIOUS_TID : FIELD_TID,
-                    FIELD_LABEL, FIELD_COMM);
-        fields.next = task_of(event, FIELD_NEXT_TID, FIELD_NEXT_LABEL, FIELD_NEXT_COMM);
+                    FIELD_TID_TEXT, FIELD_COMM);
+        fields.next = task_of(event, FIELD_NEXT_TID, FIELD_NEXT_TID_TEXT, FIELD_NEXT_COMM);
         fields.wait = has(event, FIELD_STATE) ? wait_of_state(event->numbers[FIELD_STATE])
                                               : wait_of_letters(text(event, FIELD_STATE_LETTERS));
     } else {
@@ -206,7 +207,7 @@ static struct sample_record sample_of(const struct trace_event *event)
         .has_ip = has(event, FIELD_IP),
         .ip = number(event, FIELD_IP, 0),
         .chain = {event->chain.items, event->chain.count},
-        .thread_name = text_or_null(event, has(event, FIELD_COMM) ? FIELD_COMM : FIELD_LABEL),
+        .thread_name = text_or_null(event, has(event, FIELD_COMM) ? FIELD_COMM : FIELD_TID_TEXT),
         .trace = fields_of(event),
     };
 }

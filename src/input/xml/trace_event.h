@@ -27,15 +27,15 @@ enum trace_field {
     FIELD_COMM,
     FIELD_NEXT_COMM,
     /* What stands for a number in some traces. */
-    FIELD_LABEL,
-    FIELD_NEXT_LABEL,
+    FIELD_TID_TEXT,
+    FIELD_NEXT_TID_TEXT,
     FIELD_STATE_LETTERS,
     FIELD_BUILD_ID,
     FIELD_CHAIN,
     FIELD_COUNT,
 };
 
-/* All zeros but `profile` and `log` is a start. */
+/* To begin, set `profile` and `log` and leave the rest zero. */
 struct trace_event {
     struct profile *profile;
     struct record_log *log;

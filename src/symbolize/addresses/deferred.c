@@ -29,7 +29,8 @@ static void release(struct deferred_samples *deferred, struct waiting_thread *th
     for (size_t i = 0; i < thread->samples.count; i++) {
         struct held_sample *sample = &thread->samples.items[i];
         size_t depth = user_depth && sample->only_if_unanswered ? 0 : sample->depth;
-        /* The joined stack is built after the held frames, with room made first: it copies them. */
+        /* The joined stack is built at the end of the array that it is copied from. So room is made
+         * first, since growing would move that array. */
         ARRAY_RESERVE(thread->frames, end + depth + user_depth);
         add_frames(thread, thread->frames.items + sample->first, depth);
         add_frames(thread, user_frames, user_depth);

@@ -1,5 +1,5 @@
-/* Samples whose user frames the kernel sends later, when the thread next leaves it. All zeros
- * but `collector` is a start. */
+/* Holds samples whose user frames come in a later record, which the kernel writes when the thread
+ * returns to user space. To begin, set `collector` and leave the rest zero. */
 #ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_DEFERRED_H
 #define FLAMEFOLD_SYMBOLIZE_ADDRESSES_DEFERRED_H
 

@@ -69,7 +69,7 @@ struct code_site resolver_site(struct resolver *resolver, const struct mapping *
     return site;
 }
 
-/* A name that needs no ELF file, or NULL. */
+/* A name from the recording itself or from kallsyms, or NULL. */
 static const char *listed_name(struct resolver *resolver, const struct mapping *mapping,
                                uint64_t address)
 {
@@ -152,8 +152,8 @@ static chain_id locate_in_debug_info(struct resolver *resolver, struct function 
         ARRAY_PUSH(resolver->scopes, scope);
     const struct scope *const *scopes = resolver->scopes.items;
     const struct collect_options *options = resolver->context.collector->options;
-    /* A file is costly: to list a unit's files, libdw 0.188 runs and sorts its whole line program.
-     */
+    /* Source files are costly: to list those of a compilation unit, libdw 0.188 runs and sorts
+     * the unit's whole line program. */
     bool wants_files = options->keep_library_files || !function_is_in_library(&function);
     chain_id chain = 0;
     for (size_t i = resolver->scopes.count; i-- > 0;) {

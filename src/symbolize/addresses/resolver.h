@@ -1,5 +1,5 @@
-/* From a mapping and an address to locations. Each distinct address in a binary is worked out once.
- */
+/* From a mapping and an address to locations. Each distinct address in a binary is worked
+ * out once. */
 #ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
 #define FLAMEFOLD_SYMBOLIZE_ADDRESSES_RESOLVER_H
 
@@ -45,8 +45,8 @@ struct code_site resolver_site(struct resolver *resolver, const struct mapping *
                                uint64_t address);
 
 /* The kernel image's mapping, if an address past its end has a name there all the same; else NULL.
- * The mapping stops short of the boot code, which stays at the root of the first CPU's idle task.
- */
+ * The mapping stops short of the boot code, which stays at the root of the first CPU's
+ * idle task. */
 const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address);
 
 /* `mapping` may be NULL. */

@@ -8,13 +8,20 @@ enum { CACHE_BITS = 16 };
 
 struct cached_address {
     uint64_t address;
-    uint32_t space; /* The version times ADDRESS_ROLES, plus the role. */
+    uint32_t space_and_role; /* See cache_key(). */
     chain_id chain;
 };
 
+/* `version` is that of the address space. */
+static inline struct cached_address cache_key(uint64_t address, uint32_t version,
+                                              enum address_role role)
+{
+    return (struct cached_address){address, version * ADDRESS_ROLES + role, 0};
+}
+
 struct known_caller {
     uint64_t address;
-    size_t frames_end; /* How many frames it and those outside it gave. */
+    size_t frames_end; /* The number of frames for this address and all its callers. */
 };
 
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver)
@@ -35,14 +42,14 @@ void stack_finish(struct stack *stack)
     }
 }
 
-/* Each sets `*lasting` to whether the answer holds for as long as the space's version does. An
- * address with no mapping, for one, may get a mapping without that changing. */
+/* Each sets `*cacheable` if the answer holds until the address space's version changes. That is not
+ * so for an address with no mapping, which may get one under the same version. */
 static chain_id locate_in_process(struct stack *stack, uint64_t address, enum address_role role,
-                                  bool *lasting)
+                                  bool *cacheable)
 {
     uint64_t inside = address - (role == ADDRESS_RETURN);
     const struct mapping *mapping = maps_find(stack->user_maps, inside);
-    *lasting = mapping != NULL;
+    *cacheable = mapping != NULL;
     if (mapping && mapping->binary->kind != BINARY_ANONYMOUS)
         return resolver_locate(stack->resolver, mapping, address, role);
 
@@ -51,18 +58,18 @@ static chain_id locate_in_process(struct stack *stack, uint64_t address, enum ad
         return resolver_locate(stack->resolver, injected, address, role);
     struct jit_code *code = processes_jit_code(stack->processes, stack->process);
     chain_id found = resolver_locate_compiled(stack->resolver, mapping, code, inside);
-    *lasting &= found || !jit_code_is_growing(code);
+    *cacheable &= found || !jit_code_is_growing(code);
     return found ? found : resolver_locate(stack->resolver, mapping, address, role);
 }
 
 static chain_id locate_in_kernel(struct stack *stack, uint64_t address, enum address_role role,
-                                 bool *lasting)
+                                 bool *cacheable)
 {
     uint64_t inside = address - (role == ADDRESS_RETURN);
     const struct mapping *mapping = processes_find_in_kernel(stack->processes, inside);
     if (!mapping)
         mapping = resolver_kernel_beyond_mapping(stack->resolver, inside);
-    *lasting = mapping != NULL;
+    *cacheable = mapping != NULL;
     /* Hand-written files put kernel mappings under an ordinary pid. */
     if (!mapping && (mapping = maps_find(stack->user_maps, inside)) && !mapping->kernel)
         mapping = NULL;
@@ -72,28 +79,30 @@ static chain_id locate_in_kernel(struct stack *stack, uint64_t address, enum add
 static chain_id locate_uncached(struct stack *stack, struct cached_address *slot,
                                 struct cached_address key, enum cpu_mode mode)
 {
-    enum address_role role = key.space % ADDRESS_ROLES;
-    bool lasting = true;
+    enum address_role role = key.space_and_role % ADDRESS_ROLES;
+    bool cacheable = true;
     if (mode == MODE_USER)
-        key.chain = locate_in_process(stack, key.address, role, &lasting);
+        key.chain = locate_in_process(stack, key.address, role, &cacheable);
     else if (mode == MODE_KERNEL)
-        key.chain = locate_in_kernel(stack, key.address, role, &lasting);
+        key.chain = locate_in_kernel(stack, key.address, role, &cacheable);
     else
         key.chain = resolver_locate(stack->resolver, NULL, key.address, role);
-    if (lasting || !stack->resolver->input_has_mappings)
+    if (cacheable || !stack->resolver->input_has_mappings)
         *slot = key;
     return key.chain;
 }
 
 static inline struct cached_address *slot_for(const struct stack *stack, struct cached_address key)
 {
-    return &stack->cache[(key.address + ((uint64_t)key.space << 20)) * 0x9e3779b97f4a7c15U >>
+    return &stack->cache[(key.address + ((uint64_t)key.space_and_role << 20)) *
+                             0x9e3779b97f4a7c15U >>
                          (64 - CACHE_BITS)];
 }
 
 static inline bool holds(const struct cached_address *slot, struct cached_address key)
 {
-    return slot->address == key.address && slot->space == key.space && slot->chain;
+    return slot->address == key.address && slot->space_and_role == key.space_and_role &&
+           slot->chain;
 }
 
 static inline void push_address(struct stack *stack, uint64_t address, enum cpu_mode mode,
@@ -104,8 +113,7 @@ static inline void push_address(struct stack *stack, uint64_t address, enum cpu_
         mode = maps_find(stack->user_maps, address - is_return) ? MODE_USER : MODE_KERNEL;
     uint32_t version =
         mode == MODE_USER ? stack->user_maps->version : processes_kernel_version(stack->processes);
-    struct cached_address key = {address,
-                                 (mode == MODE_FOREIGN ? 0 : version * ADDRESS_ROLES) + role, 0};
+    struct cached_address key = cache_key(address, mode == MODE_FOREIGN ? 0 : version, role);
     struct cached_address *slot = slot_for(stack, key);
     chain_id found = holds(slot, key) ? slot->chain : locate_uncached(stack, slot, key, mode);
 
@@ -119,8 +127,8 @@ static inline void push_address(struct stack *stack, uint64_t address, enum cpu_
 /* Returns whether the frames will still be right for the next sample. */
 static bool learn_caller(struct stack *stack, struct known_callers *known, uint64_t address)
 {
-    struct cached_address key = {
-        address, known->space * ADDRESS_ROLES + (address ? ADDRESS_RETURN : ADDRESS_EXACT), 0};
+    struct cached_address key =
+        cache_key(address, known->space, address ? ADDRESS_RETURN : ADDRESS_EXACT);
     struct cached_address *slot = slot_for(stack, key);
     chain_id found = holds(slot, key) ? slot->chain : locate_uncached(stack, slot, key, MODE_USER);
     const struct inline_chain *chains = stack->resolver->chains.items;
@@ -137,8 +145,8 @@ static bool learn_caller(struct stack *stack, struct known_callers *known, uint6
     return holds(slot, key);
 }
 
-/* Pushes return addresses in user space, leaf first, as push_address() would. Only those inside the
- * part that the thread's last sample had too are looked up. */
+/* Pushes return addresses in user space, leaf first, as push_address() would. The outer callers
+ * that the thread's last sample had too are not looked up again. */
 static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
 {
     struct known_callers *known = stack->known;
@@ -150,10 +158,10 @@ static void push_user_callers(struct stack *stack, const uint64_t *addresses, si
     known->space = stack->user_maps->version;
     known->callers.count = shared;
     known->frames.count = shared ? known->callers.items[shared - 1].frames_end : 0;
-    size_t lasting = shared;
+    size_t cacheable = shared;
     for (size_t i = shared; i < count; i++)
-        lasting += learn_caller(stack, known, addresses[count - 1 - i]) && lasting == i;
-    known->callers.count = lasting;
+        cacheable += learn_caller(stack, known, addresses[count - 1 - i]) && cacheable == i;
+    known->callers.count = cacheable;
 
     location_id *out = ARRAY_RESERVE(stack->frames, stack->frames.count + known->frames.count) +
                        stack->frames.count;
@@ -171,8 +179,8 @@ static enum cpu_mode marker_mode(uint64_t marker)
     return marker == CHAIN_USER || marker == CHAIN_DEFERRED ? MODE_USER : MODE_FOREIGN;
 }
 
-/* While an exec is under way, picks the program that the user frames from `address` on belong to.
- */
+/* While an exec is under way, picks the program that the user frames from `address` on
+ * belong to. */
 static void choose_user_maps(struct stack *stack, uint64_t address, enum cpu_mode sample_mode)
 {
     struct process *process = stack->process;

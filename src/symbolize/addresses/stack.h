@@ -7,7 +7,7 @@
 
 enum { KNOWN_THREADS = 16 };
 
-/* The callers in user space of some thread's last sample. The next has mostly the same. */
+/* The user-space callers in a thread's last sample. Its next sample usually shares most of them. */
 struct known_callers {
     uint32_t space; /* The version of the address space in which they were looked up. */
     ARRAY(struct known_caller) callers; /* Outermost first, as are the frames. */
@@ -24,8 +24,8 @@ struct stack {
 
     ARRAY(location_id) frames; /* The result, leaf first. */
     bool truncated;
-    bool deferred;   /* The user frames will come in a later record, */
-    uint64_t cookie; /* which has this cookie. */
+    bool deferred;   /* The user frames will come in a later record. */
+    uint64_t cookie; /* Identifies that record. */
 
     size_t addresses, user_addresses; /* How many gave those frames. */
     struct process *process;
@@ -37,7 +37,7 @@ struct stack {
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver);
 void stack_finish(struct stack *stack);
 
-/* Each replaces the result. */
+/* Each sets `frames`, `truncated` and `deferred`. */
 void stack_read_sample(struct stack *stack, const struct thread *thread,
                        const struct sample_record *sample);
 void stack_read_deferred(struct stack *stack, const struct thread *thread,

@@ -5,6 +5,7 @@
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/binaries/candidates.h"
 
+/* The last file that the recording maps at a path. An earlier one there was replaced. */
 struct last_file {
     uint64_t path, device; /* The key; the first is the index of an interned text. */
     struct file_identity identity;
@@ -59,11 +60,11 @@ struct binary *binaries_add(struct binaries *binaries, struct record *record)
         .mapped_id = mmap->build_id,
         .kind = binary_kind_of(mmap, record->pid),
     };
-    key.narrow = key.kind == BINARY_VDSO && mmap->start <= UINT32_MAX;
+    key.is_32_bit = key.kind == BINARY_VDSO && mmap->start <= UINT32_MAX;
     return registry_intern(&binaries->mapped, &key, offsetof(struct binary, module), sizeof key);
 }
 
-void binaries_foresee(struct binaries *binaries, const struct record *record)
+void binaries_note_future_mmap(struct binaries *binaries, const struct record *record)
 {
     const struct mmap_record *mmap = &record->mmap;
     if (!mmap->identity.inode)

@@ -10,10 +10,10 @@
 struct listed_build_id {
     const char *path; /* The key. */
     struct build_id id;
-    bool several;
+    bool several; /* The recording lists different ids for this path. */
 };
 
-/* All zeros but `context` is a start. */
+/* To begin, set `context` and leave the rest zero. */
 struct binaries {
     const struct symbol_context *context;
     struct registry mapped, build_ids, embedded, last_files;
@@ -25,7 +25,7 @@ void binaries_free(struct binaries *binaries);
 struct binary *binaries_add(struct binaries *binaries, struct record *record);
 
 /* These take RECORD_FUTURE_MMAP, RECORD_BUILD_ID and RECORD_SYMBOLS. */
-void binaries_foresee(struct binaries *binaries, const struct record *record);
+void binaries_note_future_mmap(struct binaries *binaries, const struct record *record);
 void binaries_set_build_id(struct binaries *binaries, const struct build_id_record *record);
 void binaries_embed(struct binaries *binaries, const struct symbols_record *record);
 

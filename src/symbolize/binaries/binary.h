@@ -32,7 +32,7 @@ struct binary {
     struct file_identity identity;
     struct build_id mapped_id;
     enum binary_kind kind;
-    uint32_t narrow; /* A vdso in a 32-bit process, which is not the one that we have. */
+    uint32_t is_32_bit; /* A vdso in a 32-bit process, which is not the one that we have. */
 
     /* Set when the first sample lands in it. */
     struct module *module;

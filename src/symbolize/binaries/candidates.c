@@ -46,14 +46,14 @@ const char *candidates_in_perf_cache(const struct symbol_context *context,
         cache = below(context, home, span_of(".debug"));
     const char *entry = id->size ? below(context, cache, by_build_id(context, id, "")) : NULL;
     struct stat status;
-    if (entry && stat(entry, &status) == 0 &&
-        S_ISREG(status.st_mode)) /* Old caches link to the file itself. */
+    /* In old caches the entry links to the file itself, and not to a directory. */
+    if (entry && stat(entry, &status) == 0 && S_ISREG(status.st_mode))
         return strcmp(name, "debug") ? entry : NULL;
     return below(context, entry, span_of(name));
 }
 
-/* simpleperf's binary_cache lists its files as "0xID=relative/path", with ids padded to 20 bytes.
- */
+/* simpleperf's binary_cache lists its files as "0xID=relative/path", with ids padded to
+ * 20 bytes. */
 static void add_from_build_id_list(const struct symbol_context *context, const char *directory,
                                    const struct build_id *id, struct candidates *candidates)
 {
@@ -93,7 +93,7 @@ void candidates_of_file(const struct symbol_context *context, struct span path,
     const struct symbol_options *options = context->options;
     add(candidates, (struct candidate){below(context, options->symfs, path), true, false});
     add_by_build_id(context, options->symfs, path, id, candidates);
-    /* Before any match by name alone, since this one is used only with evidence. */
+    /* The recorded path comes before matches by name alone, as locate.c checks it more strictly. */
     if (!options->symfs && span_starts(path, "/"))
         add(candidates, (struct candidate){.path = profile_text(context->profile, path)});
     struct span archive, member;

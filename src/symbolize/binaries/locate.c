@@ -7,8 +7,8 @@
 struct search {
     const struct symbol_context *context;
     const struct binary *binary;
-    const struct image *doubted; /* The first file that was there but could not be used. */
-    const char *doubt;
+    const struct image *refused; /* The first file that was there but could not be used. */
+    const char *reason;
 };
 
 static bool is_later(struct timespec a, struct timespec b)
@@ -16,8 +16,9 @@ static bool is_later(struct timespec a, struct timespec b)
     return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
-/* Why a file with no build id to check may not be the recorded one, or NULL. */
-static const char *doubt_identity(const struct search *search, const struct mapped_file *file)
+/* Each check returns why a file may not be used, or NULL if it may. This one is for recordings
+ * with no build id. */
+static const char *check_identity(const struct search *search, const struct mapped_file *file)
 {
     const struct file_identity *recorded = &search->binary->identity;
     enum origin origin = context_origin(search->context);
@@ -38,8 +39,8 @@ static const char *doubt_identity(const struct search *search, const struct mapp
     return NULL;
 }
 
-static const char *doubt_build(struct profile *profile, const struct image *image,
-                               const struct build_id *wanted)
+static const char *check_build_id(struct profile *profile, const struct image *image,
+                                  const struct build_id *wanted)
 {
     const struct build_id *has = &image->file.build_id;
     if (build_id_equal(wanted, has))
@@ -49,13 +50,13 @@ static const char *doubt_build(struct profile *profile, const struct image *imag
                           build_id_text(wanted, profile));
 }
 
-static const char *doubt_image(const struct search *search, const struct image *image, bool chosen)
+static const char *check_image(const struct search *search, const struct image *image, bool chosen)
 {
     if (image->problem)
         return image->problem;
     if (search->binary->build_id.size)
-        return doubt_build(search->context->profile, image, &search->binary->build_id);
-    return chosen ? NULL : doubt_identity(search, &image->file.file);
+        return check_build_id(search->context->profile, image, &search->binary->build_id);
+    return chosen ? NULL : check_identity(search, &image->file.file);
 }
 
 static void refuse(struct search *search, const struct image *image, struct candidate candidate,
@@ -63,9 +64,9 @@ static void refuse(struct search *search, const struct image *image, struct cand
 {
     if (!(image->absent && candidate.guess))
         context_refuse(search->context, search->binary->module, candidate.path, verdict);
-    if (!image->absent && !search->doubted) {
-        search->doubted = image;
-        search->doubt = verdict;
+    if (!image->absent && !search->refused) {
+        search->refused = image;
+        search->reason = verdict;
     }
 }
 
@@ -75,7 +76,7 @@ static struct image *find_trusted(struct search *search, const struct candidates
     struct image *found = NULL;
     for (size_t i = 0; i < candidates->count && !(found && found->file.has_code); i++) {
         struct image *image = images_open(search->context->images, candidates->items[i].path);
-        const char *verdict = doubt_image(search, image, candidates->items[i].chosen);
+        const char *verdict = check_image(search, image, candidates->items[i].chosen);
         if (verdict)
             refuse(search, image, candidates->items[i], verdict);
         else if (!found || image->file.has_code)
@@ -98,17 +99,17 @@ static struct span read_debug_link(const struct image *image, uint32_t *crc)
     return name;
 }
 
-static const char *doubt_debug_file(struct profile *profile, const struct image *image,
+static const char *check_debug_file(struct profile *profile, const struct image *image,
                                     struct image *debug, uint32_t crc)
 {
     if (debug->problem)
         return debug->problem;
     if (image->file.build_id.size)
-        return doubt_build(profile, debug, &image->file.build_id);
+        return check_build_id(profile, debug, &image->file.build_id);
     return image_checksum(debug) == crc ? NULL : "its checksum is not the one in .gnu_debuglink";
 }
 
-/* `copies` are the places of the binary itself, of which another may hold it unstripped. */
+/* `copies` are the candidates for the binary itself, since one of them may be unstripped. */
 static struct image *find_debug_file(struct search *search, struct image *image,
                                      const struct candidates *copies)
 {
@@ -126,7 +127,7 @@ static struct image *find_debug_file(struct search *search, struct image *image,
     for (size_t i = 0; i < candidates.count && !(found && image_has_dwarf(found)); i++) {
         struct image *debug = images_open(context->images, candidates.items[i].path);
         const char *verdict =
-            debug == image ? NULL : doubt_debug_file(context->profile, image, debug, crc);
+            debug == image ? NULL : check_debug_file(context->profile, image, debug, crc);
         if (verdict)
             refuse(search, debug, candidates.items[i], verdict);
         else if (debug != image &&
@@ -144,9 +145,10 @@ struct image *locate_among(const struct symbol_context *context, const struct bi
     struct image *image = find_trusted(&search, candidates);
     if (image && !image_has_dwarf(image)) {
         image_set_debug(image, find_debug_file(&search, image, candidates));
-    } else if (!image && search.doubted) {
-        const char *text = profile_format(context->profile, "not used for names: %s", search.doubt);
-        notes_add(&context->profile->notes, (struct note){search.doubted->path, text, NULL, true});
+    } else if (!image && search.refused) {
+        const char *text =
+            profile_format(context->profile, "not used for names: %s", search.reason);
+        notes_add(&context->profile->notes, (struct note){search.refused->path, text, NULL, true});
     }
     return image;
 }
@@ -157,7 +159,7 @@ static void add_running_vdso(const struct symbol_context *context, const struct 
 {
     struct image *running = images_open(context->images, RUNNING_VDSO);
     if (binary->build_id.size ? build_id_equal(&binary->build_id, &running->file.build_id)
-                              : context_origin(context) == ORIGIN_HERE && !binary->narrow)
+                              : context_origin(context) == ORIGIN_HERE && !binary->is_32_bit)
         ARRAY_PUSH(
             *candidates,
             (struct candidate){profile_text(context->profile, span_of(running->path)), true, true});

@@ -8,11 +8,11 @@
 #include "src/symbolize/binaries/binary.h"
 #include "src/symbolize/binaries/candidates.h"
 
-/* The image, or NULL. Each place refused is recorded in the binary's module, and a file that is
- * there but is another build also gets a warning. */
+/* The image, or NULL. Each file that is refused is recorded in the binary's module, and a file that
+ * is there but is another build also gets a warning. */
 struct image *locate_binary(const struct symbol_context *context, const struct binary *binary);
 
-/* The same, among the given places only. */
+/* The same, among the given candidates only. */
 struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
                            const struct candidates *candidates);
 

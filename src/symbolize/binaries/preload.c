@@ -4,8 +4,8 @@
 
 #include "src/symbolize/binaries/candidates.h"
 
-/* No sample may land in a listed file, so little more is risked on them than the time that would go
- * on waiting for the kernel. */
+/* It may turn out that no sample lands in a preloaded file. This size keeps the time wasted on one
+ * close to that of reading the kernel's symbols, which has to be waited for anyway. */
 enum { LARGEST_PRELOADED = 32 << 20 };
 
 static bool needs_running_kernel(struct resolver *resolver)

@@ -32,8 +32,8 @@ bool die_has_plain_names(Dwarf_Die *function)
 {
     Dwarf_Die declaration = die_declaration(*function), unit;
     int language = dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
-    if (language < 0 &&
-        dwarf_diecu(function, &unit, NULL, NULL)) /* Units shared by dwz state none. */
+    /* The units that dwz makes for shared declarations state no language. */
+    if (language < 0 && dwarf_diecu(function, &unit, NULL, NULL))
         language = dwarf_srclang(&unit);
     return language == DW_LANG_C || language == DW_LANG_C89 || language == DW_LANG_C99 ||
            language == DW_LANG_C11 || language == DW_LANG_Go || language == DW_LANG_Mips_Assembler;

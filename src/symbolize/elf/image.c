@@ -86,8 +86,8 @@ void images_free(struct images *images)
     images->open_count = 0;
 }
 
-/* A process may have some 65,000 mappings, and `perf inject --jit` makes a file for each function.
- */
+/* A process may have some 65,000 mappings, and `perf inject --jit` makes a file for
+ * each function. */
 void images_trim(struct images *images)
 {
     const size_t most_open = 2000;

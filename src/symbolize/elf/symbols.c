@@ -12,8 +12,8 @@ struct code_sections {
 };
 
 /* A module is not linked to addresses: the kernel lays its code sections end to end, without the
- * .init ones. Arm's loader first grows the stub sections, so what follows one has no known place.
- */
+ * .init ones. Arm's loader first grows the stub sections, so what follows one has no
+ * known place. */
 static struct code_sections place_sections(const struct elf_file *file)
 {
     struct code_sections sections = {0};

@@ -49,8 +49,8 @@ static void read_perf_map(struct jit_code *code)
 static bool apply_dump_record(struct jit_code *code, uint32_t kind, struct cursor body,
                               bool ambiguous)
 {
-    cursor_skip(&body,
-                kind == CODE_MOVE ? 24 : 16); /* The pid, the tid, and addresses of no use. */
+    /* The pid, the tid, and addresses that are not needed. */
+    cursor_skip(&body, kind == CODE_MOVE ? 24 : 16);
     uint64_t start = cursor_u64(&body), size = cursor_u64(&body), index = cursor_u64(&body);
     if (body.overrun || (kind != CODE_LOAD && kind != CODE_MOVE))
         return false;

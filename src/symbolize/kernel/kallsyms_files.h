@@ -1,5 +1,5 @@
-/* The lists of kernel symbols that this process has read, each of them once. All zeros is a start.
- */
+/* The lists of kernel symbols that this process has read, each of them once. A zeroed struct is
+ * ready for use. */
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_FILES_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KALLSYMS_FILES_H
 

@@ -1,4 +1,5 @@
-/* Names for kernel addresses, only ever from the kernel that was recorded. All zeros is a start. */
+/* Names for kernel addresses, only ever from the kernel that was recorded. A zeroed struct is ready
+ * for use. */
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_KERNEL_H
 

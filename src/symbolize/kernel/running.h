@@ -1,5 +1,5 @@
 /* The kernel that runs here. It takes tens of milliseconds to print its symbols, so they can be
- * read beside other work. All zeros is a start. */
+ * read beside other work. A zeroed struct is ready for use. */
 #ifndef FLAMEFOLD_SYMBOLIZE_KERNEL_RUNNING_H
 #define FLAMEFOLD_SYMBOLIZE_KERNEL_RUNNING_H
 

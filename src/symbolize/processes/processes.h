@@ -13,8 +13,8 @@ struct process {
     /* An exec is recorded while the kernel is still at work on it, so for a moment samples have
      * callers in the program that is going away. Empty once the new one is seen to run. */
     struct map_table maps_before_exec;
-    /* The mappings that `perf inject --jit` added, which the runtime's own later ones would hide.
-     */
+    /* The mappings that `perf inject --jit` added, which the runtime's own later ones
+     * would hide. */
     struct map_table injected;
     struct jit_code *jit; /* NULL until it is needed. */
     size_t entry;         /* 1 + its index in the profile's processes, or 0. */

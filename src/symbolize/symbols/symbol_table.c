@@ -22,7 +22,7 @@ void symbol_table_add_sized(struct symbol_table *table, uint64_t start, uint64_t
 /* Libraries give one function many names: malloc, __libc_malloc, __GI___libc_malloc. The one with
  * the fewest leading underscores is the one that programmers call. The vdso's plain names are
  * also libc's, and would make a call from one to the other look like recursion. */
-static size_t obscurity(const char *name)
+static size_t leading_underscores(const char *name)
 {
     return span_starts(span_of(name), "__vdso_") ? 0 : strspn(name, "_");
 }
@@ -35,7 +35,7 @@ static int compare_aliases(const struct symbol *a, const struct symbol *b)
     if (!order)
         order = COMPARE(a->binding == SYMBOL_MARKER, b->binding == SYMBOL_MARKER);
     if (!order)
-        order = COMPARE(obscurity(a->name), obscurity(b->name));
+        order = COMPARE(leading_underscores(a->name), leading_underscores(b->name));
     if (!order)
         order = COMPARE(a->binding, b->binding);
     if (!order)
@@ -50,8 +50,8 @@ static int compare_symbols(const void *left, const void *right)
     return order ? order : COMPARE(b->end, a->end);
 }
 
-/* A radix sort, over only the bits in which the addresses differ. A compiler has 100,000 symbols.
- */
+/* A radix sort, over only the bits in which the addresses differ. A compiler has
+ * 100,000 symbols. */
 static void sort_by_start(struct symbol_table *table)
 {
     enum { BITS = 9, DIGITS = 1 << BITS };
@@ -63,14 +63,14 @@ static void sort_by_start(struct symbol_table *table)
     }
     struct symbol *spare = sorted ? NULL : alloc_resize(NULL, table->capacity, sizeof *spare);
     for (unsigned shift = 0; spare && shift < 64 && differing >> shift; shift += BITS) {
-        size_t places[DIGITS + 1] = {0};
+        size_t starts[DIGITS + 1] = {0};
         struct symbol *items = table->items;
         for (size_t i = 0; i < table->count; i++)
-            places[(items[i].start >> shift) % DIGITS + 1]++;
+            starts[(items[i].start >> shift) % DIGITS + 1]++;
         for (size_t digit = 1; digit < DIGITS; digit++)
-            places[digit] += places[digit - 1];
+            starts[digit] += starts[digit - 1];
         for (size_t i = 0; i < table->count; i++)
-            spare[places[(items[i].start >> shift) % DIGITS]++] = items[i];
+            spare[starts[(items[i].start >> shift) % DIGITS]++] = items[i];
         table->items = spare;
         spare = items;
     }

@@ -29,8 +29,8 @@ void symbol_table_add(struct symbol_table *table, struct symbol symbol);
 void symbol_table_add_sized(struct symbol_table *table, uint64_t start, uint64_t size,
                             const char *name);
 
-/* Sorts, and keeps one name of each address; which does not depend on the order of adding. More
- * may be added afterwards, followed by another finish. */
+/* Sorts, and keeps one name for each address. The choice does not depend on the order of adding.
+ * More may be added afterwards, followed by another finish. */
 void symbol_table_finish(struct symbol_table *table);
 
 /* The innermost symbol that holds the address, or NULL. */

@@ -94,8 +94,16 @@ static bool draft_from_cfi(struct draft *draft, Dwarf_Frame *frame)
     return true;
 }
 
-/* lld and mold describe no frames for their PLT. A stub has made none; on x86-64 the part that
- * binds a symbol on first use has pushed one word, or two. */
+/* x86-64's .plt has entries of 16 bytes. To bind a symbol on first use, each pushes a word with the
+ * instruction that ends at its byte 11, and jumps to entry 0, which pushes another. */
+static unsigned bytes_pushed_in_plt(uint64_t offset)
+{
+    if (offset < 16)
+        return offset < 6 ? 8 : 16;
+    return offset % 16 < 11 ? 0 : 8;
+}
+
+/* lld and mold write no call frame information for their PLT, whose stubs set up no frame. */
 static bool draft_for_plt(struct draft *draft, const struct elf_file *file, uint64_t address)
 {
     struct elf_section section = {0};
@@ -105,10 +113,7 @@ static bool draft_for_plt(struct draft *draft, const struct elf_file *file, uint
             continue;
         if (draft->architecture->elf_machine == EM_X86_64) {
             bool lazy = strcmp(section.name, ".plt") == 0;
-            draft->cfa_offset = !lazy            ? 8
-                                : into < 16      ? (into < 6 ? 16 : 24)
-                                : into % 16 < 11 ? 8
-                                                 : 16;
+            draft->cfa_offset = 8 + (lazy ? bytes_pushed_in_plt(into) : 0);
             restore_from_offset(draft, draft->architecture->return_address, (uint64_t)-8);
         }
         return true;
@@ -117,8 +122,8 @@ static bool draft_for_plt(struct draft *draft, const struct elf_file *file, uint
 }
 
 /* arm64's signal return, "mov x8, #139; svc #0", has no usable description. The interrupted x0 to
- * x30, sp and pc lie at a fixed distance above the stack pointer. `address` is one byte before it.
- */
+ * x30, sp and pc lie at a fixed distance above the stack pointer. `address` is one byte
+ * before it. */
 static bool draft_for_arm64_signal(struct draft *draft, const struct elf_file *file,
                                    uint64_t address)
 {
@@ -168,8 +173,8 @@ static bool restored_value(const struct restore *restore, const struct machine *
     if (restore->kind == RESTORE_FROM_REGISTER)
         return machine_get(machine, restore->number, value);
     uint64_t address = cfa + restore->number;
-    /* In an epilogue a register is still listed after it was popped, and so has its value already.
-     */
+    /* In an epilogue a register is still listed after it was popped, and so has its
+     * value already. */
     if (restore->kind == RESTORE_FROM_CFA_OFFSET && address < machine->stack_start &&
         restore->target != machine->architecture->pc)
         return machine_get(machine, restore->target, value);

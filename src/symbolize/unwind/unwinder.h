@@ -10,7 +10,7 @@ struct unwound_frame {
     bool is_return; /* Else the instruction that was interrupted. */
 };
 
-/* All zeros but `resolver` is a start. */
+/* To begin, set `resolver` and leave the rest zero. */
 struct unwinder {
     struct resolver *resolver;
     ARRAY(struct unwound_frame) frames;        /* The result, leaf first. */
@@ -29,8 +29,8 @@ bool unwinder_load(struct unwinder *unwinder, const struct user_state *state,
 bool unwinder_run(struct unwinder *unwinder, struct machine *machine, const struct map_table *maps);
 
 /* For arm64 frame-pointer chains, which miss the caller of a function that has made no frame: the
- * address that the function at `pc` will return to, if that is still only in its register; else 0.
- */
+ * address that the function at `pc` will return to, if that is still only in its register;
+ * else 0. */
 uint64_t unwinder_unsaved_return(struct unwinder *unwinder, const struct machine *machine,
                                  const struct map_table *maps, uint64_t pc);
 
