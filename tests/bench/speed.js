@@ -50,11 +50,12 @@ function addRow(work, ours, peer, theirs, target) {
   rows.push([work, show(ours), peer, show(theirs), ...ratios.map((ratio) => ratio.toPrecision(3)), target]);
 }
 
-// samply leaves out a few samples, such as those with no thread.
+// samply leaves out the idle task's samples, and a few others such as those with no thread.
 function samply(file) {
   const result = measure(`samply import -s -o samply.json ${file}`);
   const counts = shell("jq '[.threads[].samples | .weight // [range(.length) | 1] | add] | add' samply.json");
-  agree(`samply's samples of ${file}`, totalOf(file).samples, Number(counts), 0.02);
+  const idle = totalOf(`${file} --tid 0`).samples;
+  agree(`samply's samples of ${file}`, totalOf(file).samples - idle, Number(counts), 0.02);
   return result;
 }
 
