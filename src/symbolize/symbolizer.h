@@ -13,8 +13,8 @@ struct symbol_cache *symbol_cache_new(void);
 void symbol_cache_free(struct symbol_cache *cache);
 
 struct symbol_options {
-    struct symbol_cache *cache;
-    const char *symfs; /* Stands in for the recorded machine's root directory. */
+    struct symbol_cache *cache; /* Must be set. The rest may be zero. */
+    const char *symfs;          /* Stands in for the recorded machine's root directory. */
     struct text_list symbol_dirs;
     const char *kallsyms, *vmlinux, *proguard;
     bool art_frames;

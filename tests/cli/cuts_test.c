@@ -24,7 +24,9 @@ static struct kept read_cut(struct span bytes)
     FILE *file = fopen(path, "w");
     cr_assert(file && fwrite(bytes.at, 1, bytes.size, file) == bytes.size && fclose(file) == 0);
     profile_init(&profile);
-    struct kept kept = {input_read_all(&profile, &path, 1, &(struct input_options){0}, &err)};
+    struct input_options options = {.symbols.cache = symbol_cache_new()};
+    struct kept kept = {input_read_all(&profile, &path, 1, &options, &err)};
+    symbol_cache_free(options.symbols.cache);
     struct input sum = profile_sum_of_inputs(&profile);
     kept.marked = sum.incomplete || sum.skipped;
     for (node_id node = 0; kept.readable && node < profile.tree.count; node++) {
