@@ -41,7 +41,7 @@ static inline void tally_add(struct tally *sum, struct tally more)
 
 static inline bool tally_is_empty(struct tally tally)
 {
-    return !tally.samples && !tally.weight;
+    return (tally.samples | tally.weight) == 0;
 }
 
 /* For sorting, heaviest first. */

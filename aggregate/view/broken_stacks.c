@@ -5,9 +5,11 @@
 /* Deeper than this, a stack is known not to be broken. */
 enum { ENOUGH_FRAMES = 3 };
 
+/* The stack down to a node. It is one word, since it is copied for each of millions of nodes. */
 struct path {
     bool selected : 1, truncated : 1, starts_unmapped : 1;
-    uint8_t frames, user_frames; /* Neither counts inlined ones; the second only mapped ones. */
+    unsigned frames : 4;      /* Not counting inlined ones. */
+    unsigned user_frames : 4; /* Of those, the ones in a mapping outside the kernel. */
 };
 
 static struct path extend(struct path path, const struct location *location)
@@ -23,11 +25,12 @@ static struct path extend(struct path path, const struct location *location)
     return path;
 }
 
-static void judge(struct broken_stacks *stacks, struct path path, struct tally self)
+/* `self` may be empty. To branch on that for each of millions of nodes is slower than to add it. */
+static void count_stacks(struct broken_stacks *stacks, struct path path, struct tally self)
 {
     tally_add(&stacks->total, self);
-    stacks->has_callers |= path.frames > 1;
-    if (!path.truncated && path.user_frames && path.user_frames <= 1 + path.starts_unmapped)
+    stacks->has_callers |= (path.frames > 1) & !tally_is_empty(self);
+    if (!path.truncated && path.user_frames && path.user_frames <= 1U + path.starts_unmapped)
         tally_add(&stacks->broken, self);
 }
 
@@ -45,8 +48,8 @@ struct broken_stacks broken_stacks_find(const struct profile *profile, const boo
         else if (path.selected && path.user_frames < ENOUGH_FRAMES)
             path = extend(path, profile_location_at(profile, node.key));
         paths[id] = path;
-        if (path.selected && !tally_is_empty(tree->self[id]))
-            judge(&stacks, path, tree->self[id]);
+        if (path.selected)
+            count_stacks(&stacks, path, tree->self[id]);
     }
     free(paths);
     return stacks;

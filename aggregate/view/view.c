@@ -97,9 +97,10 @@ static void count_stack(struct view *view, node_id node, struct tally tally)
 static bool *find_nodes_with_samples(const struct tree *tree)
 {
     bool *has_samples = alloc_zeroed(tree->count, sizeof *has_samples);
-    for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--)
-        if (has_samples[id] || !tally_is_empty(tree->self[id]))
-            has_samples[id] = has_samples[tree->nodes[id].parent] = true;
+    for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--) {
+        has_samples[id] |= !tally_is_empty(tree->self[id]);
+        has_samples[tree->nodes[id].parent] |= has_samples[id];
+    }
     return has_samples;
 }
 

@@ -19,6 +19,7 @@ void resolver_free(struct resolver *resolver)
     free(resolver->chains.items);
     free(resolver->scopes.items);
     flat_table_free(&resolver->chain_ids);
+    flat_table_free(&resolver->unmapped);
 }
 
 /* Texts from binaries belong to the process, and the profile needs copies of its own. */
@@ -171,6 +172,27 @@ static chain_id locate_in_debug_info(struct resolver *resolver, struct function 
     return chain ? chain : plain_chain(resolver, &function, 0);
 }
 
+static struct function function_in(const struct resolver *resolver, const struct mapping *mapping,
+                                   const char *name)
+{
+    return (struct function){.name = copy_text(resolver, name),
+                             .module = mapping->binary->module,
+                             .kind = (uint16_t)frame_kind_in(mapping)};
+}
+
+/* With no debug information all of a symbol is one location, so its name is interned only once. */
+static chain_id locate_symbol(struct resolver *resolver, const struct mapping *mapping,
+                              const struct symbol *symbol)
+{
+    chain_id chain = flat_table_get(&mapping->binary->symbol_chains, symbol->start);
+    if (!chain) {
+        struct function function = function_in(resolver, mapping, symbol->name);
+        chain = plain_chain(resolver, &function, 0);
+        flat_table_put(&mapping->binary->symbol_chains, symbol->start, chain);
+    }
+    return chain;
+}
+
 static chain_id locate_in_binary(struct resolver *resolver, const struct mapping *mapping,
                                  uint64_t address)
 {
@@ -182,15 +204,10 @@ static chain_id locate_in_binary(struct resolver *resolver, const struct mapping
         site = resolver_site(resolver, mapping, address);
     const struct symbol *symbol =
         !name && site.image ? symbol_table_find(image_symbols(site.image), site.address) : NULL;
-    if (symbol)
-        name = symbol->name;
-
-    struct function function = {
-        .name = copy_text(resolver, name),
-        .module = binary->module,
-        .kind = (uint16_t)frame_kind_in(mapping),
-    };
     struct debug_info *info = debug_info_at(resolver, site);
+    if (symbol && !info)
+        return locate_symbol(resolver, mapping, symbol);
+    struct function function = function_in(resolver, mapping, symbol ? symbol->name : name);
     return info ? locate_in_debug_info(resolver, function, info, site.address)
                 : plain_chain(resolver, &function, 0);
 }
@@ -240,6 +257,18 @@ const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, 
     return name_at(resolver, locate_once(resolver, image, address)).size ? image : NULL;
 }
 
+/* A frame-pointer walk that goes astray gives many such addresses, and stack.c cannot cache them.
+ */
+static chain_id locate_unmapped(struct resolver *resolver, uint64_t offset)
+{
+    chain_id chain = flat_table_get(&resolver->unmapped, offset);
+    if (!chain) {
+        chain = plain_chain(resolver, &(struct function){0}, offset);
+        flat_table_put(&resolver->unmapped, offset, chain);
+    }
+    return chain;
+}
+
 chain_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, uint64_t address,
                          enum address_role role)
 {
@@ -248,7 +277,7 @@ chain_id resolver_locate(struct resolver *resolver, const struct mapping *mappin
     if (!mapping && !resolver->input_has_mappings)
         return plain_chain(resolver, &(struct function){.kind = FRAME_ADDRESS}, address);
     if (!mapping)
-        return plain_chain(resolver, &(struct function){0}, keeps_offsets ? address : 0);
+        return locate_unmapped(resolver, keeps_offsets ? address : 0);
     chain_id id =
         (role == ADDRESS_RETURN ? locate_return : locate_once)(resolver, mapping, address);
     struct inline_chain chain = resolver->chains.items[id];

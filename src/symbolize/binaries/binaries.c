@@ -18,6 +18,7 @@ void binaries_free(struct binaries *binaries)
         struct binary *binary = binaries->mapped.items[i];
         flat_table_free(&binary->chains);
         flat_table_free(&binary->rules);
+        flat_table_free(&binary->symbol_chains);
     }
     for (size_t i = 0; i < binaries->embedded.count; i++)
         symbol_table_free(&((struct embedded_file *)binaries->embedded.items[i])->symbols);

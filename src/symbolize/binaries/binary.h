@@ -46,6 +46,7 @@ struct binary {
 
     /* From an offset in it to the locations that are there, and to the rule for unwinding there. */
     struct flat_table chains, rules;
+    struct flat_table symbol_chains; /* From the start of an ELF symbol to its location. */
 };
 
 enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid);

@@ -49,7 +49,10 @@ static struct process *find_process(struct processes *processes, int32_t pid)
 
 struct thread *processes_thread(struct processes *processes, int32_t pid, int32_t tid)
 {
-    struct thread *thread = registry_intern(&processes->threads, &tid, sizeof tid, sizeof *thread);
+    struct thread **recent = &processes->recent_threads[(uint32_t)tid % RECENT_THREADS];
+    if (!*recent || (*recent)->tid != tid)
+        *recent = registry_intern(&processes->threads, &tid, sizeof tid, sizeof **recent);
+    struct thread *thread = *recent;
     if (thread->process && (thread->process->pid == pid || (pid < 0 && tid >= 0)))
         return thread;
     /* A known tid in another process was reused, and we missed the fork. */

@@ -26,9 +26,12 @@ struct thread {
     struct process *process;
 };
 
+enum { RECENT_THREADS = 64 };
+
 struct processes {
     struct collector *collector;
     struct registry by_pid, threads;
+    struct thread *recent_threads[RECENT_THREADS]; /* By tid, to save hashing for each sample. */
     struct map_allocator allocator;
     ARRAY(struct jit_code *) jit_codes;
     /* Modules lie inside the range of the kernel image, and may be recorded before it. */

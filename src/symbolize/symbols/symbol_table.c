@@ -24,7 +24,7 @@ void symbol_table_add_sized(struct symbol_table *table, uint64_t start, uint64_t
  * also libc's, and would make a call from one to the other look like recursion. */
 static size_t leading_underscores(const char *name)
 {
-    return span_starts(span_of(name), "__vdso_") ? 0 : strspn(name, "_");
+    return strncmp(name, "__vdso_", strlen("__vdso_")) == 0 ? 0 : strspn(name, "_");
 }
 
 static int compare_aliases(const struct symbol *a, const struct symbol *b)
