@@ -6,6 +6,7 @@
 #include "aggregate/compare/likeness.h"
 #include "aggregate/compare/sample_size.h"
 #include "aggregate/names/stable_name.h"
+#include "aggregate/view/groups.h"
 
 enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
 
@@ -44,11 +45,16 @@ static int authority_of(const struct shown_function *function)
 
 /* The name alone is the key, since the two builds may be files of different names. It is the bare
  * name, since whether a function has a namesake depends on what each run happened to sample. */
-static frame_id adopt_function(struct run_set *run_set, const struct shown_function *from,
-                               bool is_thread)
+static frame_id adopt_function(struct run_set *run_set, const struct view *view,
+                               const struct shown_function *from, bool is_thread)
 {
     struct buffer text = {0};
-    (is_thread ? stable_thread_name : stable_name)(span_of(from->bare_name), &text);
+    if (!is_thread)
+        stable_name(span_of(from->bare_name), &text);
+    else if (groups_name_is_label(&view->options->groups, from->name))
+        buffer_add_text(&text, from->name); /* Its numbers are data, as in "status=404". */
+    else
+        stable_thread_name(span_of(from->bare_name), &text);
     const char *name = profile_text(&run_set->profile, buffer_span(&text));
     buffer_free(&text);
 
@@ -79,7 +85,7 @@ static void adopt_stacks(struct run_set *run_set, struct run *run, const struct 
                          (!parent && !function->module && tree->nodes[id].first_child &&
                           looks_like_thread(span_of(function->name)));
         if (!*frame)
-            *frame = adopt_function(run_set, function, is_thread) + 1;
+            *frame = adopt_function(run_set, view, function, is_thread) + 1;
         copies[id] = tree_child(&run_set->view.tree, copies[parent], *frame - 1);
         if (!tally_is_empty(tree->self[id]))
             ARRAY_PUSH(run->stacks, (struct run_stack){copies[id], tree->self[id]});

@@ -105,3 +105,14 @@ const char *groups_name(struct groups *groups, const struct root *root, struct g
         return named(groups, root->thread, "tid", root->tid);
     }
 }
+
+bool groups_name_is_label(const struct group_list *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        struct span rest = span_of(name);
+        if (list->items[i].by == GROUP_LABEL && span_take(&rest, list->items[i].key) &&
+            span_starts(rest, "="))
+            return true;
+    }
+    return false;
+}

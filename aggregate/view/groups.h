@@ -14,4 +14,7 @@ void groups_free(struct groups *groups);
 /* It lasts as long as the groups. NULL if the input does not tell what this group needs. */
 const char *groups_name(struct groups *groups, const struct root *root, struct group group);
 
+/* Whether this is the name of a frame that one of these groups makes from a label. */
+bool groups_name_is_label(const struct group_list *list, const char *name);
+
 #endif

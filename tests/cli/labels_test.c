@@ -129,6 +129,15 @@ Test(labels, select_in_each_run_of_a_comparison)
                   "[7,70]\n");
 }
 
+Test(labels, keep_their_numbers_in_a_comparison)
+{
+    write_samples("in", text("%s %s", sample(1, text("labels { key: %d number: 200 }", SIZE), ""),
+                             sample(1, text("labels { key: %d number: 404 }", SIZE), "")));
+    const char *graph = must_run("flamefold diff in in --group label:size --output-format svg");
+    assert_contains(graph, ">size=200<");
+    assert_contains(graph, ">size=404<");
+}
+
 Test(labels, that_are_missing_or_misspelt_are_refused)
 {
     write_requests("in");
