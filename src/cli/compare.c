@@ -20,30 +20,38 @@ struct intake {
     enum side side;
 };
 
-/* Where a run has several events, the one that the runs before it have. */
+/* Where a run has several events, the one that the runs before it have. NULL for its default. */
 static const char *event_for(const struct profile *profile, const struct run_set *run_set)
 {
     struct event_choice choice;
     struct error ignored;
-    const char *known = run_set->view.event.name, *found = NULL;
+    const char *known = run_set->view.event.name;
     if (!known || !event_choose(profile, NULL, &choice, &ignored))
         return NULL;
-    for (size_t i = 0; choice.name && !event_names_agree(choice.name, known) && !found &&
-                       i < profile->events.count;
-         i++) {
-        const struct event *event = profile->events.items[i];
-        found = event_names_agree(event->name, known) ? event->name : NULL;
-    }
+    bool default_agrees = !choice.name || event_names_agree(choice.name, known);
     event_choice_free(&choice);
-    return found;
+    for (size_t i = 0; !default_agrees && i < profile->events.count; i++) {
+        const struct event *event = profile->events.items[i];
+        if (event_names_agree(event->name, known))
+            return event->name;
+    }
+    return NULL;
+}
+
+/* Folded stacks name no event and count no samples, so --event and --weight do not apply. */
+static bool has_only_bare_weights(const struct profile *profile)
+{
+    if (profile->events.count != 1)
+        return false;
+    const struct event *event = profile->events.items[0];
+    return event->unit == UNIT_UNKNOWN;
 }
 
 static bool add_run(void *context, const struct profile *profile, struct error *err)
 {
     struct intake *intake = context;
     struct view_options options = intake->settings->view;
-    const struct event *only = profile->events.count == 1 ? profile->events.items[0] : NULL;
-    if (only && only->unit == UNIT_UNKNOWN) {
+    if (has_only_bare_weights(profile)) {
         options.event = NULL;
         options.weigh_samples = false;
     } else if (!options.event) {
