@@ -49,7 +49,7 @@
     return parent.appendChild(element);
   }
 
-  // The next four follow render/common/figures.c, render/graph/label.c and render/graph/palette.c.
+  // The next four follow render/common/figures.c, render/graph/caption.c and render/graph/palette.c.
   function percent(part, whole) {
     const value = (100 * part) / whole;
     if (part && value < 0.05) return "<0.1%";

@@ -5,7 +5,7 @@
 
 #include "render/common/escape.h"
 #include "render/diff/figures.h"
-#include "render/graph/label.h"
+#include "render/graph/caption.h"
 
 #define NOISE "#dcdfe3"
 #define RED "#f4756b"
@@ -89,7 +89,7 @@ void difference_write_sides(const struct drawing *drawing, struct buffer *out)
     const struct comparison *comparison = drawing->comparison;
     for (enum side side = BASE; side < SIDES; side++) {
         struct buffer label = {0};
-        label_fit(short_label(comparison->run_set->labels, side), longest_label, &label);
+        caption_fit(short_label(comparison->run_set->labels, side), longest_label, &label);
         buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
                       side == BASE ? "base (before)" : "head (after)");
         escape_xml(out, buffer_span(&label));

@@ -5,8 +5,8 @@
 #include "aggregate/base/utf8.h"
 #include "render/common/escape.h"
 #include "render/common/figures.h"
+#include "render/graph/caption.h"
 #include "render/graph/difference.h"
-#include "render/graph/label.h"
 
 enum { LEGEND_Y = 66, SWATCH = 11 };
 
@@ -22,7 +22,7 @@ static size_t height_of(const struct drawing *drawing)
 static void write_fitted(struct span text, double columns, struct buffer *out)
 {
     struct buffer fitted = {0};
-    label_fit(text, columns > 0 ? (size_t)columns : 0, &fitted);
+    caption_fit(text, columns > 0 ? (size_t)columns : 0, &fitted);
     escape_xml(out, buffer_span(&fitted));
     buffer_free(&fitted);
 }

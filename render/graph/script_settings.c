@@ -4,8 +4,8 @@
 #include "render/common/escape.h"
 #include "render/common/figures.h"
 #include "render/common/json.h"
+#include "render/graph/caption.h"
 #include "render/graph/difference.h"
-#include "render/graph/label.h"
 
 static void write_geometry(const struct drawing *drawing, struct json *json)
 {
@@ -85,7 +85,7 @@ static void write_widths(const struct view *view, struct json *json)
 static void write_name(struct json *json, const char *key, const char *name)
 {
     struct buffer fitted = {0}, shown = {0};
-    label_fit(span_of(name), LONGEST_TOOLTIP, &fitted);
+    caption_fit(span_of(name), LONGEST_TOOLTIP, &fitted);
     escape_terminal(&shown, buffer_span(&fitted));
     json_text(json, key, buffer_text(&shown));
     buffer_free(&fitted);

@@ -67,7 +67,7 @@ static struct branches callees_of(const struct branches *hot, node_id parent)
 static void write_line(const struct section_context *section, const struct branch *branch,
                        const char *name, struct buffer *out)
 {
-    buffer_printf(out, "%6s  ", rendition_share(section, branch->total).text);
+    buffer_printf(out, "%6s  ", section_share(section, branch->total).text);
     buffer_repeat(out, "  ", branch->indent < DEEPEST_INDENT ? branch->indent : DEEPEST_INDENT);
     escape_terminal(out, span_of(section_fit_name(section, name)));
     buffer_add_char(out, '\n');

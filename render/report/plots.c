@@ -6,7 +6,7 @@
 #include "aggregate/base/utf8.h"
 #include "render/common/escape.h"
 #include "render/common/figures.h"
-#include "render/graph/label.h"
+#include "render/graph/caption.h"
 
 enum {
     WIDTH = 1200,
@@ -108,7 +108,7 @@ static void write_legend(const char *const *names, const char *blank, struct buf
         if (!name)
             continue;
         struct buffer label = {0};
-        label_fit(span_of(name), longest, &label);
+        caption_fit(span_of(name), longest, &label);
         buffer_printf(out,
                       "<rect x=\"%.0f\" y=\"34\" width=\"11\" height=\"11\" fill=\"%s\"/><text "
                       "x=\"%.0f\" y=\"43\">",

@@ -18,11 +18,10 @@ static void write_own_finding(const struct section_context *section, const struc
     const struct part *call = calls->items;
     while (call->function != own->function)
         call++;
-    buffer_printf(out, "- **%s** in ", rendition_share(section, own->tally).text);
+    buffer_printf(out, "- **%s** in ", section_share(section, own->tally).text);
     section_write_name(section, own->function->name, false, out);
     if (call->other) {
-        buffer_printf(out, ", with %s in its calls to ",
-                      rendition_share(section, call->tally).text);
+        buffer_printf(out, ", with %s in its calls to ", section_share(section, call->tally).text);
         section_write_name(section, call->other->name, false, out);
     }
     buffer_add_char(out, '\n');
@@ -36,13 +35,13 @@ static void write_broad_findings(const struct section_context *section, size_t m
     for (size_t i = 0; summary->modules.count > 1 && i < most && i < summary->modules.count; i++) {
         buffer_add_text(out, i ? ", " : "- By module: ");
         section_write_name(section, summary->modules.items[i].name, false, out);
-        buffer_printf(out, " %s", rendition_share(section, summary->modules.items[i].self).text);
+        buffer_printf(out, " %s", section_share(section, summary->modules.items[i].self).text);
     }
     buffer_repeat(out, "\n", summary->modules.count > 1);
     if (!summary->functions.count) {
         for (size_t i = 0; i < most && i < summary->threads.count; i++) {
             buffer_printf(out, "- **%s** in the thread ",
-                          rendition_share(section, summary->threads.items[i].total).text);
+                          section_share(section, summary->threads.items[i].total).text);
             section_write_name(section, summary->threads.items[i].name, false, out);
             buffer_add_char(out, '\n');
         }
@@ -50,7 +49,7 @@ static void write_broad_findings(const struct section_context *section, size_t m
         buffer_add_text(out, "- The busiest thread is ");
         section_write_name(section, summary->threads.items[0].name, false, out);
         buffer_printf(out, ", with %s\n",
-                      rendition_share(section, summary->threads.items[0].total).text);
+                      section_share(section, summary->threads.items[0].total).text);
     }
 }
 
@@ -68,13 +67,13 @@ static void write_findings(const struct section_context *section, struct buffer 
             write_own_finding(section, &attribution->own.items[i], out);
         if (is_notable(attribution->outside_own, total))
             buffer_printf(out, "- **%s** in stacks with none of your code\n",
-                          rendition_share(section, attribution->outside_own).text);
+                          section_share(section, attribution->outside_own).text);
         return;
     }
     for (size_t i = 0;
          i < most && i < summary->functions.count && summary->functions.items[i].self.weight; i++) {
         buffer_printf(out, "- **%s** in ",
-                      rendition_share(section, summary->functions.items[i].self).text);
+                      section_share(section, summary->functions.items[i].self).text);
         section_write_name(section, summary->functions.items[i].function->name, false, out);
         buffer_add_char(out, '\n');
     }
@@ -109,7 +108,7 @@ static void write_unnamed(const struct section_context *section, struct buffer *
     while (worst->function->named)
         worst++;
     buffer_printf(out, "- **%s has no function name**, most of all in ",
-                  rendition_share(section, summary->unnamed).text);
+                  section_share(section, summary->unnamed).text);
     section_write_name(section, worst->function->name, false, out);
     if (worst->function->kind == FRAME_KERNEL)
         buffer_add_text(out, ". Pass the recorded kernel's `--kallsyms` or `--vmlinux`.\n");
@@ -140,7 +139,7 @@ static void write_problems(const struct section_context *section, struct buffer 
                       "- **%s is in truncated stacks**, so outer functions' totals are too low. "
                       "Record with `--call-graph dwarf,65528`, "
                       "or for frame pointers raise `kernel.perf_event_max_stack`.\n",
-                      rendition_share(section, summary->truncated).text);
+                      section_share(section, summary->truncated).text);
     if (lost && lost >= health->total.samples / 100)
         buffer_printf(out,
                       "- **The recorder lost %s**, so busy moments count for too little. Lower the "
@@ -174,8 +173,8 @@ void section_health(void *context, struct buffer *out)
         write_problems(section, out);
         buffer_printf(
             out, "- Unnamed: %s. Truncated: %s. Lost: %s.\n",
-            rendition_share(section, summary->unnamed).text,
-            rendition_share(section, summary->truncated).text,
+            section_share(section, summary->unnamed).text,
+            section_share(section, summary->truncated).text,
             figure_of(profile_sum_of_inputs(section->report->view->profile).lost, "record").text);
     }
     section_notes(context, out);

@@ -11,8 +11,7 @@ section_writer section_own_code, section_functions, section_functions_by_total,
 section_writer section_callers, section_lines, section_modules, section_threads;
 section_writer section_hot_paths, section_scheduling, section_kernel_memory;
 
-static inline struct figure rendition_share(const struct section_context *section,
-                                            struct tally tally)
+static inline struct figure section_share(const struct section_context *section, struct tally tally)
 {
     return figure_percent(tally.weight, section->report->view->total.weight);
 }

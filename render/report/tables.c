@@ -15,7 +15,7 @@ static void add_name(const struct section_context *section, struct table *table,
 static void add_share(const struct section_context *section, struct table *table,
                       struct tally tally)
 {
-    table_add(table, rendition_share(section, tally).text);
+    table_add(table, section_share(section, tally).text);
 }
 
 /* A share, and a bar that is full for the weight of the table's first row. */
@@ -50,7 +50,7 @@ static void add_parts(const struct section_context *section, struct table *table
         if (part->other)
             section_write_name(section, part->other->name, true, &cell);
         buffer_printf(&cell, "%s ", part->other ? "" : otherwise);
-        escape_xml(&cell, span_of(rendition_share(section, part->tally).text));
+        escape_xml(&cell, span_of(section_share(section, part->tally).text));
     }
     table_add(table, buffer_text(&cell));
     buffer_free(&cell);
@@ -154,8 +154,8 @@ void section_all_functions(void *context, struct buffer *out)
         const struct function_total *row = &summary->functions.items[i];
         if (i >= MOST_IN_PAGE_TABLE && row->total.weight < view->total.weight / 200)
             continue;
-        add_sortable(&table, row->self.weight, rendition_share(section, row->self));
-        add_sortable(&table, row->total.weight, rendition_share(section, row->total));
+        add_sortable(&table, row->self.weight, section_share(section, row->self));
+        add_sortable(&table, row->total.weight, section_share(section, row->total));
         add_sortable(&table, row->self.weight, figure_weight(row->self.weight, view->unit));
         table_add(&table, row->function->name);
         table_add(&table, row->function->module);

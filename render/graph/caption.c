@@ -1,4 +1,4 @@
-#include "render/graph/label.h"
+#include "render/graph/caption.h"
 
 #include "aggregate/base/utf8.h"
 
@@ -16,7 +16,7 @@ static struct span last_part(struct span name)
     return dotted && last.size && !is_digit(last.at[0]) && !span_is(last, "cold") ? last : name;
 }
 
-void label_fit(struct span name, size_t columns, struct buffer *out)
+void caption_fit(struct span name, size_t columns, struct buffer *out)
 {
     size_t width = utf8_width(name);
     if (width <= columns || columns < FEWEST_COLUMNS) {
