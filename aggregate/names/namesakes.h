@@ -1,6 +1,6 @@
-/* Functions that share a name and a module but start at different places in the source, such as two
- * static functions in C or two "(anonymous)" in JavaScript. Add every function, then ask for the
- * suffixes. A zeroed struct is ready for use. */
+/* Namesakes are different functions that would be shown under one name, such as two static
+ * functions in C or two "(anonymous)" in JavaScript. Each gets a suffix such as " [oven.js:10]".
+ * Add every function, then ask for the suffixes. A zeroed struct is ready for use. */
 #ifndef FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
 #define FLAMEFOLD_AGGREGATE_NAMES_NAMESAKES_H
 
@@ -11,13 +11,17 @@ struct namesakes {
     struct registry by_module, by_suffix, ambiguous, texts;
 };
 
-void namesakes_add(struct namesakes *namesakes, const struct function *function);
+/* In both, `name` is the one that the function would be shown under, and is interned. */
+void namesakes_add(struct namesakes *namesakes, const struct function *function, const char *name);
 
-/* Appends what tells a function from its namesakes, as in " (oven.js:10)". That is nothing if it
- * has none, if its start is not known, or if it is in a system library or a runtime. */
+/* Appends nothing if the function has no namesake, or if its start is not known. */
 void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
-                          struct buffer *out);
+                          const char *name, struct buffer *out);
 
 void namesakes_free(struct namesakes *namesakes);
+
+/* Folded stacks and SVGs hold names with their suffixes. This finds one again, or is empty. The
+ * brackets are square because py-spy writes "f (app.py:10)", where the file is part of the name. */
+struct span namesakes_suffix_of(struct span name);
 
 #endif

@@ -10,7 +10,7 @@ struct namer {
     struct frames *frames;
     const struct view_options *options;
     struct namesakes namesakes;
-    struct flat_table spelled; /* From the index of a raw name to that of its spelling, plus 1. */
+    struct flat_table demangled;   /* From the index of a raw name to that of its result, plus 1. */
     struct flat_table with_source; /* The shown functions whose `own` comes from a source file. */
     struct buffer text;
 };
@@ -23,19 +23,35 @@ static const char *take_text(struct namer *namer)
     return name;
 }
 
-/* In the style asked for; shortened where that is RAW, since namespaces tell own code. */
-static const char *spell(struct namer *namer, const char *raw)
+static const char *without_suffix(struct namer *namer, const char *raw)
 {
-    uint32_t known = flat_table_get(&namer->spelled, registry_index(raw));
+    struct span name = span_of(raw);
+    name.size -= namesakes_suffix_of(name).size;
+    return registry_text(&namer->frames->names, name);
+}
+
+/* The name that a raw one, which is interned, has without any suffix. It is in the style asked
+ * for, but shortened where that is NAMES_RAW, since namespaces tell own code. */
+static const char *demangled_name(struct namer *namer, const char *raw)
+{
+    uint32_t known = flat_table_get(&namer->demangled, registry_index(raw));
     if (known)
         return namer->frames->names.items[known - 1];
-    demangle_name(raw, namer->options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT,
+    const char *bare = namesakes_suffix_of(span_of(raw)).size ? without_suffix(namer, raw) : raw;
+    demangle_name(bare, namer->options->names == NAMES_FULL ? NAMES_FULL : NAMES_SHORT,
                   &namer->text);
     if (!namer->text.size)
-        buffer_add_text(&namer->text, raw);
+        buffer_add_text(&namer->text, bare);
     const char *name = take_text(namer);
-    flat_table_put(&namer->spelled, registry_index(raw), registry_index(name) + 1);
+    flat_table_put(&namer->demangled, registry_index(raw), registry_index(name) + 1);
     return name;
+}
+
+/* What a function that has a name is shown as, but for any suffix. */
+static const char *bare_name_of(struct namer *namer, const struct function *function)
+{
+    return namer->options->names == NAMES_RAW ? without_suffix(namer, function->name)
+                                              : demangled_name(namer, function->name);
 }
 
 static const char *stand_in_name(struct namer *namer, const struct location *location)
@@ -62,9 +78,9 @@ static struct shown_function *intern_function(struct frames *frames, struct show
 /* A shown function is own code if any of its functions is. But a source file tells more than a name
  * does, so where some have one, only they count. Go gives none to the inlined copies. */
 static void decide_own(struct namer *namer, struct shown_function *shown,
-                       const struct function *function, const char *spelled)
+                       const struct function *function, const char *name)
 {
-    bool own = function_is_own(function, spelled, &namer->options->own);
+    bool own = function_is_own(function, name, &namer->options->own);
     bool has_source = !namer->options->own.count &&
                       (function->file || function->ownership != OWNERSHIP_UNDECIDED);
     bool had_source = flat_table_get(&namer->with_source, registry_index(shown));
@@ -79,13 +95,14 @@ static void decide_own(struct namer *namer, struct shown_function *shown,
 static struct shown_function *show(struct namer *namer, const struct location *location)
 {
     const struct function *function = location->function;
-    const char *spelled =
-        function->name ? spell(namer, function->name) : stand_in_name(namer, location);
-    buffer_add_text(&namer->text, function->name && namer->options->names == NAMES_RAW
-                                      ? function->name
-                                      : spelled);
-    const char *bare_name = registry_text(&namer->frames->names, buffer_span(&namer->text));
-    namesakes_add_suffix(&namer->namesakes, function, &namer->text);
+    const char *bare_name =
+        function->name ? bare_name_of(namer, function) : stand_in_name(namer, location);
+    struct span stored_suffix = namesakes_suffix_of(span_of(function->name ? function->name : ""));
+    buffer_add_text(&namer->text, bare_name);
+    if (stored_suffix.size)
+        buffer_add_span(&namer->text, stored_suffix);
+    else
+        namesakes_add_suffix(&namer->namesakes, function, bare_name, &namer->text);
     struct shown_function *shown = intern_function(
         namer->frames,
         (struct shown_function){.name = take_text(namer),
@@ -95,7 +112,8 @@ static struct shown_function *show(struct namer *namer, const struct location *l
     if (!shown->bare_name || bare_name != shown->name)
         shown->bare_name = bare_name;
     shown->named |= function->name != NULL;
-    decide_own(namer, shown, function, spelled);
+    decide_own(namer, shown, function,
+               function->name ? demangled_name(namer, function->name) : bare_name);
     return shown;
 }
 
@@ -116,17 +134,18 @@ void frames_build(struct frames *frames, const struct profile *profile,
     *frames = (struct frames){.of_location = alloc_zeroed(count, sizeof *frames->of_location)};
     struct namer namer = {.frames = frames, .options = options};
     bool *used = find_used_locations(profile);
-    for (location_id id = 0; id < count; id++)
-        if (used[id])
-            namesakes_add(&namer.namesakes, profile_function_at(profile, id));
+    for (location_id id = 0; id < count; id++) {
+        const struct function *function = profile_function_at(profile, id);
+        if (used[id] && function->name && function->start_line)
+            namesakes_add(&namer.namesakes, function, bare_name_of(&namer, function));
+    }
 
     struct shown_function **of_function =
         alloc_zeroed(profile->functions.count, sizeof *of_function);
     for (location_id id = 0; id < count; id++) {
         const struct location *location = profile_location_at(profile, id);
         struct shown_function **shown = &of_function[registry_index(location->function)];
-        /* Code with no name may be shown by its address, which differs from location
-         * to location. */
+        /* Code with no name may be shown by its address, which differs between locations. */
         if (used[id] && (!*shown || !location->function->name))
             *shown = show(&namer, location);
         frames->of_location[id] =
@@ -135,7 +154,7 @@ void frames_build(struct frames *frames, const struct profile *profile,
     free(of_function);
     free(used);
     namesakes_free(&namer.namesakes);
-    flat_table_free(&namer.spelled);
+    flat_table_free(&namer.demangled);
     flat_table_free(&namer.with_source);
     buffer_free(&namer.text);
 }

@@ -71,12 +71,51 @@ Test(lines, static_functions_of_one_name_are_told_apart)
 {
     record_app();
     const char *expected =
-        text("main;helper (lines.c:%d) 1\nmain;wrapper;second;helper (lines.c:%d) 2\n",
+        text("main;helper [lines.c:%d] 1\nmain;wrapper;second;helper [lines.c:%d] 2\n",
              line_of("first helper"), line_of("second helper"));
     expect_output("flamefold fold in --group none --focus '^helper$'", expected);
     expect_output("flamefold fold saved.pb.gz --group none", expected);
     expect_output("flamefold report in --budget '^helper$<=100' --json | jq .checks[0].percent",
                   "100\n");
+}
+
+/* A suffix depends on which namesakes were sampled, so nothing may match by it. */
+Test(lines, a_suffix_is_known_for_one_when_it_is_read_back)
+{
+    record_app();
+    must_run("flamefold fold in -o in.folded && flamefold graph in -o in.svg &&"
+             "sed 's/ \\[lines[^]]*]//' in.folded >bare.folded");
+    for (const char *const *in = (const char *const[]){"in.folded", "in.svg", NULL}; *in; in++) {
+        expect_output(text("flamefold fold %s --focus '^helper$'", *in), must_run("cat in.folded"));
+        expect_output(text("flamefold diff bare.folded %s --json |"
+                           "jq -r '.functions[].function | select(test(\"helper\"))'",
+                           *in),
+                      "helper\n");
+    }
+    write_file("py-spy", "run (a.py:1) 1\nrun (b.py:1) 1\n");
+    expect_output("flamefold diff py-spy py-spy --json | jq -c '[.functions[].function] | sort'",
+                  "[\"run (a.py)\",\"run (b.py)\"]\n");
+}
+
+Test(lines, lambdas_of_one_function_are_told_apart)
+{
+    write_file("app.cc", "volatile int sink;\n"
+                         "int main() {\n"
+                         "  [&]() __attribute__((always_inline)) { sink = 0x1111; }();\n"
+                         "  [&]() __attribute__((always_inline)) { sink = 0x2222; }();\n"
+                         "}\n");
+    must_run("g++ -O2 -g -no-pie app.cc -o app");
+    struct recorder r = {0};
+    add_binary(&r, "app", "/app", 0);
+    for (int i = 1; i <= 2; i++) {
+        const char *address = must_run(
+            text("objdump -d app | awk '/0x%x(,|\\s|$)/ && !seen++ { print $1 }'", 0x1111 * i));
+        add_sample(&r, i, .period = i, .ip = strtoull(address, NULL, 16));
+    }
+    save_recording(&r, "in");
+    expect_output("flamefold fold in --symfs . --group none",
+                  "main;main::{lambda}::operator() [app.cc:3] 1\n"
+                  "main;main::{lambda}::operator() [app.cc:4] 2\n");
 }
 
 static const char TYPES[] = "sample_types { type: 1 unit: 2 }";
@@ -96,11 +135,29 @@ Test(lines, anonymous_functions_are_told_apart_and_are_no_recursion)
                      "samples { locations: [4, 3] values: 2 }",
                      TYPES, function(1, 3, 4, 10, 0), function(2, 3, 4, 20, 0),
                      function(3, 3, 5, 1, 0), function(4, 3, 6, 1, 0)));
-    const char *expected = "(anonymous) (/a/y.js:1);(anonymous) (/b/y.js:1) 2\n"
-                           "(anonymous) (x.js:10);(anonymous) (x.js:20) 1\n";
+    const char *expected = "(anonymous) [/a/y.js:1];(anonymous) [/b/y.js:1] 2\n"
+                           "(anonymous) [x.js:10];(anonymous) [x.js:20] 1\n";
     expect_output("flamefold fold in --fold-recursion", expected);
     expect_output("flamefold save in -o - | flamefold fold -", expected);
     expect_output("flamefold graph in -o - | flamefold fold -", expected);
+}
+
+/* gcc records no mangled name for a file's own function that is inlined, so its name in the debug
+ * information is unlike that in the symbol table. */
+Test(lines, cpp_overloads_are_one_function_but_those_of_two_files_are_not)
+{
+    write_pprof(
+        "in",
+        "wall|nanoseconds|/a/x.cc|/a/y.cc|/a/app|(anonymous namespace)::work|"
+        "_ZN12_GLOBAL__N_14workEi|run|_Z4drawi|_Z4drawd",
+        text("%s mappings { id: 1 path: 5 } %s %s %s %s %s %s"
+             "samples { locations: [2, 1] values: 1 } samples { locations: [4, 3] values: 2 }"
+             "samples { locations: [6, 5] values: 4 }",
+             TYPES, function(1, 6, 3, 1, 1), function(2, 7, 4, 2, 1), function(3, 8, 3, 3, 1),
+             function(4, 8, 3, 4, 1), function(5, 9, 3, 5, 1), function(6, 10, 4, 6, 1)));
+    expect_output("flamefold fold in",
+                  "(anonymous namespace)::work [x.cc:1];(anonymous namespace)::work [y.cc:2] 1\n"
+                  "draw;draw 4\nrun;run 2\n");
 }
 
 Test(lines, a_function_that_moved_between_builds_is_still_one)

@@ -164,7 +164,15 @@ static struct source_line source_line(struct registry *texts, Dwarf_Die *die, un
 
 struct source_line die_start_line(struct registry *texts, Dwarf_Die *function)
 {
-    return source_line(texts, function, DW_AT_decl_file, DW_AT_decl_line);
+    struct source_line start = source_line(texts, function, DW_AT_decl_file, DW_AT_decl_line);
+    const char *name = start.file ? NULL : die_text(function, DW_AT_name);
+    if (!name || !span_starts(span_of(name), "operator()"))
+        return start;
+    /* gcc gives a lambda's line to its closure type, and none to the function. */
+    Dwarf_Die declaration = die_declaration(*function), ancestors[MOST_SCOPES];
+    size_t depth = find_ancestors(&declaration, ancestors);
+    return depth ? source_line(texts, &ancestors[depth - 1], DW_AT_decl_file, DW_AT_decl_line)
+                 : start;
 }
 
 struct source_line die_call_line(struct registry *texts, Dwarf_Die *inlined_call)
