@@ -9,7 +9,7 @@ Test(utf8, widths)
     cr_expect_eq(utf8_width(span_of("\u6f22\uff21\U0001f600\u231a")), 8);
     cr_expect_eq(utf8_width(span_of("e\u0301\u0e31\u3099")), 1, "combining marks take no room");
     cr_expect_eq(utf8_width(span_of("\uff71\U0001f700")), 2);
-    cr_expect_eq(utf8_width(span_of("\033\n\u202e")), 3, "each is shown as a symbol");
+    cr_expect_eq(utf8_width(span_of("\033\n\u202e\u202c")), 4, "each is shown as a symbol");
 }
 
 Test(utf8, a_byte_that_starts_no_valid_sequence_is_latin_1)
