@@ -96,8 +96,7 @@ static void leave(struct scheduler *scheduler, struct thread_state *thread, uint
         thread->first_task = thread->task;
     } else {
         scheduler->contradictions += !cpu || cpu->seen; /* perf starts one CPU after another. */
-        /* The switch to this thread was lost. Its wait lasted at least until the CPU's last switch.
-         */
+        /* The switch to it was lost. Its wait lasted at least until the CPU's last switch. */
         if (cpu && cpu->current && thread->state == WAITING)
             end_wait(scheduler, thread, cpu->since);
     }

@@ -36,7 +36,7 @@ static bool is_blamed(const struct inquiry *inquiry, const struct row *row)
            toward(inquiry, row_change(row)) >= inquiry->comparison->noise_model.threshold;
 }
 
-static void add_place(struct change *change, struct node_charge node_charge)
+static void add_charge(struct change *change, struct node_charge node_charge)
 {
     change->before += node_charge.before;
     change->after += node_charge.after;
@@ -65,9 +65,9 @@ static void split_total(struct inquiry *inquiry)
         struct share *share = &inquiry->shares[owner - comparison->rows];
         inquiry->shares[row - comparison->rows].blamed |= blamed_whole;
         share->blamed |= is_blamed(inquiry, owner);
-        add_place(&inquiry->shares[at.entered - comparison->rows].entered, node_charge);
+        add_charge(&inquiry->shares[at.entered - comparison->rows].entered, node_charge);
         if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused)
-            add_place(&share->charged, node_charge);
+            add_charge(&share->charged, node_charge);
     }
     free(descents);
 }

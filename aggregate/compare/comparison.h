@@ -1,6 +1,5 @@
 /* What changed between the two sides of a run set, which function is to blame, and how sure that
-
- * * is. */
+ * is. */
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 
@@ -82,8 +81,7 @@ struct comparison {
 };
 
 /* The run set must be finished. It and the options must outlive the comparison, which must not
-
- * * move. */
+ * move. */
 void comparison_build(struct comparison *comparison, struct run_set *run_set,
                       const struct compare_options *options);
 void comparison_free(struct comparison *comparison);

@@ -136,7 +136,8 @@ static struct span without_rust_hash(struct span name)
     return hashed ? path : name;
 }
 
-struct span name_without_clone_numbers(struct span name)
+/* "f" for "f.isra.0.part.1", which is a copy of f that the compiler made, as C++'s [clone] is. */
+static struct span without_clone_numbers(struct span name)
 {
     static const char *const kinds[] = {"part", "isra", "constprop", "lto_priv", "llvm", NULL};
     struct span before, number, kind;
@@ -150,7 +151,7 @@ struct span name_without_clone_numbers(struct span name)
 void short_name(struct span name, struct buffer *out)
 {
     struct shortening s = {
-        name_without_clone_numbers(without_rust_hash(name)), 0, out, out->size, out->size, false};
+        without_clone_numbers(without_rust_hash(name)), 0, out, out->size, out->size, false};
     /* V8 names a compiled pattern by its source, and both runtimes put a path in a name. */
     if (span_starts_any(name, (const char *const[]){"RegExp", "JS:", "LazyCompile:", "py::", NULL}))
         copy_to(&s, s.name.size);

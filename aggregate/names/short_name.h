@@ -12,7 +12,4 @@
  * brackets do not pair up is no signature, and is appended as it is. */
 void short_name(struct span name, struct buffer *out);
 
-/* "f" for "f.isra.0.part.1", which is a copy of f that the compiler made, as C++'s [clone] is. */
-struct span name_without_clone_numbers(struct span name);
-
 #endif

@@ -59,7 +59,7 @@ static void end_plot(uint64_t ns, size_t height, struct buffer *out)
     buffer_add_text(out, "</svg>\n");
 }
 
-static int compare_runners(const void *left, const void *right)
+static int compare_thread_times(const void *left, const void *right)
 {
     const struct thread_time *a = *(const struct thread_time *const *)left,
                              *b = *(const struct thread_time *const *)right;
@@ -82,7 +82,7 @@ static void choose_names(const struct usage *usage, const char *names[NAMED_COLO
         }
     }
     void **sorted = alloc_copy(totals.items, totals.count * sizeof *sorted);
-    sort_items(sorted, totals.count, sizeof *sorted, compare_runners);
+    sort_items(sorted, totals.count, sizeof *sorted, compare_thread_times);
     for (size_t i = 0; i < NAMED_COLOURS; i++)
         names[i] = i < totals.count ? ((const struct thread_time *)sorted[i])->name : NULL;
     free(sorted);

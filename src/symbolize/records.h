@@ -104,8 +104,7 @@ enum recording_trait {
     RECORDING_WITHOUT_MAPPINGS = 1 << 1,   /* So addresses are shown as they are. */
     RECORDING_ON_MONOTONIC_CLOCK = 1 << 2, /* As a jitdump is. */
     RECORDING_OF_SOME_THREADS = 1 << 3,    /* And not of whole CPUs. */
-    RECORDING_WOKEN_BY_SAMPLES =
-        1 << 4,                      /* simpleperf's rule: a thread's next sample ends its wait. */
+    RECORDING_WOKEN_BY_SAMPLES = 1 << 4, /* In simpleperf, a thread's next sample ends its wait. */
     RECORDING_IN_CONTAINER = 1 << 5, /* Its records and sched_switch number threads differently. */
     RECORDING_WITH_NAMED_SWITCHES = 1 << 6, /* It has no RECORD_COMM; a switch names its thread. */
 };

@@ -257,8 +257,7 @@ const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, 
     return name_at(resolver, locate_once(resolver, image, address)).size ? image : NULL;
 }
 
-/* A frame-pointer walk that goes astray gives many such addresses, and stack.c cannot cache them.
- */
+/* A frame-pointer walk that goes astray gives many of these, and stack.c cannot cache them. */
 static chain_id locate_unmapped(struct resolver *resolver, uint64_t offset)
 {
     chain_id chain = flat_table_get(&resolver->unmapped, offset);

@@ -33,8 +33,7 @@ struct resolver {
     struct kernel kernel;
     ARRAY(struct inline_chain) chains;
     struct flat_table chain_ids; /* From a chain's two fields to its id. */
-    struct flat_table
-        unmapped; /* From an address in no mapping, or 0 for them all, to its chain. */
+    struct flat_table unmapped;  /* From an unmapped address, or 0 for all, to its chain. */
     ARRAY(const struct scope *) scopes;
     bool input_has_mappings;
 };
