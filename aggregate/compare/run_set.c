@@ -27,11 +27,6 @@ void run_set_free(struct run_set *run_set)
     profile_free(&run_set->profile);
 }
 
-static const char *adopt_text(struct run_set *run_set, const char *text)
-{
-    return text ? profile_text(&run_set->profile, span_of(text)) : NULL;
-}
-
 /* Which description of a function to keep where the runs differ. Folded stacks have no modules, so
  * what an input with them says counts for more. */
 static int authority_of(const struct shown_function *function)
@@ -59,7 +54,7 @@ static frame_id adopt_function(struct run_set *run_set, const struct view *view,
     buffer_free(&text);
 
     struct shown_function adopted = {.name = name,
-                                     .module = adopt_text(run_set, from->module),
+                                     .module = profile_copy_text(&run_set->profile, from->module),
                                      .kind = is_thread ? FRAME_GROUP : from->kind,
                                      .named = from->named,
                                      .own = from->own && !is_thread,
@@ -103,10 +98,11 @@ static void adopt_stacks(struct run_set *run_set, struct run *run, const struct 
 static struct input adopt_input(struct run_set *run_set, const struct profile *profile)
 {
     struct input input = profile_sum_of_inputs(profile);
-    input.path = adopt_text(run_set, profile->inputs.items[0].path);
+    input.path = profile_copy_text(&run_set->profile, profile->inputs.items[0].path);
     input.format = profile->inputs.items[0].format;
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
-        input.facts[fact] = adopt_text(run_set, profile->inputs.items[0].facts[fact]);
+        input.facts[fact] =
+            profile_copy_text(&run_set->profile, profile->inputs.items[0].facts[fact]);
     ARRAY_PUSH(run_set->profile.inputs, input);
     return input;
 }
@@ -121,7 +117,7 @@ static bool adopt_event(struct run_set *run_set, const struct view *view, struct
                     "cannot be compared",
                     name, known);
     if (is_named && !known)
-        run_set->view.event.name = adopt_text(run_set, name);
+        run_set->view.event.name = profile_copy_text(&run_set->profile, name);
     if (run_set->view.unit == UNIT_UNKNOWN ||
         (run_set->view.unit == UNIT_SAMPLES && view->unit != UNIT_UNKNOWN))
         run_set->view.unit = view->unit;
@@ -210,7 +206,7 @@ static void drop_unmatched_roots(struct run_set *run_set)
 void run_set_finish(struct run_set *run_set)
 {
     if (!run_set->view.event.name)
-        run_set->view.event.name = adopt_text(run_set, UNNAMED_EVENT);
+        run_set->view.event.name = profile_copy_text(&run_set->profile, UNNAMED_EVENT);
     likeness_match_units(run_set);
     likeness_warn(run_set);
     drop_unmatched_roots(run_set);

@@ -42,6 +42,11 @@ const char *profile_text(struct profile *profile, struct span text)
     return registry_text(&profile->texts, text);
 }
 
+const char *profile_copy_text(struct profile *profile, const char *text)
+{
+    return text ? profile_text(profile, span_of(text)) : NULL;
+}
+
 const char *profile_format(struct profile *profile, const char *format, ...)
 {
     struct buffer text = {0};
@@ -79,11 +84,17 @@ location_id profile_location(struct profile *profile, const struct location *loc
         registry_intern(&profile->locations, location, sizeof *location, sizeof *location));
 }
 
+location_id profile_location_in(struct profile *profile, const struct function *function,
+                                struct location location)
+{
+    location.function = profile_function(profile, function);
+    return profile_location(profile, &location);
+}
+
 location_id profile_plain_location(struct profile *profile, const struct function *function,
                                    uint64_t offset)
 {
-    struct location location = {.function = profile_function(profile, function), .offset = offset};
-    return profile_location(profile, &location);
+    return profile_location_in(profile, function, (struct location){.offset = offset});
 }
 
 void profile_replace_locations(struct profile *profile, const location_id *replacements)

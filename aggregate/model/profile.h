@@ -156,6 +156,7 @@ void profile_init(struct profile *profile);
 void profile_free(struct profile *profile);
 
 const char *profile_text(struct profile *profile, struct span text);
+const char *profile_copy_text(struct profile *profile, const char *text); /* NULL stays NULL. */
 PRINTF_LIKE(2) const char *profile_format(struct profile *profile, const char *format, ...);
 
 /* Each finds or adds. Texts among the arguments must be interned already. */
@@ -163,6 +164,10 @@ struct event *profile_event(struct profile *profile, const char *name, enum unit
 struct module *profile_module(struct profile *profile, const char *path, const char *build_id);
 const struct function *profile_function(struct profile *profile, const struct function *function);
 location_id profile_location(struct profile *profile, const struct location *location);
+
+/* The same, with `function` found or added first and put in place of the location's. */
+location_id profile_location_in(struct profile *profile, const struct function *function,
+                                struct location location);
 
 /* The location of a function for which there is no line, and that is not inlined. */
 location_id profile_plain_location(struct profile *profile, const struct function *function,

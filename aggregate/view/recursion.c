@@ -25,8 +25,8 @@ struct folding {
     struct tree *out;
 };
 
-struct identity *recursion_identify(const struct profile *profile, const struct frames *frames,
-                                    bool by_address)
+static struct identity *identify_locations(const struct profile *profile,
+                                           const struct frames *frames, bool by_address)
 {
     struct identity *identities = alloc_zeroed(profile->locations.count, sizeof *identities);
     struct registry functions = {0};
@@ -107,4 +107,16 @@ void recursion_fold(const struct tree *tree, const struct recursion_rules *rules
     free(undo_at_depth);
     free(folding.position_of);
     free(folding.path);
+}
+
+void recursion_fold_locations(const struct tree *tree, const struct view *view,
+                              struct recursion_rules rules, struct tree *out)
+{
+    struct identity *identities =
+        identify_locations(view->profile, &view->frames, view->options->addresses);
+    rules.identities = identities;
+    rules.key_count = view->profile->locations.count;
+    rules.has_roots = true;
+    recursion_fold(tree, &rules, out, NULL);
+    free(identities);
 }

@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 #define FLAMEFOLD_AGGREGATE_VIEW_RECURSION_H
 
-#include "aggregate/view/frames.h"
+#include "aggregate/view/view.h"
 
 /* Which function a key of the tree stands for. */
 struct identity {
@@ -28,9 +28,10 @@ struct recursion_rules {
 void recursion_fold(const struct tree *tree, const struct recursion_rules *rules, struct tree *out,
                     node_id *copies);
 
-/* The identities of a profile's locations; the caller frees them. Functions are told apart by raw
- * name, since two instances of a template that share a short name are no recursion. */
-struct identity *recursion_identify(const struct profile *profile, const struct frames *frames,
-                                    bool by_address);
+/* The same for a tree whose keys are as in the profile's. Of `rules`, set only `merge` and its
+ * context. Functions are told apart by raw name, since two instances of a template that share a
+ * short name are no recursion. */
+void recursion_fold_locations(const struct tree *tree, const struct view *view,
+                              struct recursion_rules rules, struct tree *out);
 
 #endif

@@ -57,9 +57,8 @@ static void redact_locations(struct profile *profile, const struct view_options 
         function.name = without_inner_paths(profile, function.name);
         function.file = without_directory(profile, function.file);
         function.module = redacted_module(profile, function.module);
-        location.function = profile_function(profile, &function);
         location.file = without_directory(profile, location.file);
-        redacted[id] = profile_location(profile, &location);
+        redacted[id] = profile_location_in(profile, &function, location);
     }
     profile_replace_locations(profile, redacted);
     for (size_t i = 0; i < modules; i++) {

@@ -57,11 +57,8 @@ void selection_build(struct selection *selection, const struct view *view)
     if (!options->fold_recursion)
         return;
     struct tree filtered = selection->tree;
-    struct identity *identities = recursion_identify(profile, &view->frames, options->addresses);
-    struct recursion_rules rules = {identities, profile->locations.count, true, merge_locations,
-                                    selection};
-    recursion_fold(&filtered, &rules, &selection->tree, NULL);
-    free(identities);
+    struct recursion_rules rules = {.merge = merge_locations, .context = selection};
+    recursion_fold_locations(&filtered, view, rules, &selection->tree);
     tree_free(&filtered);
 }
 

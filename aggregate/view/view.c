@@ -167,12 +167,7 @@ static void fill_tree(struct view *view, struct groups *groups)
     /* Before recursion is folded, which would move a leaf to the line of an earlier call. */
     add_up_stacks(view, source, selected);
     if (options->fold_recursion) {
-        struct identity *identities =
-            recursion_identify(profile, &view->frames, options->addresses);
-        struct recursion_rules rules = {
-            .identities = identities, .key_count = profile->locations.count, .has_roots = true};
-        recursion_fold(source, &rules, &folded, NULL);
-        free(identities);
+        recursion_fold_locations(source, view, (struct recursion_rules){0}, &folded);
         tree_free(&filtered);
         source = &folded;
     }

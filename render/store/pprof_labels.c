@@ -62,16 +62,11 @@ struct label_writer {
     Pprof__Sample *sample;
 };
 
-static int64_t string(struct label_writer *writer, const char *text)
-{
-    return registry_index(registry_text(writer->strings, span_of(text)));
-}
-
 static Pprof__Label *add_label(struct label_writer *writer, const char *key)
 {
     Pprof__Label *label = arena_alloc(writer->arena, sizeof *label);
     *label = (Pprof__Label)PPROF__LABEL__INIT;
-    WIRE_SET(*label, key, string(writer, key));
+    WIRE_SET(*label, key, pprof_add_string(writer->strings, key));
     return writer->sample->labels[writer->sample->n_labels++] = label;
 }
 
@@ -80,7 +75,7 @@ static void add_text(struct label_writer *writer, const char *key, const char *t
     if (!text)
         return;
     Pprof__Label *label = add_label(writer, key);
-    WIRE_SET(*label, text, string(writer, text));
+    WIRE_SET(*label, text, pprof_add_string(writer->strings, text));
 }
 
 static void add_number(struct label_writer *writer, const char *key, int64_t number,
@@ -88,7 +83,7 @@ static void add_number(struct label_writer *writer, const char *key, int64_t num
 {
     Pprof__Label *label = add_label(writer, key);
     WIRE_SET(*label, number, number);
-    WIRE_SET(*label, unit, string(writer, unit));
+    WIRE_SET(*label, unit, pprof_add_string(writer->strings, unit));
 }
 
 /* pprof drops a number that is 0 unless it has a unit. */

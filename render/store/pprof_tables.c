@@ -132,8 +132,7 @@ static bool locate_line(struct pprof_tables *tables, const Pprof__Location *stor
     if (!function.name &&
         (function.kind == FRAME_ADDRESS || tables->collector->options->keep_offsets))
         location.offset = offset;
-    location.function = profile_function(profile, &function);
-    *id = profile_location(profile, &location);
+    *id = profile_location_in(profile, &function, location);
     return true;
 }
 

@@ -24,6 +24,12 @@ static inline const char *pprof_unit_name(enum unit unit)
     return names[unit];
 }
 
+/* For writing: adds a text to a file's strings, which start with "", and returns its index. */
+static inline int64_t pprof_add_string(struct registry *strings, const char *text)
+{
+    return text ? registry_index(registry_text(strings, span_of(text))) : 0;
+}
+
 struct frame_list {
     location_id *items;
     size_t count, capacity;

@@ -29,16 +29,11 @@ static void emit(struct writer *writer, Pprof__Profile piece)
         &piece, (uint8_t *)buffer_extend(&writer->bytes, pprof__profile__get_packed_size(&piece)));
 }
 
-static int64_t string(struct writer *writer, const char *text)
-{
-    return text ? registry_index(registry_text(&writer->strings, span_of(text))) : 0;
-}
-
 static void emit_sample_type(struct writer *writer, const char *name, const char *unit)
 {
     Pprof__ValueType type = PPROF__VALUE_TYPE__INIT;
-    WIRE_SET(type, type, string(writer, name));
-    WIRE_SET(type, unit, string(writer, unit));
+    WIRE_SET(type, type, pprof_add_string(&writer->strings, name));
+    WIRE_SET(type, unit, pprof_add_string(&writer->strings, unit));
     emit(writer,
          (Pprof__Profile){.n_sample_types = 1, .sample_types = (Pprof__ValueType *[]){&type}});
 }
@@ -61,8 +56,9 @@ static size_t *emit_sample_types(struct writer *writer, size_t *count)
         if (!shown && view->event.chosen[i] && !tally_is_empty(event->total))
             shown = event->name;
     }
-    emit(writer, (Pprof__Profile){.has_default_sample_type = true,
-                                  .default_sample_type = string(writer, shown)});
+    emit(writer,
+         (Pprof__Profile){.has_default_sample_type = true,
+                          .default_sample_type = pprof_add_string(&writer->strings, shown)});
     return numbers;
 }
 
@@ -150,13 +146,15 @@ static uint64_t function_id(struct writer *writer, uint32_t key)
         return number;
     Pprof__Function function = PPROF__FUNCTION__INIT;
     WIRE_SET(function, id, number);
-    WIRE_SET(function, name, string(writer, selection_function(&writer->stacks, key)->bare_name));
-    WIRE_SET(function, system_name, string(writer, ours->name));
-    WIRE_SET(function, file, string(writer, file));
+    WIRE_SET(
+        function, name,
+        pprof_add_string(&writer->strings, selection_function(&writer->stacks, key)->bare_name));
+    WIRE_SET(function, system_name, pprof_add_string(&writer->strings, ours->name));
+    WIRE_SET(function, file, pprof_add_string(&writer->strings, file));
     if (file == ours->file) {
         WIRE_SET(function, start_line, ours->start_line);
     } else {
-        WIRE_SET(function, start_file, string(writer, ours->file));
+        WIRE_SET(function, start_file, pprof_add_string(&writer->strings, ours->file));
         WIRE_SET(function, line_in_start_file, ours->start_line);
     }
     emit(writer, (Pprof__Profile){.n_functions = 1, .functions = (Pprof__Function *[]){&function}});
@@ -176,9 +174,9 @@ static uint64_t mapping_id(struct writer *writer, const struct module *module)
     Pprof__Mapping mapping = PPROF__MAPPING__INIT;
     WIRE_SET(mapping, id, number);
     WIRE_SET(mapping, limit, UINT64_MAX);
-    WIRE_SET(mapping, path, string(writer, module->path));
-    WIRE_SET(mapping, name, string(writer, module->name));
-    WIRE_SET(mapping, build_id, string(writer, module->build_id));
+    WIRE_SET(mapping, path, pprof_add_string(&writer->strings, module->path));
+    WIRE_SET(mapping, name, pprof_add_string(&writer->strings, module->name));
+    WIRE_SET(mapping, build_id, pprof_add_string(&writer->strings, module->build_id));
     WIRE_SET(mapping, has_functions, true); /* So that pprof looks for no binary. */
     emit(writer, (Pprof__Profile){.n_mappings = 1, .mappings = (Pprof__Mapping *[]){&mapping}});
     return number;
@@ -242,11 +240,12 @@ static const char *merged_fact(struct writer *writer, enum fact fact)
 static int64_t warning_string(struct writer *writer, const struct note *note)
 {
     if (strcmp(note->text, SAVED_WARNING) == 0)
-        return string(writer, note->quote);
-    return string(writer, registry_format(&writer->strings, "%s%s%s%s%s",
-                                          note->subject ? note->subject : "",
-                                          note->subject ? ": " : "", note->text,
-                                          note->quote ? ": " : "", note->quote ? note->quote : ""));
+        return pprof_add_string(&writer->strings, note->quote);
+    return pprof_add_string(&writer->strings, registry_format(&writer->strings, "%s%s%s%s%s",
+                                                              note->subject ? note->subject : "",
+                                                              note->subject ? ": " : "", note->text,
+                                                              note->quote ? ": " : "",
+                                                              note->quote ? note->quote : ""));
 }
 
 static void emit_metadata(struct writer *writer)
@@ -256,7 +255,8 @@ static void emit_metadata(struct writer *writer)
     struct input sum = profile_sum_of_inputs(profile);
     Pprof__Saved saved = PPROF__SAVED__INIT;
     for (saved.facts = facts; saved.n_facts < FACT_COUNT; saved.n_facts++)
-        facts[saved.n_facts] = string(writer, merged_fact(writer, (enum fact)saved.n_facts));
+        facts[saved.n_facts] =
+            pprof_add_string(&writer->strings, merged_fact(writer, (enum fact)saved.n_facts));
     saved.warnings = warnings;
     for (size_t i = 0; i < writer->notes->count; i++)
         if (writer->notes->items[i].is_warning)
@@ -271,8 +271,8 @@ static void emit_metadata(struct writer *writer)
     WIRE_SET(saved, skipped, sum.skipped);
     WIRE_SET(saved, incomplete, sum.incomplete);
     WIRE_SET(saved, pruned, sum.pruned);
-    int64_t comment =
-        string(writer, sum.incomplete ? "Incomplete: the recording was cut short" : NULL);
+    int64_t comment = pprof_add_string(
+        &writer->strings, sum.incomplete ? "Incomplete: the recording was cut short" : NULL);
     emit(writer, (Pprof__Profile){.has_duration_ns = true,
                                   .duration_ns = (int64_t)sum.duration_ns,
                                   .n_comments = sum.incomplete,
@@ -284,7 +284,7 @@ static void emit_metadata(struct writer *writer)
 void pprof_write(const struct view *view, const struct notes *notes, struct buffer *out)
 {
     struct writer writer = {.view = view, .notes = notes};
-    string(&writer, "");
+    pprof_add_string(&writer.strings, "");
     tree_init(&writer.locations);
     selection_build(&writer.stacks, view);
     emit_samples(&writer, &writer.stacks.tree);

@@ -53,8 +53,7 @@ static location_id parse_frame(struct profile *profile, struct span name)
     } else if (name.size && !span_is(name, "[unknown]")) {
         function.name = profile_text(profile, name);
     }
-    location.function = profile_function(profile, &function);
-    return profile_location(profile, &location);
+    return profile_location_in(profile, &function, location);
 }
 
 location_id named_frames_get(struct named_frames *frames, struct span text)

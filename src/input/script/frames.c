@@ -110,10 +110,9 @@ static location_id with_source(struct collector *collector, location_id id, stru
     struct location location = *profile_location_at(collector->profile, id);
     struct function function = *location.function;
     function.file = profile_text(collector->profile, file);
-    location.function = profile_function(collector->profile, &function);
     location.line = collector->options->keep_lines ? line : 0;
     location.file = location.line ? function.file : NULL;
-    return profile_location(collector->profile, &location);
+    return profile_location_in(collector->profile, &function, location);
 }
 
 /* "file.c:12", "file.c:12 (inlined)", or for a frame with no line "libc.so.6[2724a]". */
@@ -149,9 +148,8 @@ static location_id place_inlined(struct profile *profile, const struct parsed_fr
     struct function function = *location.function;
     function.module = profile_function_at(profile, next_frame)->module;
     function.kind = profile_function_at(profile, next_frame)->kind;
-    location.function = profile_function(profile, &function);
     location.inlined = true;
-    return profile_location(profile, &location);
+    return profile_location_in(profile, &function, location);
 }
 
 struct frame_span script_frames_take(struct script_frames *frames, bool *truncated)

@@ -22,20 +22,15 @@ void resolver_free(struct resolver *resolver)
     flat_table_free(&resolver->unmapped);
 }
 
-/* Texts from binaries belong to the process, and the profile needs copies of its own. */
-static const char *copy_text(const struct resolver *resolver, const char *text)
-{
-    return text ? profile_text(resolver->context.profile, span_of(text)) : NULL;
-}
-
+/* Here and below, texts from binaries belong to the process, so the profile gets copies. */
 static struct image *image_of(struct resolver *resolver, struct binary *binary)
 {
     if (!binary->searched) {
         binary->searched = true;
         struct image *image = binary->image = locate_binary(&resolver->context, binary);
         if (image)
-            binary->module->symbols =
-                copy_text(resolver, image->debug ? image->debug->path : image->path);
+            binary->module->symbols = profile_copy_text(
+                resolver->context.profile, image->debug ? image->debug->path : image->path);
     }
     return binary->image;
 }
@@ -127,7 +122,7 @@ static struct debug_info *debug_info_at(const struct resolver *resolver, struct 
 static void set_start(const struct resolver *resolver, struct function *function,
                       struct source_line start)
 {
-    function->file = copy_text(resolver, start.file);
+    function->file = profile_copy_text(resolver->context.profile, start.file);
     function->start_line = start.line;
 }
 
@@ -136,11 +131,9 @@ static chain_id add_location(struct resolver *resolver, const struct function *f
                              struct source_line at, chain_id caller)
 {
     struct profile *profile = resolver->context.profile;
-    struct location location = {.function = profile_function(profile, function),
-                                .file = copy_text(resolver, at.file),
-                                .line = at.line,
-                                .inlined = caller != 0};
-    return intern_chain(resolver, profile_location(profile, &location), caller);
+    struct location location = {
+        .file = profile_copy_text(profile, at.file), .line = at.line, .inlined = caller != 0};
+    return intern_chain(resolver, profile_location_in(profile, function, location), caller);
 }
 
 /* `function` holds the code, and the calls that are inlined at `address` go on top of it. Each is
@@ -161,7 +154,7 @@ static chain_id locate_in_debug_info(struct resolver *resolver, struct function 
         if (chain && !scopes[i]->name)
             continue;
         if (chain || !function.name)
-            function.name = copy_text(resolver, scopes[i]->name);
+            function.name = profile_copy_text(resolver->context.profile, scopes[i]->name);
         if (wants_files)
             set_start(resolver, &function, debug_info_start_line(info, scopes[i]));
         struct source_line at = {0};
@@ -175,7 +168,7 @@ static chain_id locate_in_debug_info(struct resolver *resolver, struct function 
 static struct function function_in(const struct resolver *resolver, const struct mapping *mapping,
                                    const char *name)
 {
-    return (struct function){.name = copy_text(resolver, name),
+    return (struct function){.name = profile_copy_text(resolver->context.profile, name),
                              .module = mapping->binary->module,
                              .kind = (uint16_t)frame_kind_in(mapping)};
 }

@@ -112,8 +112,7 @@ static void rename_frames(struct mapping_file *file, struct profile *profile)
         struct function function = *location.function;
         if (function.name && is_java(&function))
             function.name = original_name(file, profile, function.name);
-        location.function = profile_function(profile, &function);
-        renamed[id] = profile_location(profile, &location);
+        renamed[id] = profile_location_in(profile, &function, location);
     }
     profile_replace_locations(profile, renamed);
     free(renamed);
