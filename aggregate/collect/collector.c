@@ -78,24 +78,14 @@ bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
     return selected;
 }
 
-static bool keeps_label(const struct collect_options *options, const char *key)
+bool collector_selects_label(struct collector *collector, const char *key)
 {
+    const struct collect_options *options = collector->options;
+    registry_text(&collector->profile->label_keys, span_of(key));
     for (size_t i = 0; i < options->label_keys.count; i++)
         if (strcmp(key, options->label_keys.items[i]) == 0)
             return true;
     return options->keep_all_labels;
-}
-
-const struct label_set *collector_labels(struct collector *collector, struct label *labels,
-                                         size_t count)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        registry_text(&collector->profile->label_keys, span_of(labels[i].key));
-        if (keeps_label(collector->options, labels[i].key))
-            labels[kept++] = labels[i];
-    }
-    return label_set_intern(&collector->profile->label_sets, labels, kept);
 }
 
 /* A thread whose name has a digit may belong to a thread pool. Those are found within a process, so

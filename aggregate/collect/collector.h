@@ -42,7 +42,7 @@ struct collect_options {
 struct sample_origin {
     struct event *event;
     const char *thread, *process;
-    const struct label_set *labels; /* From collector_labels(). */
+    const struct label_set *labels; /* Only those that collector_selects_label() keeps. */
     int32_t pid, tid, cpu;
     uint64_t time; /* In ns on the recording's clock, or NO_TIME. */
     struct tally tally;
@@ -88,9 +88,8 @@ uint64_t collector_window_end(const struct collector *collector);
 /* Whether the options keep this sample. Ask once for each, before working out its stack. */
 bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu);
 
-/* The set of those labels that the options keep, which may be NULL. It overwrites `labels`. */
-const struct label_set *collector_labels(struct collector *collector, struct label *labels,
-                                         size_t count);
+/* Tells that a sample has a label with this key, and returns whether the options keep it. */
+bool collector_selects_label(struct collector *collector, const char *key);
 
 /* Adds a selected sample. `frames` run leaf first. */
 void collector_add(struct collector *collector, const struct sample_origin *origin,

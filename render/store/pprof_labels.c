@@ -30,30 +30,33 @@ static bool take_number(struct span key, int64_t number, struct sample_origin *o
     return true;
 }
 
+static struct label number_label(struct pprof_tables *tables, const char *key,
+                                 const Pprof__Label *label)
+{
+    struct profile *profile = tables->collector->profile;
+    const char *unit = pprof_string(tables, label->unit);
+    return (struct label){key, profile_format(profile, "%" PRId64, label->number),
+                          unit ? unit : profile_text(profile, span_of(""))};
+}
+
 void pprof_labels_read(struct pprof_tables *tables, const Pprof__Sample *sample,
                        struct arena *scratch, struct sample_origin *origin)
 {
-    struct profile *profile = tables->collector->profile;
     struct label *others = arena_alloc(scratch, sample->n_labels * sizeof *others);
     size_t count = 0;
     for (size_t i = 0; i < sample->n_labels; i++) {
         const Pprof__Label *label = sample->labels[i];
         const char *key = pprof_string(tables, label->key);
         const char *text = pprof_string(tables, label->text);
-        if (!key)
+        if (!key || (text ? take_text(span_of(key), text, origin)
+                          : take_number(span_of(key), label->number, origin)))
             continue;
-        if (text) {
-            if (!take_text(span_of(key), text, origin))
-                others[count++] = (struct label){key, text, NULL};
-        } else if (!take_number(span_of(key), label->number, origin) &&
-                   (label->number || label->unit)) { /* Else pprof too sees no value. */
-            const char *unit = pprof_string(tables, label->unit);
+        bool has_value = text || label->number || label->unit; /* As pprof sees it. */
+        if (has_value && collector_selects_label(tables->collector, key))
             others[count++] =
-                (struct label){key, profile_format(profile, "%" PRId64, label->number),
-                               unit ? unit : profile_text(profile, span_of(""))};
-        }
+                text ? (struct label){key, text, NULL} : number_label(tables, key, label);
     }
-    origin->labels = collector_labels(tables->collector, others, count);
+    origin->labels = label_set_intern(&tables->collector->profile->label_sets, others, count);
 }
 
 struct label_writer {
