@@ -145,6 +145,20 @@ Test(texts, perf_script_agrees_with_the_recording)
     }
 }
 
+/* perf pads an address to 16 columns, after a tab in a call chain and after a space without one. */
+Test(texts, an_address_of_decimal_digits_is_no_line_number)
+{
+    cr_assert_str_empty(expect_folded("\n\t            9069\n\n\n\t            1167\n"
+                                      "\t            9070\n\n",
+                                      "", "0x9069 1\n0x9070;0x1167 1\n"));
+    cr_assert_str_empty(expect_folded("             1167 a\n             1168 a\n"
+                                      "             1170 b\n             1171 b\n",
+                                      "", "a 2\nb 2\n"));
+    cr_assert_str_empty(expect_folded("             1167\n             116a\n             1168\n",
+                                      "--input-format perf-script",
+                                      "0x1167 1\n0x1168 1\n0x116a 1\n"));
+}
+
 Test(texts, folded_weights_marks_and_names)
 {
     assert_contains(expect_folded("a;b 2\na;b 0.25\na;c 1.5e1\n", "", "a;b 225\na;c 1500\n"),

@@ -83,7 +83,7 @@ enum layout layout_of(struct span text, size_t margin)
     if (tabbed)
         return first.tabbed ? NO_HEADINGS : PLAIN_HEADINGS;
     heading_parse(first.spaced, &heading);
-    if (heading.rest.size || !script_is_frame(first.text, has_address_column(first)))
+    if (heading.rest.size || !script_is_frame(first.text, heading_find_address(&first.spaced)))
         return PLAIN_HEADINGS;
     return blank ? NO_HEADINGS : LONE_FRAMES;
 }

@@ -93,10 +93,10 @@ static size_t run_length(struct lines lines)
     size_t run = 0;
     uint64_t last = 0, number;
     bool has_text = false;
-    struct span line;
+    struct span line, text = lines.rest;
     while ((run < CONVINCING_RUN || !has_text) && run < MOST_TITLE_LINES &&
-           lines_next(&lines, &line) && take_line_number(&line, &number) &&
-           (!run || follows(number, last))) {
+           lines_next(&lines, &line) && !line_starts_with_address(text, line) &&
+           take_line_number(&line, &number) && (!run || follows(number, last))) {
         last = number;
         has_text |= line.size > 0;
         run += copy_numbered(line, &last, &lines, NULL);

@@ -41,4 +41,15 @@ static inline bool lines_next(struct lines *lines, struct span *line)
     return false;
 }
 
+/* Whether `line`, a trimmed line of `text`, starts with a word that is padded as perf script pads
+ * an address. An address may have decimal digits only, but no line number is padded so far. */
+static inline bool line_starts_with_address(struct span text, struct span line)
+{
+    enum { ADDRESS_COLUMNS = 16 };
+    size_t spaces = 0, start = (size_t)(line.at - text.at);
+    while (spaces < start && text.at[start - spaces - 1] == ' ')
+        spaces++;
+    return spaces + span_word(&line).size >= ADDRESS_COLUMNS && spaces;
+}
+
 #endif

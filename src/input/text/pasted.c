@@ -53,7 +53,8 @@ static void find_content(struct pasted_text *text, struct span bytes, enum forma
         uint64_t number;
         /* A number with something indented below it heads that, as a tid does its frames. */
         bool is_heading = kind == FORMAT_LOOSE_TEXT && span_starts(lines.rest, "\t");
-        if (!is_heading && span_to_decimal(line, &number)) {
+        if (!is_heading && span_to_decimal(line, &number) &&
+            !line_starts_with_address(bytes, line)) {
             debris->next_number = number + 1;
         } else if (!is_border(line)) {
             size_t start = (size_t)(line.at - bytes.at);
