@@ -254,7 +254,7 @@ bool collector_finish(struct collector *collector, struct error *err)
     struct input *input = &collector->input;
     if (collector->end_time > collector->start_time)
         input->duration_ns = collector->end_time - collector->start_time;
-    if (input->lost)
+    if (input->lost && !input_is_own_recording(input))
         collector_warn(collector, NO_QUOTE,
                        "the recorder lost %" PRIu64 " records; a lower rate or a larger buffer "
                        "(-m) avoids that",

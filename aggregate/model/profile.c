@@ -133,6 +133,8 @@ struct input profile_sum_of_inputs(const struct profile *profile)
         sum.lost += input->lost;
         sum.skipped += input->skipped;
         sum.unselected += input->unselected;
+        sum.measures = i ? measures_sum(sum.measures, input->measures) : input->measures;
+        sum.blind_spots |= input->blind_spots;
         sum.incomplete |= input->incomplete;
         sum.pruned |= input->pruned;
     }

@@ -10,6 +10,7 @@
 #include "aggregate/base/registry.h"
 #include "aggregate/model/activity.h"
 #include "aggregate/model/labels.h"
+#include "aggregate/model/measures.h"
 #include "aggregate/model/notes.h"
 #include "aggregate/model/tree.h"
 
@@ -117,10 +118,18 @@ struct input {
     uint64_t lost;        /* Records that the recorder had to drop. */
     uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
     uint64_t unselected;  /* Samples that --time or --cpu left out. */
+    struct measures measures;
+    unsigned blind_spots; /* Of enum blind_spot. */
     bool incomplete;      /* It was cut short. */
     bool damaged;         /* A part that is not its samples could not be read. */
     bool pruned;          /* Its smallest frames were merged into their callers. */
 };
+
+/* Whether flamefold recorded it, so that advice must be about our options and not perf's. */
+static inline bool input_is_own_recording(const struct input *input)
+{
+    return input->measures.runs > 0;
+}
 
 /* One name that a process had: there is an entry for each fork and for each change of name. */
 struct process_entry {
@@ -197,7 +206,8 @@ void profile_replace_locations(struct profile *profile, const location_id *repla
 void profile_add_attempt(struct profile *profile, struct module *module, const char *path,
                          const char *verdict);
 
-/* The inputs' durations and counts added up, and their marks combined. It has no path or facts. */
+/* The inputs' durations, counts and measures added up, and their marks combined. It has no path or
+ * facts. */
 struct input profile_sum_of_inputs(const struct profile *profile);
 
 static inline bool profile_is_incomplete(const struct profile *profile)

@@ -12,6 +12,14 @@ enum { JSON_SCHEMA = 1 };
 /* Two columns: what, and its value. A fact on which the inputs agree is listed once. */
 struct table recording_table(const struct profile *profile);
 
+/* "wall time 1.20 s, CPU time 1.19 s, peak memory 3.50 MiB", of a mean run. `measures` must be of
+ * at least one. */
+void recording_write_measures(struct measures measures, struct buffer *out);
+
+/* Writes `start`, and then such as "ptrace, which could not see kernel frames". Returns false and
+ * writes nothing if no input is our own recording. The words are ours, and need no escaping. */
+bool recording_write_recorder(const struct profile *profile, const char *start, struct buffer *out);
+
 /* Opens the top object, and writes `schema`, `incomplete`, `inputs` and `notes`. */
 void recording_begin_json(const struct profile *profile, const struct notes *notes,
                           struct json *json);

@@ -3,8 +3,10 @@
 #include <inttypes.h>
 
 #include "aggregate/base/utf8.h"
+#include "render/common/empty_view.h"
 #include "render/common/escape.h"
 #include "render/common/figures.h"
+#include "render/common/recording.h"
 #include "render/graph/caption.h"
 #include "render/graph/difference.h"
 
@@ -134,6 +136,8 @@ static void write_notice(const struct drawing *drawing, struct buffer *out)
 {
     buffer_printf(out, "<text id=\"notice\" x=\"%d\" y=\"83\" fill=\"#7a4b00\">", GRAPH_MARGIN);
     buffer_add_text(out, drawing_simplified_notice(drawing));
+    if (!drawing->view->total.weight)
+        buffer_printf(out, "Nothing to draw: %s.", empty_view_reason(drawing->view).text);
     if (drawing->layout.too_deep)
         buffer_add_text(out, TOO_DEEP_NOTICE " ");
     if (drawing->thinned) {
@@ -166,6 +170,7 @@ static void write_subtitle(const struct drawing *drawing, struct buffer *out)
     else
         buffer_printf(out, "%s%s", figure_tally(view->total, view->unit).text,
                       drawing->options->reverse ? " · leaf first" : "");
+    recording_write_recorder(view->profile, " · recorded by ", out);
     if (drawing->pruned || profile_is_pruned(view->profile))
         buffer_add_text(out, " · pruned: the smallest frames are merged into their callers");
     buffer_add_text(out, "</text>\n");

@@ -201,6 +201,13 @@ bool svg_write(const struct view *view, const struct graph_options *options,
     return draw((struct drawing){.view = view, .options = options}, templates, svg, err);
 }
 
+void svg_write_empty(const struct view *view, const struct graph_options *options,
+                     struct buffer *out)
+{
+    drawing_write_header(&(struct drawing){.view = view, .options = options}, out);
+    buffer_add_text(out, "</svg>\n");
+}
+
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
                           const struct templates *templates, struct svg *svg, struct error *err)
 {

@@ -30,7 +30,11 @@ struct svg {
 bool svg_write(const struct view *view, const struct graph_options *options,
                const struct templates *templates, struct svg *svg, struct error *err);
 
-/* The same for a differential graph, which holds no profile. */
+/* For a view with no weight: only the heading, and why there is nothing to draw. */
+void svg_write_empty(const struct view *view, const struct graph_options *options,
+                     struct buffer *out);
+
+/* As svg_write(), for a differential graph, which holds no profile. */
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
                           const struct templates *templates, struct svg *svg, struct error *err);
 

@@ -60,6 +60,14 @@ void section_title(void *context, struct buffer *out)
         escape_markdown(out, span_of(title), false);
 }
 
+struct section_context document_context(const struct document *document)
+{
+    return (struct section_context){.document = document,
+                                    .report = document->report,
+                                    .rows = document->options->rows,
+                                    .name_length = LONGEST_NAME};
+}
+
 static bool fill(struct section_context context, struct buffer *out, struct error *err)
 {
     const struct document *document = context.document;
@@ -75,12 +83,9 @@ static bool fill(struct section_context context, struct buffer *out, struct erro
 bool document_write_markdown(const struct document *document, const char *graph_file,
                              struct buffer *out, struct error *err)
 {
-    size_t limit = document->options->max_length, rows = document->options->rows;
-    struct section_context context = {.document = document,
-                                      .report = document->report,
-                                      .rows = rows,
-                                      .name_length = LONGEST_NAME,
-                                      .graph_file = graph_file};
+    size_t limit = document->options->max_length;
+    struct section_context context = document_context(document);
+    context.graph_file = graph_file;
     bool ok = fill(context, out, err);
     while (ok && count_characters(buffer_span(out)) > limit) {
         if (context.rows == 1 && context.name_length == SHORTEST_NAME)
@@ -143,11 +148,8 @@ bool document_write_html(const struct document *document, struct span svg, struc
                                         {"report", page_report},
                                         {0}};
     struct buffer markdown = {0};
-    struct section_context context = {.document = document,
-                                      .report = document->report,
-                                      .html = true,
-                                      .rows = document->options->rows,
-                                      .name_length = LONGEST_NAME};
+    struct section_context context = document_context(document);
+    context.html = true;
     bool ok = fill(context, &markdown, err);
     /* The only raw HTML is ours and the template's. */
     char *body = cmark_markdown_to_html(buffer_text(&markdown), markdown.size, CMARK_OPT_UNSAFE);

@@ -48,6 +48,9 @@ struct section_context {
     struct registry *texts; /* For what a section puts together. They last until it is filled. */
 };
 
+/* With all the room that the options give, and no `texts` yet. */
+struct section_context document_context(const struct document *document);
+
 /* Gives Markdown. Tables are the exception: CommonMark has none, so for a page they are HTML. */
 typedef void section_writer(void *context, struct buffer *out);
 

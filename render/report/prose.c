@@ -1,6 +1,7 @@
 /* The sections that are sentences: the answer, and how far to trust it. */
 #include "render/common/empty_view.h"
 #include "render/common/escape.h"
+#include "render/common/recording.h"
 #include "render/report/sections.h"
 
 /* With fewer samples, a share of 10% is uncertain by about two points or more. */
@@ -80,15 +81,20 @@ static void write_findings(const struct section_context *section, struct buffer 
     write_broad_findings(section, most, out);
 }
 
-void section_headline(void *context, struct buffer *out)
+static bool lacks_stacks(const struct view *view)
 {
-    const struct section_context *section = context;
+    return profile_sum_of_inputs(view->profile).blind_spots & BLIND_TO_STACKS;
+}
+
+static void write_answer(const struct section_context *section, struct buffer *out)
+{
     const struct view *view = section->report->view;
-    if (profile_is_incomplete(view->profile))
-        buffer_add_text(out, "> **Incomplete:** the recording was cut short, so these figures "
-                             "cover only part of the run.\n\n");
     if (tally_is_empty(view->total)) {
-        buffer_printf(out, "Nothing to summarize: %s.", empty_view_reason(view).text);
+        buffer_printf(out, "Nothing to summarize: %s.\n", empty_view_reason(view).text);
+        return;
+    }
+    if (lacks_stacks(view) && section->report->summary.unnamed.weight == view->total.weight) {
+        buffer_add_text(out, "No function can be named, as only totals were recorded.\n");
         return;
     }
     buffer_add_text(out, "Where ");
@@ -99,6 +105,24 @@ void section_headline(void *context, struct buffer *out)
                       figure_of(view->event.total.samples - view->total.samples, "sample").text);
     buffer_add_text(out, "):\n\n");
     write_findings(section, out);
+}
+
+void section_headline(void *context, struct buffer *out)
+{
+    const struct section_context *section = context;
+    const struct profile *profile = section->report->view->profile;
+    struct input sum = profile_sum_of_inputs(profile);
+    if (sum.incomplete)
+        buffer_add_text(out, "> **Incomplete:** the recording was cut short, so these figures "
+                             "cover only part of the run.\n\n");
+    write_answer(section, out);
+    if (sum.measures.runs) {
+        buffer_printf(out, "\n%s: ", sum.measures.runs > 1 ? "A mean run" : "The run");
+        recording_write_measures(sum.measures, out);
+        buffer_add_char(out, '.');
+    }
+    if (recording_write_recorder(profile, "\nRecorded by ", out))
+        buffer_add_text(out, ".\n");
 }
 
 static void write_unnamed(const struct section_context *section, struct buffer *out)
@@ -125,13 +149,14 @@ static void write_problems(const struct section_context *section, struct buffer 
     const struct health *health = &section->report->health;
     const struct summary *summary = &section->report->summary;
     struct tally total = section->report->view->total;
-    uint64_t lost = profile_sum_of_inputs(section->report->view->profile).lost;
-    const char *event = section->report->view->event.name;
+    struct input sum = profile_sum_of_inputs(section->report->view->profile);
+    bool is_own = input_is_own_recording(&sum);
+    const char *event = section->report->view->event.name, *rate = is_own ? "--frequency" : "-F";
     if (total.samples && total.samples < ENOUGH_SAMPLES && !event_is_derived(event))
         buffer_printf(out,
                       "- **Only %s**, so small shares are mostly noise. Record for longer, or "
-                      "raise the rate (`-F`).\n",
-                      figure_of(total.samples, "sample").text);
+                      "raise the rate (`%s`).\n",
+                      figure_of(total.samples, "sample").text, rate);
     if (is_notable(summary->unnamed, total))
         write_unnamed(section, out);
     if (is_notable(summary->truncated, total))
@@ -140,11 +165,12 @@ static void write_problems(const struct section_context *section, struct buffer 
                       "Record with `--call-graph dwarf,65528`, "
                       "or for frame pointers raise `kernel.perf_event_max_stack`.\n",
                       section_share(section, summary->truncated).text);
-    if (lost && lost >= health->total.samples / 100)
+    if (sum.lost && sum.lost >= health->total.samples / 100)
         buffer_printf(out,
                       "- **The recorder lost %s**, so busy moments count for too little. Lower the "
-                      "rate (`-F`), or enlarge the buffer (`-m`).\n",
-                      figure_of(lost, "record").text);
+                      "rate (`%s`)%s.\n",
+                      figure_of(sum.lost, "record").text, rate,
+                      is_own ? "" : ", or enlarge the buffer (`-m`)");
     const struct broken_stacks *stacks = &section->report->view->stacks;
     if (!stacks->has_callers && strcmp(event, ON_CPU) != 0)
         buffer_add_text(out,
@@ -169,6 +195,9 @@ void section_health(void *context, struct buffer *out)
     const struct summary *summary = &section->report->summary;
     if (tally_is_empty(section->report->view->total)) {
         buffer_add_text(out, "- There are no samples.\n");
+    } else if (lacks_stacks(section->report->view)) {
+        buffer_add_text(out, "- **A run has no stacks.** They need a machine that allows "
+                             "`perf_event_open` or `ptrace`.\n");
     } else {
         write_problems(section, out);
         buffer_printf(

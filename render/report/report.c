@@ -73,3 +73,12 @@ struct document report_document(const struct report *report, const struct notes 
                              .checks = &report->checks,
                              .report = report};
 }
+
+void report_write_headline(const struct document *document, struct buffer *out)
+{
+    struct registry texts = {0};
+    struct section_context context = document_context(document);
+    context.texts = &texts;
+    section_headline(&context, out);
+    registry_free(&texts);
+}

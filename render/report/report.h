@@ -28,4 +28,7 @@ void report_free(struct report *report);
 
 struct document report_document(const struct report *report, const struct notes *notes);
 
+/* Only the headline of that document, as Markdown. */
+void report_write_headline(const struct document *document, struct buffer *out);
+
 #endif

@@ -2,6 +2,7 @@
 #include "render/store/pprof.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "aggregate/collect/decimals.h"
@@ -158,6 +159,15 @@ static bool read_samples(struct pprof_reader *reader, struct span bytes, struct 
     return true;
 }
 
+static struct measures measures_of(const Pprof__Measures *saved)
+{
+    if (!saved || !saved->runs)
+        return (struct measures){0};
+    double work = isnormal(saved->work) && saved->work > 0 ? saved->work : 0;
+    return (struct measures){saved->runs, saved->wall_ns, saved->cpu_ns, saved->peak_rss_bytes,
+                             work};
+}
+
 static bool read_metadata(struct pprof_tables *tables, struct error *err)
 {
     struct collector *collector = tables->collector;
@@ -182,6 +192,8 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
         collector->input.facts[i] = pprof_string(tables, saved->facts[i]);
     collector->input.lost = saved->lost;
     collector->input.skipped = saved->skipped;
+    collector->input.measures = measures_of(saved->measures);
+    collector->input.blind_spots = saved->blind_spots;
     collector_restore_marks(collector, saved->incomplete, saved->pruned);
     /* As a quote, since anyone can write a file. */
     for (size_t i = 0; i < saved->n_warnings; i++)

@@ -248,6 +248,17 @@ static int64_t warning_string(struct writer *writer, const struct note *note)
                                                               note->quote ? note->quote : ""));
 }
 
+static Pprof__Measures measures_message(struct measures measures)
+{
+    Pprof__Measures message = PPROF__MEASURES__INIT;
+    WIRE_SET(message, runs, measures.runs);
+    WIRE_SET(message, wall_ns, measures.wall_ns);
+    WIRE_SET(message, cpu_ns, measures.cpu_ns);
+    WIRE_SET(message, peak_rss_bytes, measures.peak_rss_bytes);
+    WIRE_SET(message, work, measures.work);
+    return message;
+}
+
 static void emit_metadata(struct writer *writer)
 {
     const struct profile *profile = writer->view->profile;
@@ -271,6 +282,10 @@ static void emit_metadata(struct writer *writer)
     WIRE_SET(saved, skipped, sum.skipped);
     WIRE_SET(saved, incomplete, sum.incomplete);
     WIRE_SET(saved, pruned, sum.pruned);
+    Pprof__Measures measures = measures_message(sum.measures);
+    saved.measures = sum.measures.runs ? &measures : NULL;
+    if (sum.blind_spots)
+        WIRE_SET(saved, blind_spots, sum.blind_spots);
     int64_t comment = pprof_add_string(
         &writer->strings, sum.incomplete ? "Incomplete: the recording was cut short" : NULL);
     emit(writer, (Pprof__Profile){.has_duration_ns = true,

@@ -3,6 +3,7 @@
 
 #include "render/common/escape.h"
 #include "render/common/figures.h"
+#include "render/common/recording.h"
 #include "render/common/table.h"
 
 void top_write_text(const struct view *view, const struct summary *summary, size_t limit,
@@ -17,9 +18,11 @@ void top_write_text(const struct view *view, const struct summary *summary, size
                                             {0}};
     escape_terminal(out, span_of(view->event.name ? view->event.name : "no events"));
     buffer_printf(
-        out, ": %s%s\n",
+        out, ": %s%s",
         !tally_is_empty(view->total) ? figure_tally(view->total, view->unit).text : "no samples",
         profile_is_incomplete(view->profile) ? " (INCOMPLETE: the recording was cut short)" : "");
+    recording_write_recorder(view->profile, "; recorded by ", out);
+    buffer_add_char(out, '\n');
     struct table table = {.columns = columns};
     for (size_t i = 0; i < summary->functions.count && i < limit; i++) {
         const struct function_total *row = &summary->functions.items[i];
