@@ -138,6 +138,10 @@ void comparison_build(struct comparison *comparison, struct run_set *run_set,
     comparison->scaled = measure_stacks(comparison, false);
     weigh_view(comparison);
 
+    if (run_set->totals_only) {
+        verdict_decide_by_totals(comparison);
+        return;
+    }
     moves_find(comparison);
     callers_blame(comparison);
     findings_list(comparison);

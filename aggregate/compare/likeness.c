@@ -50,6 +50,38 @@ void likeness_match_units(struct run_set *run_set)
             convert(run_set, run, model);
 }
 
+void likeness_match_work(struct run_set *run_set)
+{
+    struct run *runs = run_set->runs.items, *end = runs + run_set->runs.count;
+    size_t with_work = 0;
+    double base_work = 0;
+    for (const struct run *run = runs; run < end; run++) {
+        with_work += run->input.measures.work > 0;
+        if (run->side == BASE)
+            base_work += run->input.measures.work / (double)run_set->run_counts[BASE];
+    }
+    run_set->per_work = with_work == run_set->runs.count;
+    for (struct run *run = runs; run_set->per_work && run < end; run++) {
+        run->worth *= base_work / run->input.measures.work;
+        run->total.weight *= base_work / run->input.measures.work;
+    }
+    if (with_work && !run_set->per_work)
+        notes_add(&run_set->profile.notes,
+                  (struct note){.text = "only some runs say how much work they did, so all are "
+                                        "compared as if they did the same",
+                                .is_warning = true});
+}
+
+bool likeness_of_recorders(const struct run_set *run_set)
+{
+    const unsigned telling = BLIND_TO_KERNEL_FRAMES | BLIND_TO_STACKS;
+    const struct run *runs = run_set->runs.items;
+    for (size_t i = 1; i < run_set->runs.count; i++)
+        if ((runs[i].input.blind_spots ^ runs[0].input.blind_spots) & telling)
+            return false;
+    return true;
+}
+
 static void warn_of_fact(struct run_set *run_set, enum fact fact, const char *text)
 {
     const char *first = NULL;
@@ -72,8 +104,11 @@ void likeness_warn(struct run_set *run_set)
                  "the runs were recorded on a different CPU, which favours different code");
     warn_of_fact(run_set, FACT_ARCHITECTURE, "the runs were recorded on a different architecture");
     warn_of_fact(run_set, FACT_KERNEL, "the runs were recorded on a different kernel");
+    if (!likeness_of_recorders(run_set))
+        notes_add(&run_set->profile.notes,
+                  (struct note){.text = UNLIKE_RECORDERS, .is_warning = true});
     double before = run_set_unnamed(run_set, BASE), after = run_set_unnamed(run_set, HEAD);
-    if (fabs(after - before) >= NOTABLE_UNNAMED)
+    if (!run_set->totals_only && fabs(after - before) >= NOTABLE_UNNAMED)
         notes_add(
             &run_set->profile.notes,
             (struct note){.text = profile_format(&run_set->profile,

@@ -5,6 +5,7 @@
 
 #include "aggregate/compare/likeness.h"
 #include "aggregate/compare/sample_size.h"
+#include "aggregate/model/event_name.h"
 #include "aggregate/names/stable_name.h"
 #include "aggregate/view/groups.h"
 
@@ -133,12 +134,15 @@ bool run_set_add(struct run_set *run_set, enum side side, const struct view *vie
     struct run run = {
         .side = side, .input = adopt_input(run_set, view->profile), .unit = view->unit};
     run.worth = pow(10, -(double)view->event.decimals);
-    /* Waits and pages are measured, not sampled, however few they are. */
-    if (event_is_derived(view->event.name))
+    /* Waits, pages and a whole run's time are measured, not sampled, however few they are. */
+    if (event_is_derived(view->event.name) || (run.input.blind_spots & BLIND_TO_STACKS))
         run.sample_weight = (double)view->total.weight / SAMPLES_OF_A_MEASUREMENT;
     else if (!view->total.samples && view->total.weight)
         run.sample_weight = sample_size_guess(&view->tree);
     run.total = run_amount(&run, view->total);
+    if (view->event.name && event_unit(span_of(view->event.name)) == UNIT_NANOSECONDS)
+        run.unsampled_ns =
+            fmax((double)run.input.measures.cpu_ns - (double)view->event.total.weight, 0);
     adopt_stacks(run_set, &run, view);
     ARRAY_PUSH(run_set->runs, run);
     run_set->run_counts[side]++;
@@ -203,13 +207,37 @@ static void drop_unmatched_roots(struct run_set *run_set)
     free(presence);
 }
 
+/* Against a run with no stacks, every function of the others would seem to be new or gone. */
+static void keep_only_totals(struct run_set *run_set)
+{
+    tree_free(&run_set->view.tree);
+    tree_init(&run_set->view.tree);
+    struct shown_function whole = {.bare_name = "[whole run]", .kind = FRAME_GROUP};
+    node_id node = tree_child(&run_set->view.tree, TREE_TOP,
+                              adopt_function(run_set, &run_set->view, &whole, false));
+    for (size_t r = 0; r < run_set->runs.count; r++) {
+        struct run *run = &run_set->runs.items[r];
+        struct tally total = {0};
+        for (size_t i = 0; i < run->stacks.count; i++)
+            tally_add(&total, run->stacks.items[i].tally);
+        run->stacks.count = 0;
+        ARRAY_PUSH(run->stacks, (struct run_stack){node, total});
+        run->truncated = 0;
+    }
+}
+
 void run_set_finish(struct run_set *run_set)
 {
     if (!run_set->view.event.name)
         run_set->view.event.name = profile_copy_text(&run_set->profile, UNNAMED_EVENT);
+    run_set->totals_only = profile_sum_of_inputs(&run_set->profile).blind_spots & BLIND_TO_STACKS;
     likeness_match_units(run_set);
+    likeness_match_work(run_set);
     likeness_warn(run_set);
-    drop_unmatched_roots(run_set);
+    if (run_set->totals_only)
+        keep_only_totals(run_set);
+    else
+        drop_unmatched_roots(run_set);
 }
 
 static double mean_share(const struct run_set *run_set, enum side side, bool of_unnamed)

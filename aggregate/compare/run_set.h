@@ -25,6 +25,7 @@ struct run {
     double worth;         /* Of a unit of its weights, in the run set's unit. */
     double sample_weight; /* A guess, if it has no counts; else 0. */
     struct amount total;
+    double unsampled_ns;       /* Of its measured CPU time, if its event is a clock; else 0. */
     double unnamed, truncated; /* Shares of its weight, from 0 to 1. */
 };
 
@@ -35,6 +36,8 @@ struct run_set {
     struct view_options options;
     ARRAY(struct run) runs;
     size_t run_counts[SIDES];
+    bool per_work;             /* Every run is scaled to the work of a mean run of the base. */
+    bool totals_only;          /* Some run has no stacks, so each run is one frame. */
     const char *labels[SIDES]; /* What outputs call the sides; for the caller to set. */
 };
 

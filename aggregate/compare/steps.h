@@ -19,6 +19,9 @@ void findings_free(struct findings *findings);
 
 void verdict_decide(struct comparison *comparison);
 
+/* In place of all those, for runs with no stacks. They are judged as a program of one function. */
+void verdict_decide_by_totals(struct comparison *comparison);
+
 /* For a change that is beyond its noise. */
 static inline enum status status_of(const struct row *row, struct change change)
 {

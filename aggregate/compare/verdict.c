@@ -4,11 +4,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "aggregate/compare/likeness.h"
+
 /* A new function needs about this many samples to stand out from chance. */
 enum { SAMPLES_TO_SHOW = 10 };
 
 /* With more of the weight in truncated stacks, a caller's growth could go unseen. */
 static const double MOST_TRUNCATED = 0.1;
+
+/* The samples of a run miss a few percent of its CPU time, more or less by chance. */
+static const double MOST_UNSAMPLED_GROWTH = 0.1;
 
 static const char PRUNED[] = "a profile was pruned, so its small functions count for their callers";
 static const char INCOMPLETE[] = "a recording was cut short";
@@ -98,6 +103,21 @@ static void drop_false_improvements(struct comparison *comparison)
     comparison->improvements.count = kept;
 }
 
+/* As a share of the base's CPU time; 0 unless all runs were measured. */
+static double unsampled_growth(const struct run_set *run_set)
+{
+    double unsampled[SIDES] = {0}, base_ns = 0;
+    for (const struct run *run = run_set->runs.items;
+         run < run_set->runs.items + run_set->runs.count; run++) {
+        if (!run->input.measures.runs)
+            return 0;
+        double part = run->worth / (double)run_set->run_counts[run->side];
+        unsampled[run->side] += run->unsampled_ns * part;
+        base_ns += run->side == BASE ? (double)run->input.measures.cpu_ns * part : 0;
+    }
+    return base_ns > 0 ? (unsampled[HEAD] - unsampled[BASE]) / base_ns : 0;
+}
+
 /* What could hide a regression, or NULL. */
 static const char *blind_spot(const struct comparison *comparison)
 {
@@ -121,6 +141,11 @@ static const char *blind_spot(const struct comparison *comparison)
             &run_set->profile,
             "%.0f%% of one side is in truncated stacks, whose callers are unknown",
             100 * truncated);
+    if (!comparison->options->shares &&
+        unsampled_growth(run_set) > fmax(MOST_UNSAMPLED_GROWTH, threshold / 100))
+        return profile_format(&run_set->profile,
+                              "CPU time that is in no sample adds %.0f%% to the total",
+                              100 * unsampled_growth(run_set));
     struct change whole = comparison->whole;
     if (!comparison->options->shares && has_grown(whole) &&
         100 * growth(whole) / whole.before > fmax(comparison->options->gate_total, threshold))
@@ -166,4 +191,30 @@ void verdict_decide(struct comparison *comparison)
     comparison->verdict = comparison->reason         ? VERDICT_INCONCLUSIVE
                           : has_improved(comparison) ? VERDICT_IMPROVEMENT
                                                      : VERDICT_UNCHANGED;
+}
+
+void verdict_decide_by_totals(struct comparison *comparison)
+{
+    if (has_empty_run(comparison->run_set))
+        comparison->reason = "a run has no samples";
+    else if (profile_is_incomplete(&comparison->run_set->profile))
+        comparison->reason = INCOMPLETE;
+    else if (comparison->options->shares)
+        comparison->reason = "a run has no stacks, so there are no shares to compare";
+    if (comparison->reason) {
+        comparison->verdict = VERDICT_INCONCLUSIVE;
+        return;
+    }
+    struct change whole = comparison->whole = comparison->scaled;
+    if (fabs(growth(whole)) <= fmax(whole.noise, comparison->noise_model.threshold))
+        return;
+    if (!likeness_of_recorders(comparison->run_set) &&
+        100 * fabs(growth(whole)) / whole.before <= comparison->options->gate_total) {
+        comparison->reason = UNLIKE_RECORDERS;
+        comparison->verdict = VERDICT_INCONCLUSIVE;
+        return;
+    }
+    comparison->total_fails = comparison->slower_alike = growth(whole) > 0;
+    comparison->faster_alike = !comparison->slower_alike;
+    comparison->verdict = comparison->total_fails ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
 }

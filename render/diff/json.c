@@ -131,6 +131,8 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     json_real(&json, "threshold", c->options->threshold);
     json_text(&json, "scaling", scaling_name(scaling));
     json_bool(&json, "noise_known", noise_model_knows_noise(&c->noise_model));
+    json_bool(&json, "totals_only", c->run_set->totals_only);
+    json_bool(&json, "per_work", c->run_set->per_work);
     write_side(c, BASE, &json);
     write_side(c, HEAD, &json);
     write_change(c, "total", c->whole, &json);

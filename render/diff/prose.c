@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "render/common/recording.h"
 #include "render/diff/figures.h"
 
 enum { MOST_FINDINGS = 8, MOST_PORTIONS = 4, MOST_CALLERS = 5 };
@@ -38,12 +39,24 @@ static void write_improvement(const struct section_context *section, const struc
                   diff_share(c, -growth(c->improvements.items[0].change)).text);
 }
 
+static void write_verdict_on_totals(const struct comparison *c, struct buffer *out)
+{
+    if (c->verdict == VERDICT_UNCHANGED)
+        buffer_add_text(out, "Unchanged: the total did not change significantly");
+    else
+        buffer_printf(out, "%s: the total %s by %s", c->total_fails ? "Regression" : "Improvement",
+                      c->total_fails ? "grew" : "fell", diff_share(c, fabs(growth(c->whole))).text);
+    buffer_add_text(out, "; without stacks, no function can be named");
+}
+
 static void section_verdict(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct comparison *c = section->document->comparison;
     buffer_add_text(out, "### ");
-    if (c->verdict == VERDICT_REGRESSION)
+    if (c->run_set->totals_only && c->verdict != VERDICT_INCONCLUSIVE)
+        write_verdict_on_totals(c, out);
+    else if (c->verdict == VERDICT_REGRESSION)
         write_regression(section, c, out);
     else if (c->verdict == VERDICT_IMPROVEMENT)
         write_improvement(section, c, out);
@@ -171,6 +184,35 @@ static void write_runs(const struct comparison *c, struct buffer *out)
         buffer_printf(out, "%s against %zu", figure_of(counts[BASE], "run").text, counts[HEAD]);
 }
 
+static void write_alike(const struct comparison *c, struct buffer *out)
+{
+    buffer_printf(out, " **Everything is %s alike, by %.0f%%.** The machine may be the cause%s.",
+                  c->slower_alike ? "slower" : "faster",
+                  fabs(100 * (c->noise_model.speeds.alike - 1)),
+                  c->run_set->view.unit == UNIT_UNKNOWN || c->run_set->view.unit == UNIT_SAMPLES
+                      ? ", or a different sampling rate, for which there is `--shares`"
+                      : "");
+    if (c->slower_alike)
+        buffer_printf(out, " That is %s the %g%% of `--gate-total`.",
+                      c->total_fails ? "above" : "within", c->options->gate_total);
+}
+
+/* Of a side whose runs all have them. */
+static void write_measures(const struct run_set *run_set, enum side side, struct buffer *out)
+{
+    struct measures sum = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < run_set->runs.count; i++) {
+        struct measures measures = run_set->runs.items[i].input.measures;
+        if (run_set->runs.items[i].side == side)
+            sum = count++ ? measures_sum(sum, measures) : measures;
+    }
+    if (!sum.runs)
+        return;
+    buffer_printf(out, "\n- A mean run of the %s: ", side == BASE ? "base" : "head");
+    recording_write_measures(sum, out);
+}
+
 static void section_overall(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
@@ -183,20 +225,16 @@ static void section_overall(void *context, struct buffer *out)
                   diff_weight(c, c->whole.before).text, diff_weight(c, c->whole.after).text,
                   diff_interval(c, c->whole).text);
     write_runs(c, out);
-    buffer_add_text(out, ".");
-    if (c->slower_alike || c->faster_alike)
-        buffer_printf(
-            out, " **Everything is %s alike, by %.0f%%.** The machine may be the cause%s.",
-            c->slower_alike ? "slower" : "faster", fabs(100 * (c->noise_model.speeds.alike - 1)),
-            c->run_set->view.unit == UNIT_UNKNOWN || c->run_set->view.unit == UNIT_SAMPLES
-                ? ", or a different sampling rate, for which there is `--shares`"
-                : "");
-    if (c->slower_alike)
-        buffer_printf(out, " That is %s the %g%% of `--gate-total`.",
-                      c->total_fails ? "above" : "within", c->options->gate_total);
+    buffer_add_text(out, c->run_set->per_work ? ", for the same amount of work." : ".");
+    if ((c->slower_alike || c->faster_alike) && !c->run_set->totals_only)
+        write_alike(c, out);
     if (!noise_model_knows_noise(&c->noise_model))
         buffer_add_text(out, " With one run a side, run-to-run noise is unknown and only large "
                              "changes fail; record three or more.");
+    if (recording_write_recorder(&c->run_set->profile, " Recorded by ", out))
+        buffer_add_text(out, ".\n");
+    write_measures(c->run_set, BASE, out);
+    write_measures(c->run_set, HEAD, out);
 }
 
 static void section_method(void *context, struct buffer *out)
@@ -213,6 +251,11 @@ static void section_method(void *context, struct buffer *out)
     const struct comparison *c = section->document->comparison;
     buffer_add_text(out, "The event is ");
     section_write_name(section, c->run_set->view.event.name, false, out);
+    if (c->run_set->totals_only) {
+        buffer_add_text(out, ". A run has no stacks, so only the totals are compared. ± is what "
+                             "noise alone could explain.");
+        return;
+    }
     buffer_printf(out,
                   ". Each sample is charged to the nearest function of yours on its stack. %s "
                   "Percentages are of the base's total, and ± is what noise alone could explain, "
