@@ -16,6 +16,13 @@ struct mapped_file {
     bool on_heap;
 };
 
+/* Whether, by two readings of one file's status, nothing was written to it between them. */
+static inline bool file_contents_agree(const struct stat *a, const struct stat *b)
+{
+    return a->st_size == b->st_size && a->st_mtim.tv_sec == b->st_mtim.tv_sec &&
+           a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
 /* Refuses anything but a regular file, without opening it: paths come from recordings, and a FIFO
  * or a device could hang or act. The error gives the cause alone, not the path. */
 bool mapped_file_open(struct mapped_file *file, const char *path, struct error *err);

@@ -4,6 +4,8 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_RECORDS_H
 #define FLAMEFOLD_SYMBOLIZE_RECORDS_H
 
+#include <sys/stat.h>
+
 #include "aggregate/base/cursor.h"
 #include "aggregate/collect/scheduler.h"
 #include "aggregate/model/build_id.h"
@@ -107,6 +109,15 @@ enum recording_trait {
     RECORDING_WOKEN_BY_SAMPLES = 1 << 4, /* In simpleperf, a thread's next sample ends its wait. */
     RECORDING_IN_CONTAINER = 1 << 5, /* Its records and sched_switch number threads differently. */
     RECORDING_WITH_NAMED_SWITCHES = 1 << 6, /* It has no RECORD_COMM; a switch names its thread. */
+    RECORDING_LIVE = 1 << 7, /* It is being made on this machine, while it is read. */
+};
+
+/* A file that a recorder opened while the process lived, and keeps open until the symbolizer has
+ * finished. By then its path may be gone, or be another file's. */
+struct held_file_record {
+    struct span path; /* As the process knows it. For a perf map, with the pid that we know. */
+    int fd;
+    struct stat status; /* When it was opened. */
 };
 
 /* It counts for the binaries in which no sample has landed yet. */
@@ -150,6 +161,10 @@ enum record_type {
     /* Announces a RECORD_MMAP. perf reads build ids only as it ends, so of the files that had one
      * path in turn, the id is the last one's. */
     RECORD_FUTURE_MMAP,
+    RECORD_HELD_FILE, /* Its time is that of the first mapping that it is for. */
+    /* The process is ours until it has made this many execs, and so are its forks until they have.
+     * Their start-up and their waits are left out. */
+    RECORD_WRAPPER,
 
     /* These come in time order. */
     RECORD_SAMPLE,
@@ -174,6 +189,8 @@ struct record {
         unsigned traits; /* They add to those told before. */
         struct build_id_record build_id;
         struct symbols_record embedded;
+        struct held_file_record held;
+        unsigned wrapper_execs;
         struct span kallsyms; /* The text of the recorded kernel's /proc/kallsyms. */
         struct sample_record sample;
         struct switch_record switched;

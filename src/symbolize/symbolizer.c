@@ -18,6 +18,7 @@ struct symbol_cache {
 struct symbolizer {
     struct collector *collector;
     struct resolver resolver;
+    struct held_files held_files;
     struct processes processes;
     struct stack stack;
     struct java_frames java;
@@ -52,6 +53,7 @@ struct symbolizer *symbolizer_new(struct collector *collector, const struct symb
         .collector = collector,
         .written = written,
         .directory = directory,
+        .held_files = &symbolizer->held_files,
     };
     symbolizer->collector = symbolizer->deferred.collector = collector;
     symbolizer->java.resolver = &symbolizer->resolver;
@@ -74,6 +76,7 @@ static void add_traits(struct symbolizer *symbolizer, unsigned more)
     symbolizer->stack.simpleperf = traits & RECORDING_BY_SIMPLEPERF;
     symbolizer->resolver.input_has_mappings = !(traits & RECORDING_WITHOUT_MAPPINGS);
     symbolizer->resolver.context.monotonic_clock = traits & RECORDING_ON_MONOTONIC_CLOCK;
+    symbolizer->resolver.context.live = traits & RECORDING_LIVE;
     scheduler->some_threads |= (traits & RECORDING_OF_SOME_THREADS) != 0;
     scheduler->woken_by_samples = traits & RECORDING_WOKEN_BY_SAMPLES;
     scheduler->in_container = traits & RECORDING_IN_CONTAINER;
@@ -93,6 +96,32 @@ static void use_given_frames(struct symbolizer *symbolizer, const struct sample_
     }
 }
 
+/* Brings what is known of a process's compiled code up to the time of its next sample. */
+static void advance_compiled_code(struct symbolizer *symbolizer, struct process *process,
+                                  uint64_t time)
+{
+    const struct symbol_context *context = &symbolizer->resolver.context;
+    bool changed = context->live
+                       ? late_names_advance(&symbolizer->stack.late_names, process->jit, time)
+                       : process->jit && jit_code_advance(process->jit, context, time);
+    if (changed)
+        maps_invalidate(&symbolizer->processes.allocator, &process->maps);
+}
+
+/* A wrapper's waits are left out, and its start-up. A shell that works for longer than that is
+ * running a script of the user's, which may be what got slower. */
+static bool is_wrappers_own(struct process *process, const struct sample_record *sample)
+{
+    const uint64_t start_up_ns = 20000000, ns_for_other_events = 100000;
+    if (!process->wrapper_execs)
+        return false;
+    if (sample->trace.kind)
+        return true;
+    process->wrapper_ns +=
+        sample->event->unit == UNIT_NANOSECONDS ? sample->weight : ns_for_other_events;
+    return process->wrapper_ns <= start_up_ns;
+}
+
 static void add_sample(struct symbolizer *symbolizer, const struct record *record)
 {
     const struct sample_record *sample = &record->sample;
@@ -104,9 +133,12 @@ static void add_sample(struct symbolizer *symbolizer, const struct record *recor
         processes_thread(&symbolizer->processes, record->pid, record->tid);
     struct stack *stack = &symbolizer->stack;
     struct process *process = thread->process;
-    if (process->jit && jit_code_advance(process->jit, &symbolizer->resolver.context, record->time))
-        maps_invalidate(&symbolizer->processes.allocator, &process->maps);
+    if (is_wrappers_own(process, sample))
+        return;
+    advance_compiled_code(symbolizer, process, record->time);
     stack_read_sample(stack, thread, sample);
+    if (process->left_wrapper && stack->user_maps == &process->maps_before_exec)
+        return;
     symbolizer->samples++;
     symbolizer->samples_without_chain +=
         sample->has_ip && !sample->chain.count && !sample->user.has_stack;
@@ -167,6 +199,9 @@ static void add_switch(struct symbolizer *symbolizer, const struct record *recor
     struct switch_record change = record->switched;
     struct task task = {.pid = record->pid, .tid = record->tid, .name = change.thread_name};
     if (!(symbolizer->traits & RECORDING_WITH_NAMED_SWITCHES)) {
+        if (processes_thread(&symbolizer->processes, record->pid, record->tid)
+                ->process->wrapper_execs)
+            return;
         task = task_of(symbolizer, record->pid, record->tid);
         if (change.machine_wide)
             change.other = task_of(symbolizer, change.other.pid, change.other.tid);
@@ -245,6 +280,13 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
     case RECORD_FUTURE_MMAP:
         binaries_note_future_mmap(&resolver->binaries, record);
         break;
+    case RECORD_HELD_FILE:
+        held_files_add(&symbolizer->held_files, symbolizer->collector->profile, record);
+        break;
+    case RECORD_WRAPPER:
+        processes_thread(&symbolizer->processes, record->pid, record->pid)->process->wrapper_execs =
+            record->wrapper_execs;
+        break;
     case RECORD_SAMPLE:
         add_sample(symbolizer, record);
         break;
@@ -303,6 +345,7 @@ void symbolizer_finish(struct symbolizer *symbolizer)
     stack_finish(&symbolizer->stack);
     processes_free(&symbolizer->processes);
     resolver_free(&symbolizer->resolver);
+    held_files_free(&symbolizer->held_files);
     kallsyms_files_stop_reading(symbolizer->resolver.context.kallsyms_files);
     images_trim(symbolizer->resolver.context.images);
     free(symbolizer);

@@ -208,10 +208,12 @@ static void fuzz_jit(struct span bytes, bool is_dump)
         abort();
     profile_init(&profile);
     collector_init(&collector, &profile, &all, "input");
+    struct held_files no_files = {0};
     struct symbol_context context = {.options = &options,
                                      .profile = &profile,
                                      .collector = &collector,
                                      .directory = directory,
+                                     .held_files = &no_files,
                                      .monotonic_clock = bytes.size % 2};
     struct jit_code code = {
         .pid = 7, .dump_path = is_dump ? profile_text(&profile, span_of("/perf-7.map")) : NULL};

@@ -105,11 +105,16 @@ static chain_id intern_chain(struct resolver *resolver, location_id location, ch
     return id;
 }
 
+chain_id resolver_chain_of(struct resolver *resolver, location_id location)
+{
+    return intern_chain(resolver, location, 0);
+}
+
 static chain_id plain_chain(struct resolver *resolver, const struct function *function,
                             uint64_t offset)
 {
-    return intern_chain(resolver,
-                        profile_plain_location(resolver->context.profile, function, offset), 0);
+    return resolver_chain_of(resolver,
+                             profile_plain_location(resolver->context.profile, function, offset));
 }
 
 static struct debug_info *debug_info_at(const struct resolver *resolver, struct code_site site)

@@ -54,6 +54,9 @@ const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, 
 chain_id resolver_locate(struct resolver *resolver, const struct mapping *mapping, uint64_t address,
                          enum address_role role);
 
+/* The chain that is just this location. */
+chain_id resolver_chain_of(struct resolver *resolver, location_id location);
+
 /* For an address with no file behind it: what a runtime says that it compiled there, or 0. */
 chain_id resolver_locate_compiled(struct resolver *resolver, const struct mapping *mapping,
                                   struct jit_code *code, uint64_t address);

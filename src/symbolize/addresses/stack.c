@@ -26,13 +26,16 @@ struct known_caller {
 
 void stack_init(struct stack *stack, struct processes *processes, struct resolver *resolver)
 {
-    *stack =
-        (struct stack){.processes = processes, .resolver = resolver, .unwinder.resolver = resolver};
+    *stack = (struct stack){.processes = processes,
+                            .resolver = resolver,
+                            .unwinder.resolver = resolver,
+                            .late_names.resolver = resolver};
     stack->cache = alloc_zeroed((size_t)1 << CACHE_BITS, sizeof *stack->cache);
 }
 
 void stack_finish(struct stack *stack)
 {
+    late_names_finish(&stack->late_names);
     unwinder_finish(&stack->unwinder);
     free(stack->frames.items);
     free(stack->cache);
@@ -57,6 +60,8 @@ static chain_id locate_in_process(struct stack *stack, uint64_t address, enum ad
     if (injected)
         return resolver_locate(stack->resolver, injected, address, role);
     struct jit_code *code = processes_jit_code(stack->processes, stack->process);
+    if (mapping && stack->resolver->context.live)
+        return late_names_defer(&stack->late_names, mapping, code, address, role);
     chain_id found = resolver_locate_compiled(stack->resolver, mapping, code, inside);
     *cacheable &= found || !jit_code_is_growing(code);
     return found ? found : resolver_locate(stack->resolver, mapping, address, role);

@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_ADDRESSES_STACK_H
 #define FLAMEFOLD_SYMBOLIZE_ADDRESSES_STACK_H
 
+#include "src/symbolize/addresses/late_names.h"
 #include "src/symbolize/processes/processes.h"
 #include "src/symbolize/unwind/unwinder.h"
 
@@ -18,6 +19,7 @@ struct stack {
     struct processes *processes;
     struct resolver *resolver;
     struct unwinder unwinder;
+    struct late_names late_names;
     /* simpleperf has moved return addresses back into their calls already, and its chains need not
      * repeat the sampled address. */
     bool simpleperf;

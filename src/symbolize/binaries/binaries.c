@@ -61,6 +61,9 @@ struct binary *binaries_add(struct binaries *binaries, struct record *record)
         .mapped_id = mmap->build_id,
         .kind = binary_kind_of(mmap, record->pid),
     };
+    if (key.identity.inode)
+        key.held = held_files_find(binaries->context->held_files, key.path, key.identity.inode,
+                                   record->time);
     key.is_32_bit = key.kind == BINARY_VDSO && mmap->start <= UINT32_MAX;
     return registry_intern(&binaries->mapped, &key, offsetof(struct binary, module), sizeof key);
 }
@@ -134,6 +137,18 @@ static const char *listed_path(const struct binary *binary)
     return binary->path;
 }
 
+/* A live recording lists no build ids, since its binaries themselves are at hand. */
+static struct build_id live_build_id(const struct symbol_context *context,
+                                     const struct binary *binary)
+{
+    if (binary->kind == BINARY_KERNEL)
+        return running_kernel_build_id();
+    if (!binary->held || held_file_has_changed(binary->held))
+        return (struct build_id){0};
+    return images_open(context->images, held_file_path(binary->held, context->profile))
+        ->file.build_id;
+}
+
 void binaries_identify(struct binaries *binaries, struct binary *binary)
 {
     if (!binary || binary->module)
@@ -146,6 +161,8 @@ void binaries_identify(struct binaries *binaries, struct binary *binary)
     binary->build_id = listed && !listed->several && !binary->replaced && !binary->mapped_id.size
                            ? listed->id
                            : binary->mapped_id;
+    if (binaries->context->live)
+        binary->build_id = live_build_id(binaries->context, binary);
     binary->embedded = registry_find(&binaries->embedded, &path, sizeof path);
     binary->module =
         module_for_path(profile, span_of(path), build_id_text(&binary->build_id, profile));

@@ -30,6 +30,7 @@ struct binary {
     /* The key, as the mmap record gives it. */
     const char *path;
     struct file_identity identity;
+    const struct held_file *held; /* NULL unless the recorder has it open. */
     struct build_id mapped_id;
     enum binary_kind kind;
     uint32_t is_32_bit; /* A vdso in a 32-bit process, which is not the one that we have. */

@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 #define FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 
+#include "src/symbolize/binaries/held_files.h"
 #include "src/symbolize/elf/image.h"
 #include "src/symbolize/kernel/kallsyms_files.h"
 #include "src/symbolize/symbolizer.h"
@@ -15,6 +16,8 @@ struct symbol_context {
     struct timespec written;     /* The recording ended no later than this. */
     const char *directory;       /* That holds the recording; NULL for a pipe. */
     bool monotonic_clock;        /* Its times are CLOCK_MONOTONIC's, as a jitdump's are. */
+    bool live;                   /* See RECORDING_LIVE. */
+    struct held_files *held_files;
 };
 
 enum origin { ORIGIN_UNSTATED, ORIGIN_HERE, ORIGIN_ELSEWHERE };

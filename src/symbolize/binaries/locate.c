@@ -165,23 +165,36 @@ static void add_running_vdso(const struct symbol_context *context, const struct 
             (struct candidate){profile_text(context->profile, span_of(running->path)), true, true});
 }
 
+/* Why the recorded file is gone for good, or NULL. */
+static const char *check_replacement(const struct binary *binary)
+{
+    if (binary->replaced)
+        return "it was replaced during the recording, so the earlier file has no names; perf "
+               "record --buildid-mmap tells them apart";
+    if (binary->held && held_file_has_changed(binary->held))
+        return "it was overwritten during the recording, so its earlier contents have no names";
+    return NULL;
+}
+
 struct image *locate_binary(const struct symbol_context *context, const struct binary *binary)
 {
     struct span path = span_of(binary->path);
-    if (binary->replaced) {
-        static const char verdict[] = "it was replaced during the recording, so the earlier file "
-                                      "has no names; perf record --buildid-mmap tells them apart";
+    const char *verdict = check_replacement(binary);
+    if (verdict) {
         context_refuse(context, binary->module, binary->path, verdict);
         notes_add(&context->profile->notes, (struct note){binary->path, verdict, NULL, true});
         return NULL;
     }
     /* Whatever has the path of a deleted file now is another file, unless its build id agrees. */
-    if (span_take_suffix(&path, " (deleted)") && !binary->build_id.size) {
+    if (span_take_suffix(&path, " (deleted)") && !binary->build_id.size && !binary->held) {
         context_refuse(context, binary->module, binary->path,
                        "it was deleted, and no build id was recorded");
         return NULL;
     }
     struct candidates candidates = {0};
+    if (binary->held)
+        ARRAY_PUSH(candidates,
+                   (struct candidate){held_file_path(binary->held, context->profile), true, false});
     if (binary->kind == BINARY_VDSO)
         add_running_vdso(context, binary, &candidates);
     candidates_of_file(context, path, &binary->build_id, &candidates);

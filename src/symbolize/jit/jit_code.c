@@ -106,6 +106,10 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
 {
     code->table = maps_empty(&code->allocator);
     struct candidates candidates = {0};
+    const struct held_file *held = held_files_find(context->held_files, path, 0, NO_TIME);
+    if (held)
+        ARRAY_PUSH(candidates,
+                   (struct candidate){held_file_path(held, context->profile), true, true});
     candidates_of_file(context, span_of(path), &(struct build_id){0}, &candidates);
     if (context->directory)
         ARRAY_PUSH(candidates, (struct candidate){path_below(&context->profile->texts,

@@ -9,7 +9,8 @@
 /* Set `pid`, and leave the rest zero. */
 struct jit_code {
     int32_t pid;
-    const char *dump_path; /* Interned; as recorded. NULL unless the process mapped a jitdump. */
+    const char *dump_path;  /* Interned; as recorded. NULL unless the process mapped a jitdump. */
+    uint32_t number, epoch; /* For late_names.c: from 1 in an input, and of its last sample. */
 
     bool dump_searched, map_searched;
     struct module *module; /* NULL if no file was found. */

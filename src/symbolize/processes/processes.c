@@ -71,6 +71,7 @@ void processes_fork(struct processes *processes, const struct record *record)
         *child = (struct process){
             .pid = record->pid,
             .name = parent.name,
+            .wrapper_execs = parent.process->wrapper_execs,
             .maps = fork->made_up ? maps_empty(&processes->allocator)
                                   : maps_fork(&processes->allocator, &parent.process->maps),
         };
@@ -94,6 +95,8 @@ void processes_comm(struct processes *processes, const struct record *record)
         process->maps = maps_empty(&processes->allocator);
         process->injected = (struct map_table){0};
         process->jit = NULL;
+        process->left_wrapper = process->wrapper_execs > 0;
+        process->wrapper_execs -= process->left_wrapper;
     } else if (record->tid != process->pid) {
         return;
     }
@@ -110,6 +113,7 @@ struct jit_code *processes_jit_code(struct processes *processes, struct process 
         process->jit = arena_zeroed(&processes->allocator.arena, sizeof *process->jit);
         process->jit->pid = process->pid;
         ARRAY_PUSH(processes->jit_codes, process->jit);
+        process->jit->number = (uint32_t)processes->jit_codes.count;
     }
     return process->jit;
 }

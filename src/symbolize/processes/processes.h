@@ -16,8 +16,11 @@ struct process {
     /* The mappings that `perf inject --jit` added, which the runtime's own later ones
      * would hide. */
     struct map_table injected;
-    struct jit_code *jit; /* NULL until it is needed. */
-    size_t entry;         /* 1 + its index in the profile's processes, or 0. */
+    unsigned wrapper_execs; /* See RECORD_WRAPPER. 0 once it runs a program of the user's. */
+    uint64_t wrapper_ns;    /* Of its samples until then. */
+    bool left_wrapper;      /* Its `maps_before_exec` are the wrapper's. */
+    struct jit_code *jit;   /* NULL until it is needed. */
+    size_t entry;           /* 1 + its index in the profile's processes, or 0. */
 };
 
 struct thread {

@@ -176,13 +176,15 @@ uint64_t unwinder_unsaved_return(struct unwinder *unwinder, const struct machine
 void unwinder_finish(struct unwinder *unwinder)
 {
     struct collector *collector = unwinder->resolver->context.collector;
-    if (unwinder->out_of_bytes)
+    /* Our own recorders know how much they copied, and so give the advice themselves. */
+    bool advises = !input_is_own_recording(&collector->input);
+    if (advises && unwinder->out_of_bytes)
         collector_note(
             collector, NO_QUOTE,
             "truncated stacks: %" PRIu64
             " deeper than the bytes captured; perf's --call-graph dwarf,65528 captures the most",
             unwinder->out_of_bytes);
-    if (unwinder->stuck)
+    if (advises && unwinder->stuck)
         collector_note(collector, NO_QUOTE,
                        "truncated stacks: %" PRIu64
                        " at code with neither unwind information nor a frame pointer",
