@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "aggregate/view/redact.h"
+#include "src/input/demands.h"
 #include "src/input/file.h"
 
 struct batch {
@@ -203,6 +205,24 @@ bool input_read_each(struct notes *notes, const struct text_list *paths,
         ok = read_path(&batch, paths->items[i], err);
     registry_free(&batch.paths);
     return ok;
+}
+
+bool input_read_source(struct profile *profile, const struct input_source *source,
+                       const struct input_options *options, struct error *err)
+{
+    const struct timespec not_yet_ended = {.tv_sec = LONG_MAX};
+    struct collector collector;
+    collector_init(&collector, profile, &options->collect, source->name);
+    collector.input.format = source->format;
+    struct reading reading = {
+        .profile = profile,
+        .collector = &collector,
+        .symbolizer = symbolizer_new(&collector, &options->symbols, not_yet_ended, NULL)};
+    bool ok = source->read(source->context, &reading, err);
+    symbolizer_finish(reading.symbolizer);
+    ok = ok && demands_are_met(&collector, err) && collector_finish(&collector, err);
+    collector_free(&collector);
+    return ok && finish_profile(profile, options, err);
 }
 
 bool input_read_columns(const char *path, const struct input_options *options,

@@ -41,6 +41,17 @@ bool input_read_each(struct notes *notes, const struct text_list *paths,
                      const struct input_options *options, const struct input_visitor *visitor,
                      struct error *err);
 
+/* An input that is no file, such as a run that is being recorded. */
+struct input_source {
+    const char *name, *format;
+    bool (*read)(void *context, struct reading *reading, struct error *err);
+    void *context;
+};
+
+/* As input_read_all(), but the error does not name the source. */
+bool input_read_source(struct profile *profile, const struct input_source *source,
+                       const struct input_options *options, struct error *err);
+
 /* Visits the two columns of a difffolded file, the base first. */
 bool input_read_columns(const char *path, const struct input_options *options,
                         const struct input_visitor *visitor, struct error *err);

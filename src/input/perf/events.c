@@ -77,6 +77,22 @@ static const char *standard_name(struct profile *profile, const struct perf_attr
     return profile_format(profile, "event-%" PRIu32 "-0x%" PRIx64, attr->type, attr->config);
 }
 
+static bool find_name(struct span name, const char *const *names, size_t count, uint64_t *index)
+{
+    for (*index = 0; *index < count; ++*index)
+        if (span_is(name, names[*index]))
+            return true;
+    return false;
+}
+
+bool perf_standard_event(struct span name, uint32_t *type, uint64_t *config)
+{
+    span_take(&name, span_is(name, "cpu-cycles") ? "cpu-" : "");
+    bool is_hardware = find_name(name, HARDWARE_NAMES, COUNT_OF(HARDWARE_NAMES), config);
+    *type = is_hardware ? TYPE_HARDWARE : TYPE_SOFTWARE;
+    return is_hardware || find_name(name, SOFTWARE_NAMES, COUNT_OF(SOFTWARE_NAMES), config);
+}
+
 static const char *tracepoint_name(const struct perf_events *events, const struct perf_attr *attr)
 {
     return attr->type == TYPE_TRACEPOINT ? tracepoints_name(&events->tracepoints, attr->config)

@@ -54,6 +54,9 @@ struct perf_attr *perf_events_find(struct perf_events *events, uint64_t id);
  * sample as skipped. */
 struct perf_attr *perf_events_find_or_assume(struct perf_events *events, uint64_t id);
 
+/* The type and config of a generic hardware event or a software one, by its name. */
+bool perf_standard_event(struct span name, uint32_t *type, uint64_t *config);
+
 /* The profile's event for an attr. Names must be known by the first call. */
 struct event *perf_events_event(struct perf_events *events, struct perf_attr *attr);
 
