@@ -4,15 +4,22 @@
 
 #include "aggregate/base/alloc.h"
 
+bool pattern_compile(regex_t *regex, const char *expression, int flags, struct error *err)
+{
+    int problem = regcomp(regex, expression, REG_EXTENDED | flags);
+    if (!problem)
+        return true;
+    char cause[128];
+    regerror(problem, regex, cause, sizeof cause);
+    return fail(err, "'%s' is not a regular expression: %s", expression, cause);
+}
+
 bool patterns_add(struct patterns *patterns, const char *expression, struct error *err)
 {
     regex_t *regex = alloc_zeroed(1, sizeof *regex);
-    int problem = regcomp(regex, expression, REG_EXTENDED | REG_NOSUB);
-    if (problem) {
-        char cause[128];
-        regerror(problem, regex, cause, sizeof cause);
+    if (!pattern_compile(regex, expression, REG_NOSUB, err)) {
         free(regex);
-        return fail(err, "'%s' is not a regular expression: %s", expression, cause);
+        return false;
     }
     ARRAY_PUSH(*patterns, regex);
     return true;

@@ -11,6 +11,9 @@ struct patterns {
     size_t count, capacity;
 };
 
+/* Compiles a POSIX extended regular expression, with these flags of regcomp() besides. */
+bool pattern_compile(regex_t *regex, const char *expression, int flags, struct error *err);
+
 /* Adds a POSIX extended regular expression. */
 bool patterns_add(struct patterns *patterns, const char *expression, struct error *err);
 

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* All zeros is one that is not running. */
 struct task_thread {
@@ -19,5 +20,8 @@ bool task_try(struct task_thread *task, bool allowed, void *(*work)(void *), voi
 void task_start(struct task_thread *task, bool allowed, void *(*work)(void *), void *context);
 
 void task_wait(struct task_thread *task);
+
+/* How many this thread may run on. */
+size_t usable_cpus(void);
 
 #endif

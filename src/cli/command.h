@@ -20,6 +20,7 @@ enum option_set {
     OPTIONS_SIDES = 1 << 11,
     OPTIONS_COMPARE = 1 << 12,
     OPTIONS_RECORD = 1 << 13,
+    OPTIONS_RUNS = 1 << 14,
 };
 
 /* What a command needs of its inputs. Anything else is not collected, since it would cost time and
@@ -57,7 +58,7 @@ struct command {
 bool command_require_inputs(const struct command *command, struct settings *settings,
                             struct error *err);
 
-extern const struct command GRAPH_COMMAND, REPORT_COMMAND, DIFF_COMMAND, RECORD_COMMAND,
-    TOP_COMMAND, FOLD_COMMAND, SAVE_COMMAND, INFO_COMMAND;
+extern const struct command RUN_COMMAND, GRAPH_COMMAND, REPORT_COMMAND, DIFF_COMMAND,
+    RECORD_COMMAND, TOP_COMMAND, FOLD_COMMAND, SAVE_COMMAND, INFO_COMMAND;
 
 #endif

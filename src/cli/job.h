@@ -16,6 +16,7 @@ struct job {
     struct progress progress;
     /* If a command fails and leaves this at EXIT_OK, it is EXIT_UNUSABLE. */
     enum exit_status status;
+    int signal; /* One that was held back, and ends the program once the job is done; or 0. */
 };
 
 /* For a command that has built its view and will look at nothing else: frees the largest part of

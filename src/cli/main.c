@@ -4,10 +4,11 @@
 #include "aggregate/base/suggestion.h"
 #include "src/cli/options.h"
 #include "src/cli/output.h"
+#include "src/record/supervisor.h"
 
 static const struct command *const COMMANDS[] = {
-    &GRAPH_COMMAND, &REPORT_COMMAND, &DIFF_COMMAND, &TOP_COMMAND,
-    &FOLD_COMMAND,  &SAVE_COMMAND,   &INFO_COMMAND, &RECORD_COMMAND,
+    &RUN_COMMAND,  &GRAPH_COMMAND, &REPORT_COMMAND, &DIFF_COMMAND,   &TOP_COMMAND,
+    &FOLD_COMMAND, &SAVE_COMMAND,  &INFO_COMMAND,   &RECORD_COMMAND,
 };
 
 static void write_overview(struct buffer *out)
@@ -24,6 +25,7 @@ static void write_overview(struct buffer *out)
     buffer_add_text(
         out,
         "\nExamples:\n"
+        "  flamefold run -- ./server\n"
         "  perf record -g -- ./server && flamefold graph perf.data\n"
         "  flamefold report perf.data -o report.md\n"
         "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n\n"
@@ -64,6 +66,9 @@ static bool run_job(const struct command *command, struct settings *settings,
                     enum exit_status *status, struct error *err)
 {
     struct job job = {.settings = settings};
+    for (size_t i = 0; i < settings->repeated.count; i++)
+        job_say("warning: --%s was given twice, and only the last counts",
+                settings->repeated.items[i]);
     settings->input.collect.position = &job.progress.position;
     settings->input.symbols.cache = symbol_cache_new();
     bool ok = command->needs & NEEDS_MERGED_INPUTS ? read_and_run(command, &job, err)
@@ -72,6 +77,10 @@ static bool run_job(const struct command *command, struct settings *settings,
     settings->input.collect.position = NULL;
     if (ok)
         job_print_notes(&job.notes);
+    if (job.signal) {
+        signal(job.signal, SIG_DFL);
+        raise(job.signal);
+    }
     symbol_cache_free(settings->input.symbols.cache);
     notes_free(&job.notes);
     registry_free(&job.texts);
@@ -127,6 +136,8 @@ int main(int argc, char **argv)
 {
     struct error err;
     enum exit_status status = EXIT_OK;
+    if (argc > 1 && strcmp(argv[1], SUPERVISOR_ARGUMENT) == 0)
+        supervisor_main(argv + 2);
     alloc_init();
     /* A closed pipe should end us quietly, even if our parent ignores the signal. */
     signal(SIGPIPE, SIG_DFL);

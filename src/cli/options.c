@@ -1,9 +1,9 @@
 #include "src/cli/options.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
 #include "aggregate/base/suggestion.h"
+#include "aggregate/base/task.h"
 #include "src/cli/needs.h"
 #include "src/cli/output.h"
 #include "src/cli/values.h"
@@ -36,12 +36,22 @@ static bool parse_json_flag(void *field, const char *value, struct error *err)
 // clang-format off
 static const struct option OPTIONS[] = {
     HEADING("What to record"),
-    OPTION(RECORD, "runs", "N", parse_limit, record.runs, "of each command, after one to warm up (5)"),
-    OPTION(RECORD, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
-    OPTION(RECORD, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
+    OPTION(RUNS, "runs", "N", parse_limit, record.runs, "of each command, after one to warm up (5)"),
+    OPTION(RUNS, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
+    OPTION(RUNS, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
+    OPTION(RECORD, "attach", "PID", parse_pid, record.attach, "a running process, in place of a command"),
+    OPTION(RECORD, "duration", "TIME", parse_duration, record.duration_ns,
+           "for how long to attach, as in 10s (until Ctrl-C)"),
+    OPTION(RECORD, "timeout", "TIME", parse_duration, record.timeout_ns,
+           "end a command that takes longer, and exit 3"),
+    OPTION(RECORD, "work", "REGEX", parse_expression, record.work,
+           "the work done, from the command's output, as in 'rounds: ([0-9]+)'"),
+    OPTION(RECORD, "recorder", "auto|builtin|ptrace|timing|perf", parse_recorder, record.recorder,
+           "how to record (the first that works)"),
     OPTION(RECORD, "call-graph", "METHOD", parse_text, record.call_graph,
-           "as for perf: fp or dwarf,BYTES (what the warm-up shows to work)"),
-    OPTION(RECORD, "frequency", "HZ", parse_limit, record.frequency, "samples a second (enough for 5,000 a run)"),
+           "fp, dwarf,BYTES or lbr (chosen to give whole stacks)"),
+    OPTION(RECORD, "frequency", "HZ", parse_limit, record.frequency,
+           "samples a second (997, or 199 by ptrace; record aims at 5,000 a run)"),
 
     HEADING("Comparing and gates"),
     OPTION(SIDES, "base", "FILE...", parse_more_text, sides[BASE], "the runs before the change"),
@@ -166,10 +176,33 @@ static bool find_option(const struct command *command, struct span name,
                 suggestion_phrase(&suggestion, "--"), command->name);
 }
 
-/* Parses the option at `**next`, and leaves `*next` at the last argument that it used. */
-static bool parse_option(const struct command *command, char *const **next,
-                         struct settings *settings, struct error *err)
+struct parser {
+    const struct command *command;
+    struct settings *settings;
+    const char *values[COUNT_OF(OPTIONS)]; /* The last that each option was given. */
+    struct text_list *side; /* After --base or --head, where the inputs that follow belong. */
+};
+
+/* Scripts may rely on the last value winning, so that is only warned of.
+ * But a second thing to record would seem to be measured, and would not be. */
+static bool check_repetition(struct parser *parser, const struct option *option, const char *value,
+                             struct error *err)
 {
+    static const char *const refused[] = {"base-cmd", "head-cmd", "attach", "work", NULL};
+    const char *earlier = parser->values[option - OPTIONS];
+    parser->values[option - OPTIONS] = value;
+    if (!earlier || strcmp(earlier, value) == 0 || value_parser_adds(option->parse))
+        return true;
+    if (span_is_any(span_of(option->name), refused))
+        return fail(err, "--%s can be given only once", option->name);
+    ARRAY_PUSH(parser->settings->repeated, option->name);
+    return true;
+}
+
+/* Parses the option at `**next`, and leaves `*next` at the last argument that it used. */
+static bool parse_option(struct parser *parser, char *const **next, struct error *err)
+{
+    const struct command *command = parser->command;
     const char *argument = **next, *value = NULL;
     struct span name = span_of(argument);
     if (span_take(&name, "--")) {
@@ -188,7 +221,9 @@ static bool parse_option(const struct command *command, char *const **next,
         return fail(err, "--%s takes no value", option->name);
     if (option->value && !value && !(value = *++*next))
         return fail(err, "--%s needs a value: %s", option->name, option->value);
-    return option->parse((char *)settings + option->offset, value, err) ||
+    if (value && !check_repetition(parser, option, value, err))
+        return false;
+    return option->parse((char *)parser->settings + option->offset, value, err) ||
            fail_within(err, "--%s", option->name);
 }
 
@@ -224,26 +259,19 @@ static void add_input(struct settings *settings, struct text_list *side, const c
         ARRAY_PUSH(*side, path);
 }
 
-/* After --base or --head, `*side` is where the inputs that follow belong. */
-static bool parse_any_option(const struct command *command, char *const **next,
-                             struct settings *settings, struct text_list **side, struct error *err)
+static bool parse_any_option(struct parser *parser, char *const **next, struct error *err)
 {
+    struct settings *settings = parser->settings;
     size_t counts[SIDES] = {settings->sides[BASE].count, settings->sides[HEAD].count};
-    if (!parse_option(command, next, settings, err))
+    if (!parse_option(parser, next, err))
         return false;
     for (size_t i = BASE; i < SIDES; i++) {
         if (settings->sides[i].count > counts[i]) {
-            *side = &settings->sides[i];
-            add_input(settings, NULL, (*side)->items[counts[i]]);
+            parser->side = &settings->sides[i];
+            add_input(settings, NULL, parser->side->items[counts[i]]);
         }
     }
     return true;
-}
-
-static size_t usable_cpus(void)
-{
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (size_t)CPU_COUNT(&cpus) : 2;
 }
 
 bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
@@ -261,16 +289,16 @@ bool options_parse(const struct command *command, char *const *arguments, struct
     if (command->set_defaults)
         command->set_defaults(settings);
     bool only_inputs = false;
-    struct text_list *side = NULL;
+    struct parser parser = {.command = command, .settings = settings};
     for (; *arguments && !settings->help; arguments++) {
         struct span argument = span_of(*arguments);
         if (only_inputs || !span_starts(argument, "-") || span_is(argument, "-"))
-            add_input(settings, side, *arguments);
+            add_input(settings, parser.side, *arguments);
         else if (span_is(argument, "--"))
             only_inputs = true;
         else if (span_is(argument, "--help") || span_is(argument, "-h"))
             settings->help = true;
-        else if (!parse_any_option(command, &arguments, settings, &side, err))
+        else if (!parse_any_option(&parser, &arguments, err))
             return false;
     }
     return settings->help || complete(command, settings, err);
@@ -284,6 +312,7 @@ void options_free(struct settings *settings)
     }
     free(settings->templates.items);
     free(settings->inputs.items);
+    free(settings->repeated.items);
     free(settings->files_read.items);
     free(settings->sides[BASE].items);
     free(settings->sides[HEAD].items);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/base/path.h"
 #include "aggregate/base/suggestion.h"
 
 static const struct {
@@ -182,6 +183,25 @@ static int descriptor_named(struct span path)
     bool is_numbered = (span_take(&path, "/dev/fd/") || span_take(&path, "/proc/self/fd/")) &&
                        span_to_integer(path, &number) && number <= INT32_MAX;
     return is_numbered ? (int)number : -1;
+}
+
+bool output_is_stdout(const char *path)
+{
+    return descriptor_named(span_of(path)) == STDOUT_FILENO;
+}
+
+bool output_prepare(const char *path, enum output_format format, struct error *err)
+{
+    if (format == OUTPUT_DIRECTORY && !output_make_directory(path, err))
+        return false;
+    struct buffer directory = {0};
+    buffer_add_span(&directory, path_directory(span_of(path)));
+    buffer_add_char(&directory, '/');
+    bool ok = descriptor_named(span_of(path)) >= 0 || access(path, W_OK) == 0 ||
+              (errno == ENOENT && access(buffer_text(&directory), W_OK) == 0) ||
+              fail(err, "%s: %s", path, strerror(errno));
+    buffer_free(&directory);
+    return ok;
 }
 
 bool output_open(struct output *output, const char *path, struct error *err)

@@ -26,6 +26,13 @@ bool output_spares_inputs(const struct settings *settings, const char *path, str
 /* With any parents that are missing. */
 bool output_make_directory(const char *path, struct error *err);
 
+/* For a result that takes long to get: fails now if `path` could not be written then. It makes a
+ * directory, but no file. */
+bool output_prepare(const char *path, enum output_format format, struct error *err);
+
+/* Whether it is standard output, by any of its names. */
+bool output_is_stdout(const char *path);
+
 bool output_open(struct output *output, const char *path, struct error *err);
 
 /* Puts the file in place, or removes it if any write failed. */

@@ -10,15 +10,6 @@ enum { DEFAULT_RUNS = 5, MOST_RUNS = 1000 };
 static void set_defaults(struct settings *settings)
 {
     settings->view.mark_truncated = true;
-    settings->record.runs = DEFAULT_RUNS;
-}
-
-static const char *source_of(const char *event)
-{
-    if (!event_is_derived(event))
-        return event ? event : "cpu-clock";
-    return span_starts(span_of(event), "page-") ? "kmem:mm_page_alloc,kmem:mm_page_free"
-                                                : "sched:sched_switch";
 }
 
 static bool check_arguments(const struct command *command, struct settings *settings,
@@ -27,35 +18,34 @@ static bool check_arguments(const struct command *command, struct settings *sett
     (void)command;
     struct record_options *record = &settings->record;
     const char *const *commands = record->commands;
-    if (settings->inputs.count ? commands[BASE] || commands[HEAD]
-                               : !commands[BASE] || !commands[HEAD])
-        return fail(err, "record needs a command after --, or both --base-cmd and --head-cmd");
-    if (settings->inputs.count &&
+    bool is_one = settings->inputs.count || record->attach;
+    if (!recording_check_options(settings, err))
+        return false;
+    if (is_one ? commands[BASE] || commands[HEAD] : !commands[BASE] || !commands[HEAD])
+        return fail(
+            err,
+            "record needs a command after --, --attach PID, or both --base-cmd and --head-cmd");
+    if (is_one &&
         (settings->gate || settings->checks.budgets.count || settings->checks.limits_unnamed))
         return fail(err, "with one command nothing is compared; give the saved runs to diff or "
                          "report for --gate, --budget and --max-unnamed");
+    if (!record->runs)
+        record->runs = record->attach ? 1 : DEFAULT_RUNS;
     if (record->runs > MOST_RUNS)
         return fail(err, "--runs must be from 1 to %d", MOST_RUNS);
-    if (record->frequency == SIZE_MAX)
-        return fail(err, "--frequency must be at least 1");
+    if (record->attach && record->runs > 1 && !record->duration_ns)
+        return fail(err, "several runs of --attach need a --duration");
     if (!settings->output || strcmp(settings->output, "-") == 0)
         return fail(err, "record needs -o DIR; see 'flamefold record --help'");
-    /* perf may spell the event otherwise in what it records. */
-    record->event = source_of(settings->view.event);
-    settings->view.event = event_is_derived(settings->view.event) ? settings->view.event : NULL;
     settings->format = settings->format ? settings->format : OUTPUT_MARKDOWN;
     return true;
 }
 
 static bool record_one(struct job *job, struct error *err)
 {
-    const struct text_list *words = &job->settings->inputs;
-    const char **command = alloc_zeroed(words->count + 1, sizeof *command);
-    memcpy(command, words->items, words->count * sizeof *command);
-    struct workload workload = {command, command[0], job->settings->output, {0}};
+    struct workload workload = {recording_target(job), job->settings->output, {0}};
     bool ok = runs_record(job, &workload, 1, err);
     free(workload.saved.items);
-    free(command);
     return ok;
 }
 
@@ -63,14 +53,11 @@ static bool record_both(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     const char *const *lines = settings->record.commands;
-    const char *const commands[SIDES][4] = {{"sh", "-c", lines[BASE]}, {"sh", "-c", lines[HEAD]}};
     struct workload workloads[SIDES] = {
-        {commands[BASE],
-         lines[BASE],
+        {{.shell_line = lines[BASE]},
          registry_format(&job->texts, "%s/base", settings->output),
          {0}},
-        {commands[HEAD],
-         lines[HEAD],
+        {{.shell_line = lines[HEAD]},
          registry_format(&job->texts, "%s/head", settings->output),
          {0}},
     };
@@ -92,14 +79,14 @@ static bool record_both(struct job *job, struct error *err)
 
 static bool run(struct job *job, struct error *err)
 {
-    return job->settings->inputs.count ? record_one(job, err) : record_both(job, err);
+    return job->settings->record.commands[BASE] ? record_both(job, err) : record_one(job, err);
 }
 
 const struct command RECORD_COMMAND = {
     .name = "record",
-    .usage = "-o DIR (-- COMMAND... | --base-cmd CMD --head-cmd CMD)",
-    .summary = "record a command with perf, or two and compare them",
-    .description = "Runs a command under perf, once to learn how to get whole stacks and then "
+    .usage = "-o DIR (-- COMMAND... | --attach PID | --base-cmd CMD --head-cmd CMD)",
+    .summary = "record a command several times, or two and compare them",
+    .description = "Runs a command once to learn how to get whole stacks and then "
                    "--runs times, and saves\n"
                    "each run in DIR with its symbols. Two commands take turns, into DIR/base and "
                    "DIR/head; their\n"
@@ -108,7 +95,8 @@ const struct command RECORD_COMMAND = {
     .examples = "  flamefold record --runs 5 -o baseline -- ./bench --size 100\n"
                 "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT |
-                   OPTIONS_RECORD | OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
+                   OPTIONS_RECORD | OPTIONS_RUNS | OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW |
+                   OPTIONS_INPUT,
     .needs = NEEDED_TO_SAVE,
     .formats = {OUTPUT_MARKDOWN, OUTPUT_JSON},
     .set_defaults = set_defaults,

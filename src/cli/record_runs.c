@@ -1,88 +1,121 @@
 #include "src/cli/record_runs.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "aggregate/collect/trace.h"
 #include "render/store/pprof.h"
 #include "src/cli/advice.h"
 #include "src/cli/output.h"
-#include "src/record/perf.h"
 #include "src/record/plan.h"
 
 struct session {
     struct job *job;
     const struct record_options *options;
-    const char *event;
-    struct perf perf;
+    struct capture_options capturing; /* The user's, and the recorder once it is chosen. */
+    bool is_planned;                  /* There were warm-ups, and `plan` holds what they showed. */
     struct plan plan;
     struct buffer *files; /* By run, then workload. */
 };
 
-/* Records, and reads the recording into `profile`, which must be empty. */
-static bool capture(struct session *session, const struct workload *workload,
-                    const char *const *options, struct profile *profile, struct error *err)
+/* Records into `profile`, which must be empty. The first run settles the recorder for all. */
+static bool capture(struct session *session, const struct target *target,
+                    const struct capture_options *options, struct profile *profile,
+                    struct error *err)
 {
-    if (!perf_record(&session->perf, options, workload->command, err)) {
-        session->job->status = EXIT_COMMAND_FAILED;
-        return fail_within(err, "%s", workload->name);
+    struct job *job = session->job;
+    struct capture capture;
+    bool ok = capture_run(profile, target, options, &job->settings->input, &capture, err);
+    bool ends_only_run = target->pid && session->options->runs == 1 && capture.signal == SIGINT;
+    if (capture.signal && !ends_only_run) {
+        job->signal = capture.signal;
+        return fail(err, "%s", strsignal(capture.signal));
     }
-    const char *path = session->perf.path;
-    struct input_options reading = session->job->settings->input;
-    reading.files_read = NULL;
-    return input_read_all(profile, &path, 1, &reading, err) ||
-           fail_within(err, "the recording of %s", workload->name);
+    if (!ok)
+        return false;
+    recording_say_refusals(target, &capture);
+    session->capturing.recorder = capture.recorder;
+    return recording_check_end(job, target, &capture, err);
 }
 
-static bool warm_up(struct session *session, const struct workload *workload, struct error *err)
+/* Before any warm-up, so that an event that cannot be had is refused at once. */
+static bool try_recorder(struct session *session, const struct target *target, struct error *err)
 {
+    struct capture_options options = session->capturing;
+    options.is_trial = true;
     struct profile profile;
     profile_init(&profile);
-    bool ok = capture(
-        session, workload,
-        (const char *const[]){WARM_UP_OPTIONS, session->perf.compresses ? "-z" : NULL, NULL},
-        &profile, err);
+    bool ok = capture(session, target, &options, &profile, err);
+    profile_free(&profile);
+    return ok;
+}
+
+static bool warm_up(struct session *session, const struct target *target, struct error *err)
+{
+    struct capture_options options = session->capturing;
+    options.sampling = plan_warm_up();
+    struct profile profile;
+    profile_init(&profile);
+    bool ok = capture(session, target, &options, &profile, err);
     if (ok)
         plan_learn(&session->plan, &profile);
     profile_free(&profile);
     return ok;
 }
 
-static const char *call_graph(struct session *session)
+static bool make_plan(struct session *session, const struct workload *workloads, size_t count,
+                      struct error *err)
 {
-    if (session->options->call_graph)
-        return session->options->call_graph;
-    return session->plan.stack_bytes
-               ? registry_format(&session->job->texts, "dwarf,%zu", session->plan.stack_bytes)
-               : "fp";
-}
-
-static const char *frequency(struct session *session)
-{
-    size_t chosen = session->options->frequency;
-    return registry_format(&session->job->texts, "%zu", chosen ? chosen : session->plan.frequency);
-}
-
-static bool improve_plan(struct session *session, const struct profile *run, bool may_slow_down)
-{
-    if (!session->options->call_graph && plan_enlarge_stack(&session->plan, run))
-        job_say("stacks came out cut, so the runs start again");
-    else if (may_slow_down && plan_lower_frequency(&session->plan, run))
-        job_say("perf lost samples, so the runs start again");
-    else
+    if (!try_recorder(session, &workloads[0].target, err))
         return false;
+    session->plan = plan_for(session->capturing.recorder);
+    session->is_planned = true;
+    for (size_t i = 0; i < count; i++)
+        if (!warm_up(session, &workloads[i].target, err))
+            return false;
     return true;
 }
 
-/* The recording's path is of no use to the user, as the file has no name. */
-static void copy_notes(const struct profile *run, struct notes *notes)
+/* The plan fills in what the user left to us. */
+static struct sampling planned_sampling(struct session *session)
 {
-    for (size_t i = 0; i < run->notes.count; i++) {
-        struct note note = run->notes.items[i];
-        if (note.subject && strcmp(note.subject, run->inputs.items[0].path) == 0)
-            note.subject = NULL;
-        notes_add(notes, note);
+    struct sampling sampling = session->capturing.sampling;
+    const struct plan *plan = &session->plan;
+    if (session->is_planned && !sampling.call_graph)
+        sampling.call_graph = plan->stack_bytes ? registry_format(&session->job->texts, "dwarf,%zu",
+                                                                  plan->stack_bytes)
+                                                : "fp";
+    if (session->is_planned && sampling.frequency && !session->options->frequency) {
+        sampling.frequency = plan->frequency;
+        sampling.is_frequency_usual = false;
     }
+    return sampling;
+}
+
+static void say_plan(const struct recorder *recorder, const struct sampling *sampling)
+{
+    if (recorder->takes_no_samples)
+        job_say("recording only times and memory, by %s", recorder->name);
+    else if (!sampling->frequency)
+        job_say("recording every %s, with --call-graph %s, by %s", sampling->event,
+                sampling->call_graph, recorder->name);
+    else
+        job_say("recording %s at %zu Hz, with --call-graph %s, by %s", sampling->event,
+                sampling->frequency, sampling->call_graph, recorder->name);
+}
+
+static bool improve_plan(struct session *session, const struct profile *run)
+{
+    bool may_slow_down = session->capturing.sampling.frequency && !session->options->frequency;
+    if (!session->is_planned)
+        return false;
+    if (!session->options->call_graph && plan_enlarge_stack(&session->plan, run))
+        job_say("stacks came out cut, so the runs start again");
+    else if (may_slow_down && plan_lower_frequency(&session->plan, run))
+        job_say("samples were lost, so the runs start again");
+    else
+        return false;
+    return true;
 }
 
 /* The filters are left for the comparison, so that a saved run is whole. */
@@ -91,7 +124,7 @@ static bool save(const struct settings *settings, const struct profile *run, str
 {
     struct view_options options = {.own = settings->view.own};
     struct view view;
-    copy_notes(run, notes);
+    recording_copy_notes(run, notes);
     if (!view_build_with_advice(&view, run, &options, false, notes, err))
         return false;
     file->size = 0;
@@ -104,30 +137,18 @@ static bool save(const struct settings *settings, const struct profile *run, str
 static bool record_next(struct session *session, const struct workload *workloads, size_t count,
                         size_t *next, struct error *err)
 {
-    /* Times and bytes need every event of a tracepoint, and waits also the switches back. */
-    bool counts_all =
-        span_has(event_base_name(span_of(session->event)), ":") && !session->options->frequency;
-    bool switches = trace_kind_of(span_of(session->event)) == TRACE_SWITCH;
-    const char *const options[] = {"-e",
-                                   session->event,
-                                   counts_all ? "-c" : "-F",
-                                   counts_all ? "1" : frequency(session),
-                                   "--call-graph",
-                                   call_graph(session),
-                                   switches ? "--switch-events" : NULL,
-                                   NULL};
-    if (*next == 0 && counts_all)
-        job_say("recording every %s, with --call-graph %s", session->event, call_graph(session));
-    else if (*next == 0)
-        job_say("recording %s at %s Hz, with --call-graph %s", session->event, frequency(session),
-                call_graph(session));
+    const struct target *target = &workloads[*next % count].target;
+    struct capture_options options = session->capturing;
+    options.sampling = planned_sampling(session);
+    if (*next == 0 && session->is_planned)
+        say_plan(options.recorder, &options.sampling);
     if (isatty(STDERR_FILENO))
         job_say("run %zu of %zu: %s", *next / count + 1, session->options->runs,
-                workloads[*next % count].name);
+                target_name(target, &session->job->texts));
     struct profile profile;
     profile_init(&profile);
-    bool ok = capture(session, &workloads[*next % count], options, &profile, err);
-    if (ok && improve_plan(session, &profile, !counts_all && !session->options->frequency)) {
+    bool ok = capture(session, target, &options, &profile, err);
+    if (ok && improve_plan(session, &profile)) {
         *next = 0;
     } else if (ok) {
         struct notes notes = {0};
@@ -165,17 +186,16 @@ bool runs_record(struct job *job, struct workload *workloads, size_t count, stru
     const struct settings *settings = job->settings;
     size_t total = settings->record.runs * count;
     struct session session = {
-        .job = job, .options = &settings->record, .event = settings->record.event};
-    if (!output_make_directory(settings->output, err))
+        .job = job, .options = &settings->record, .capturing = recording_options(settings)};
+    session.capturing.scratch_directory = settings->output;
+    /* Only one run could read our stdin, and our stdout is for the comparison. */
+    session.capturing.streams = (struct streams){false, STDERR_FILENO, STDERR_FILENO};
+    if (!output_prepare(settings->output, OUTPUT_DIRECTORY, err))
         return false;
     session.files = alloc_zeroed(total, sizeof *session.files);
-    bool ok = perf_open(&session.perf, settings->output, session.event,
-                        session.options->call_graph ? session.options->call_graph : "fp", err);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = warm_up(&session, &workloads[i], err);
+    bool ok = settings->record.attach || make_plan(&session, workloads, count, err);
     for (size_t next = 0; ok && next < total;)
         ok = record_next(&session, workloads, count, &next, err);
-    perf_close(&session.perf);
     for (size_t i = 0; ok && i < count; i++)
         ok = write_runs(&session, workloads, count, i, err);
     for (size_t i = 0; i < total; i++)

@@ -2,13 +2,12 @@
 #ifndef FLAMEFOLD_CLI_RECORD_RUNS_H
 #define FLAMEFOLD_CLI_RECORD_RUNS_H
 
-#include "src/cli/job.h"
+#include "src/cli/recording.h"
 
 struct workload {
-    const char *const *command; /* Ends in NULL. */
-    const char *name;           /* For messages. */
-    const char *directory;      /* Gets run-1.pb.gz and so on, in place of any earlier runs. */
-    struct text_list saved;     /* Their paths, once they are written. The caller frees the list. */
+    struct target target;
+    const char *directory;  /* Gets run-1.pb.gz and so on, in place of any earlier runs. */
+    struct text_list saved; /* Their paths, once they are written. The caller frees the list. */
 };
 
 /* Nothing is written unless every run succeeds. A command that fails sets the job's status. */

@@ -24,13 +24,19 @@ enum output_format {
 };
 
 struct record_options {
-    size_t runs, frequency; /* A frequency of 0 is left to us, as is a NULL call graph. */
+    /* What is 0 or NULL is left to us. */
+    size_t runs, frequency;
     const char *event, *call_graph;
+    const struct recorder *recorder;
+
     const char *commands[SIDES];
+    int32_t attach;
+    uint64_t duration_ns, timeout_ns;
+    const char *work;
 };
 
 struct settings {
-    struct text_list inputs;       /* For record, the words of the command. */
+    struct text_list inputs;       /* For run and record, the words of the command. */
     struct text_list sides[SIDES]; /* The same inputs, for diff. */
     const char *labels[SIDES];
     bool is_two_columns; /* Both sides are in one file. */
@@ -45,6 +51,7 @@ struct settings {
     struct check_options checks;
     struct record_options record;
     struct file_ids files_read;
+    struct text_list repeated; /* The names of options of which only the last value counts. */
     bool gate;
     bool redact;
     size_t limit; /* Of rows; 0 if not given, SIZE_MAX for all. */

@@ -6,6 +6,7 @@
 
 #include "aggregate/base/suggestion.h"
 #include "src/cli/settings.h"
+#include "src/record/recorder.h"
 
 enum { WIDEST_ID_RANGE = 4096 };
 
@@ -244,6 +245,32 @@ bool parse_time_range(void *field, const char *value, struct error *err)
     return options->from_ns < options->to_ns || fail(err, "the range '%s' is empty", value);
 }
 
+bool parse_duration(void *field, const char *value, struct error *err)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "%s%s", value, span_only(span_of(value), "0123456789.") ? "s" : "");
+    bool ok = parse_time(buffer_span(&text), field) && *(uint64_t *)field;
+    buffer_free(&text);
+    return ok || fail(err, "'%s' is not a length of time such as 500ms, 10s or 2min", value);
+}
+
+bool parse_pid(void *field, const char *value, struct error *err)
+{
+    uint64_t pid;
+    if (!span_to_decimal(span_of(value), &pid) || !pid || pid > INT32_MAX)
+        return fail(err, "'%s' is not the id of one process", value);
+    *(int32_t *)field = (int32_t)pid;
+    return true;
+}
+
+bool parse_expression(void *field, const char *value, struct error *err)
+{
+    struct patterns trial = {0};
+    bool ok = parse_text(field, value, err) && patterns_add(&trial, value, err);
+    patterns_free(&trial);
+    return ok;
+}
+
 static bool choose(struct span value, const char *const *choices, unsigned *index,
                    struct error *err)
 {
@@ -357,4 +384,25 @@ bool parse_input_format(void *field, const char *value, struct error *err)
     *(const struct format **)field = formats_at(index);
     free(names.items);
     return ok;
+}
+
+bool parse_recorder(void *field, const char *value, struct error *err)
+{
+    struct text_list names = {0};
+    for (const struct recorder *recorder; (recorder = recorder_at(names.count));)
+        ARRAY_PUSH(names, recorder->name);
+    ARRAY_PUSH(names, "auto");
+    ARRAY_PUSH(names, NULL);
+    unsigned index;
+    bool ok = choose(span_of(value), names.items, &index, err);
+    *(const struct recorder **)field = recorder_at(index);
+    free(names.items);
+    return ok;
+}
+
+bool value_parser_adds(value_parser *parse)
+{
+    return parse == parse_more_text || parse == parse_directories || parse == parse_budget ||
+           parse == parse_templates || parse == parse_ids || parse == parse_pattern ||
+           parse == parse_label_filter;
 }

@@ -30,6 +30,13 @@ value_parser parse_groups;       /* struct group_list */
 value_parser parse_names;        /* enum name_style */
 value_parser parse_weight;       /* bool: by samples */
 value_parser parse_sort;         /* bool: by total */
+value_parser parse_duration;     /* uint64_t, in nanoseconds */
+value_parser parse_pid;          /* int32_t */
+value_parser parse_expression;   /* const char *, which must be a regular expression */
+value_parser parse_recorder;     /* const struct recorder *, which "auto" leaves NULL */
 value_parser parse_input_format; /* const struct format * */
+
+/* Whether a second value is added to the first, and does not replace it. */
+bool value_parser_adds(value_parser *parse);
 
 #endif

@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
+#include "src/record/review.h"
+
 enum {
     WARM_UP_FREQUENCY = 499,
     WANTED_SAMPLES = 5000,
     FEWEST_TO_JUDGE = 50,
-    FEWEST_CUT = 12, /* Every exec cuts a few stacks, whatever their size. */
     BYTES_A_SECOND = 140000000
 };
 
@@ -80,11 +81,26 @@ static bool frame_pointers_suffice(const struct profile *warm_up)
     return walked->total.samples >= FEWEST_TO_JUDGE && agreeing * 100 >= walked->total.samples * 98;
 }
 
+struct plan plan_for(const struct recorder *recorder)
+{
+    return (struct plan){.stack_bytes = recorder->always_copies_stacks ? MOST_STACK_BYTES : 0,
+                         .most_frequency =
+                             recorder->most_frequency ? recorder->most_frequency : SIZE_MAX};
+}
+
+struct sampling plan_warm_up(void)
+{
+    _Static_assert(FIRST_STACK_BYTES == 16384, "it is spelled out below");
+    return (struct sampling){"cpu-clock", "dwarf,16384", WARM_UP_FREQUENCY,
+                             .adds_frame_pointers = true};
+}
+
 static void choose_frequency(struct plan *plan)
 {
     size_t i = 0;
     while (i + 1 < COUNT_OF(FREQUENCIES) &&
            (double)FREQUENCIES[i] * plan->seconds < WANTED_SAMPLES &&
+           FREQUENCIES[i + 1] <= plan->most_frequency &&
            FREQUENCIES[i + 1] * plan->stack_bytes <= BYTES_A_SECOND)
         i++;
     plan->frequency = FREQUENCIES[i];
@@ -93,7 +109,7 @@ static void choose_frequency(struct plan *plan)
 void plan_learn(struct plan *plan, const struct profile *warm_up)
 {
     const struct event *event = warm_up->events.count ? warm_up->events.items[0] : NULL;
-    double seconds = event ? (double)event->total.samples / WARM_UP_FREQUENCY : 0;
+    double seconds = event ? (double)event->total.weight / 1e9 : 0;
     plan->seconds = plan->frequency && plan->seconds < seconds ? plan->seconds : seconds;
     if (!frame_pointers_suffice(warm_up)) {
         plan->stack_bytes = plan->stack_bytes ? plan->stack_bytes : FIRST_STACK_BYTES;
@@ -102,26 +118,10 @@ void plan_learn(struct plan *plan, const struct profile *warm_up)
     choose_frequency(plan);
 }
 
-/* Counts one event only, since a warm-up's second one walks frame pointers and copies no stack. */
-static uint64_t truncated_samples(const struct profile *run, const struct event *event)
-{
-    struct tally *totals = tree_totals(&run->tree);
-    uint64_t samples = 0;
-    for (node_id id = 1; id < run->tree.count; id++) {
-        struct node node = run->tree.nodes[id];
-        const struct root *root = node.parent == TREE_TOP ? run->roots.items[node.key] : NULL;
-        samples += root && root->event == event && root->truncated ? totals[id].samples : 0;
-    }
-    free(totals);
-    return samples;
-}
-
 bool plan_enlarge_stack(struct plan *plan, const struct profile *run)
 {
     const struct event *event = run->events.count ? run->events.items[0] : NULL;
-    uint64_t truncated = truncated_samples(run, event);
-    if (!event || plan->stack_bytes == MOST_STACK_BYTES || truncated < FEWEST_CUT ||
-        truncated <= event->total.samples / 100)
+    if (!event || plan->stack_bytes == MOST_STACK_BYTES || !review_truncated(run, event))
         return false;
     plan->stack_bytes = MOST_STACK_BYTES;
     choose_frequency(plan);
@@ -130,8 +130,7 @@ bool plan_enlarge_stack(struct plan *plan, const struct profile *run)
 
 bool plan_lower_frequency(struct plan *plan, const struct profile *run)
 {
-    const struct event *event = run->events.count ? run->events.items[0] : NULL;
-    if (!event || profile_sum_of_inputs(run).lost <= event->total.samples / 100)
+    if (!review_lost_many(run))
         return false;
     for (size_t i = COUNT_OF(FREQUENCIES); i-- > 0;) {
         if (FREQUENCIES[i] < plan->frequency) {

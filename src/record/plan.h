@@ -3,22 +3,21 @@
 #ifndef FLAMEFOLD_RECORD_PLAN_H
 #define FLAMEFOLD_RECORD_PLAN_H
 
-#include "aggregate/model/profile.h"
+#include "src/record/recorder.h"
 
-enum { FIRST_STACK_BYTES = 16384, MOST_STACK_BYTES = 65528 };
+/* For a run that has no warm-up. */
+enum { USUAL_FREQUENCY = 997 };
 
-/* A warm-up has two events, in this order, so that the stacks from frame pointers can be
- * checked against the unwound ones. */
-#define WARM_UP_OPTIONS                                                                            \
-    "-F", "499", "-e", "cpu-clock/call-graph=dwarf,stack-size=16384/", "-e",                       \
-        "cpu-clock/call-graph=fp/"
-
-/* A zeroed struct is ready for use. */
 struct plan {
     size_t stack_bytes; /* To copy with each sample; 0 walks frame pointers. */
-    size_t frequency;
+    size_t frequency, most_frequency;
     double seconds; /* Of CPU time, in the shortest warm-up. */
 };
+
+struct plan plan_for(const struct recorder *recorder);
+
+/* How a warm-up must be recorded. */
+struct sampling plan_warm_up(void);
 
 /* Makes the plan suit this warm-up, as well as those before it. */
 void plan_learn(struct plan *plan, const struct profile *warm_up);

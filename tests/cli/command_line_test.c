@@ -137,3 +137,15 @@ Test(command_line, graph_warns_of_stacks_that_stop_at_once)
     write_stacks("in", "t;leaf 1\nt;main;leaf 9\n");
     assert_lacks(expect_output("flamefold graph in", ""), "frame pointers");
 }
+
+Test(command_line, an_option_that_replaces_its_earlier_value_is_warned_of)
+{
+    write_file("in", "main;a 1\nmain;b 2\nmain;c 4\n");
+    assert_contains(expect_output("flamefold fold in -o first -o second && ls first second "
+                                  "2>/dev/null; cat second | wc -l",
+                                  "second\n3\n"),
+                    "warning: --output was given twice, and only the last counts");
+    cr_assert_str_empty(
+        expect_output("flamefold fold in --focus '^a' --focus '^b' --names raw --names raw",
+                      "main;a 1\nmain;b 2\n"));
+}

@@ -31,16 +31,17 @@ static void run_examples(bool those_that_record, size_t at_least)
 {
     set_the_scene();
     /* A synopsis has words in capitals, and a workflow's step has expressions in braces. */
-    struct span lines =
-        span_of(must_run("(cat $ROOT/README.md $ROOT/docs/*.md; for c in '' graph report diff top "
-                         "fold save info record; do "
-                         "flamefold $c --help; done) | sed -En 's/^ +(perf record.*&& )?(flamefold "
-                         "[a-z]+ .*)/\\2/p' |"
-                         "grep -Ev ' (INPUT|BASE|DIR)\\b|[{]{2}' | sed 's/ *# .*//' | sort -u"));
+    struct span lines = span_of(must_run(
+        "(cat $ROOT/README.md $ROOT/docs/*.md; for c in '' run graph report diff top "
+        "fold save info record; do "
+        "flamefold $c --help; done) | sed -En 's/^ +(perf record.*&& )?(flamefold "
+        "[a-z]+ .*)/\\2/p' |"
+        "grep -Ev ' (INPUT|BASE|DIR|PID|COMMAND)\\b|[{]{2}' | sed 's/ *# .*//' | sort -u"));
     size_t count = 0;
     while (lines.size) {
         const struct span line = span_split(&lines, '\n');
-        if (span_starts(line, "flamefold record") != those_that_record)
+        if ((span_starts(line, "flamefold record") || span_starts(line, "flamefold run")) !=
+            those_that_record)
             continue;
         struct outcome outcome = run(text(
             "mkdir %zu && cp -r *.* bench server old new runs %zu && cd %zu && %s "

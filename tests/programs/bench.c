@@ -1,12 +1,9 @@
-/* A benchmark for the tests of `record`. -DROUNDS sets its length, -DCHECKS slows one function, and
- * -DPADDING makes its stack deep. */
+/* A benchmark for the tests of `record`. -DROUNDS sets its length, and -DPADDING makes its stack
+ * deep. */
 #include <stdio.h>
 
 #ifndef ROUNDS
 #define ROUNDS 40
-#endif
-#ifndef CHECKS
-#define CHECKS 1
 #endif
 #ifndef PADDING
 #define PADDING 8
@@ -27,7 +24,7 @@ STAGE(tokenize, 900000)
 STAGE(parse, 800000)
 STAGE(evaluate, 700000)
 STAGE(render, 600000)
-STAGE(check, 200000L * CHECKS)
+STAGE(check, 200000)
 
 __attribute__((noinline)) static unsigned long run_round(unsigned long value)
 {

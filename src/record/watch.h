@@ -1,0 +1,28 @@
+/* Waits for the end of a run, and meanwhile deals with our signals and the command's output. */
+#ifndef FLAMEFOLD_RECORD_WATCH_H
+#define FLAMEFOLD_RECORD_WATCH_H
+
+#include "src/record/attachment.h"
+#include "src/record/launch.h"
+#include "src/record/recorder.h"
+#include "src/record/signals.h"
+#include "src/record/work.h"
+
+struct watch {
+    const struct signals *signals;
+    struct recording *recording;
+    struct work *work; /* May be NULL. */
+    int signal;        /* The one that ends us, or 0. SIGTERM and SIGHUP outrank SIGINT. */
+};
+
+/* Takes the signals that have come. Returns the last, or 0. */
+int watch_take_signals(struct watch *watch);
+
+/* Returns when launch_wait() will not block. With `is_interactive`, Ctrl-C is left to the command.
+ */
+void watch_command(struct watch *watch, const struct launch *launch, bool is_interactive);
+
+/* Returns after `duration_ns` unless that is 0, on a signal, or when the process ends. */
+void watch_process(struct watch *watch, struct attachment *attachment, uint64_t duration_ns);
+
+#endif
