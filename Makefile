@@ -6,6 +6,7 @@
 # make dist              pack the source into build/; `make deb` builds a Debian package there
 # make test              run the tests; docs/architecture.md lists the other checks
 # make bench             time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
+# make bench-record      only the part of that which gives what each recorder costs
 # make bench-gate        print how often the gate of `diff` is right
 VERSION := 0.1.0
 
@@ -55,7 +56,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 .PHONY: install uninstall dist deb test-install coverage
-.PHONY: all deps deps-all demo test test-browser bench bench-gate fuzz sanitize sanitize-threads lint format clean
+.PHONY: all deps deps-all demo test test-browser bench bench-record bench-gate fuzz sanitize sanitize-threads lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -165,10 +166,14 @@ $(BUILD)/convert: $(BUILD)/tests/bench/convert.o $(LIBRARY_OBJECTS)
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LINKED) $(LDLIBS) -o $@
 
 bench: $(BUILD)/flamefold $(BUILD)/convert
+	@$(MAKE) bench-record
 	@mkdir -p $(BUILD)/bench/speed
 	cp tests/bench/package.json $(BUILD)/bench/speed && cd $(BUILD)/bench/speed && $(NPM_INSTALL)
 	FLAMEFOLD=$(abspath $<) CONVERT=$(abspath $(BUILD)/convert) FLAMEGRAPH=$(abspath $(FLAMEGRAPH)) \
 		node tests/bench/speed.js $(BUILD)/bench/speed
+
+bench-record: $(BUILD)/flamefold
+	FLAMEFOLD=$(abspath $<) node tests/bench/recorders.js $(BUILD)/bench/record
 
 bench-gate: $(BUILD)/flamefold
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate
