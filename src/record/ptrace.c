@@ -174,7 +174,7 @@ static void wait_once(struct tracer *tracer)
 }
 
 /* All are looked at before any is stopped, so that none has to wait for the search. */
-static void interrupt_running(struct tracees *tracees, uint64_t tick, struct id_list *running)
+static void interrupt_running(struct tracees *tracees, uint64_t woken, struct id_list *running)
 {
     running->count = 0;
     for (size_t i = 0; i < tracees->live.count; i++) {
@@ -185,7 +185,7 @@ static void interrupt_running(struct tracees *tracees, uint64_t tick, struct id_
     for (size_t i = 0; i < running->count; i++) {
         struct tracee *tracee = tracees_find(tracees, running->items[i]);
         tracee->is_interrupted =
-            tracee_expect_stop(tracee, tick) && ptrace(PTRACE_INTERRUPT, tracee->tid, 0L, 0L) == 0;
+            tracee_expect_stop(tracee, woken) && ptrace(PTRACE_INTERRUPT, tracee->tid, 0L, 0L) == 0;
     }
 }
 
@@ -196,22 +196,31 @@ static uint64_t own_cpu_ns(void)
     return ns_of(used);
 }
 
-static void sample_until_stopped(struct tracer *tracer)
+/* Returns when the next is due. `before_wait` is our CPU time before we last waited. What we have
+ * used since bounds the time that waking took, which differs several times over between machines.
+ */
+static uint64_t take_tick(struct tracer *tracer, uint64_t before_wait, struct id_list *running)
 {
     uint64_t period = NS_A_SECOND / tracer->recording->sampling->frequency;
+    uint64_t start = monotonic_ns(), used = own_cpu_ns();
+    interrupt_running(&tracer->tracees, start - (used - before_wait), running);
+    /* Either can overstate it: we may be preempted, and gVisor counts CPU time in ticks. */
+    uint64_t by_cpu = own_cpu_ns() - used, by_clock = monotonic_ns() - start;
+    uint64_t least_gap = (by_cpu < by_clock ? by_cpu : by_clock) * SEARCH_PART;
+    uint64_t due = start + (period > least_gap ? period : least_gap);
+    /* It repeats, since a tick that comes while we are not waiting wakes nothing. */
+    struct itimerspec ticks = {timespec_of(NS_A_MS), timespec_of(due)};
+    timer_settime(tracer->timer, TIMER_ABSTIME, &ticks, NULL);
+    return due;
+}
+
+static void sample_until_stopped(struct tracer *tracer)
+{
     struct id_list running = {0};
-    for (uint64_t due = 0; !tracer->should_stop; wait_once(tracer)) {
-        if (monotonic_ns() < due)
-            continue;
-        uint64_t start = monotonic_ns(), used = own_cpu_ns();
-        interrupt_running(&tracer->tracees, start, &running);
-        /* Either can overstate it: we may be preempted, and gVisor counts CPU time in ticks. */
-        uint64_t by_cpu = own_cpu_ns() - used, by_clock = monotonic_ns() - start;
-        uint64_t least_gap = (by_cpu < by_clock ? by_cpu : by_clock) * SEARCH_PART;
-        due = start + (period > least_gap ? period : least_gap);
-        /* It repeats, since a tick that comes while we are not waiting wakes nothing. */
-        struct itimerspec ticks = {timespec_of(NS_A_MS), timespec_of(due)};
-        timer_settime(tracer->timer, TIMER_ABSTIME, &ticks, NULL);
+    for (uint64_t due = 0, before_wait = own_cpu_ns(); !tracer->should_stop; wait_once(tracer)) {
+        if (monotonic_ns() >= due)
+            due = take_tick(tracer, before_wait, &running);
+        before_wait = own_cpu_ns();
     }
     free(running.items);
 }

@@ -15,9 +15,6 @@
  * time, unless there is a sign of new code. */
 enum { MAPPINGS_PART = 100 };
 
-/* The tracer has had its CPU for up to this long when it first reads the clock. */
-enum { TRACER_WAKING_NS = 15000 };
-
 /* A thread gets a CPU once to stop, and once to go on. */
 enum { TURNS_FOR_A_STOP = 2 };
 
@@ -168,10 +165,10 @@ static struct span copy_stack(struct tracees *tracees, const struct tracee *trac
     return (struct span){tracees->stack, size > 0 ? (size_t)size : 0};
 }
 
-bool tracee_expect_stop(struct tracee *tracee, uint64_t tick)
+bool tracee_expect_stop(struct tracee *tracee, uint64_t woken)
 {
     struct schedule before = tracee->at_tick;
-    tracee->displaced_at = tracee->cpu == sched_getcpu() ? tick - TRACER_WAKING_NS : 0;
+    tracee->displaced_at = tracee->cpu == sched_getcpu() ? woken : 0;
     tracee->at_tick = schedule_of(tracee);
     tracee->has_slept = tracee->at_tick.turns > before.turns + TURNS_FOR_A_STOP;
     /* In `schedstat`, the time of a thread that is on a CPU lags. */

@@ -28,7 +28,7 @@ struct tracee {
     char name[16];
     int32_t cpu;
     struct schedule at_tick; /* When it was last asked to stop. */
-    uint64_t displaced_at;   /* The time of that tick, if the tracer ran on its CPU; else 0. */
+    uint64_t displaced_at;   /* When the tracer took its CPU for that tick, or 0 if it did not. */
     bool has_slept;          /* Since the tick before, it has left its CPU other than for us. */
     uint64_t wait_deadline, wait_turns; /* Of the last system call that was started again. */
     uint64_t sampled_cpu_ns;            /* How much of its CPU time is in samples. */
@@ -59,9 +59,9 @@ void tracees_free(struct tracees *tracees);
 /* Whether it is on a CPU or waits for one. */
 bool tracee_is_running(struct tracees *tracees, struct tracee *tracee);
 
-/* Call it just before the thread is asked to stop. The tracer has been running since `tick`.
- * False if a sample would be known to weigh nothing. */
-bool tracee_expect_stop(struct tracee *tracee, uint64_t tick);
+/* Call it just before the thread is asked to stop. The tracer got its CPU no earlier than
+ * `woken`. False if a sample would be known to weigh nothing. */
+bool tracee_expect_stop(struct tracee *tracee, uint64_t woken);
 
 /* These need it to be stopped. A sample weighs the CPU time that it has used since its last, and is
  * good until the next is taken. False if this stop gives none. */

@@ -179,6 +179,16 @@ Test(recorders, ptrace_has_rates_of_its_own)
     assert_contains(run(text("%s --frequency 1500 -- true", record)).err, "at 1500 Hz");
 }
 
+/* The tracer then takes the CPU from the thread at every tick, of which 600 ms have about 120. */
+Test(recorders, ptrace_samples_a_thread_that_shares_its_cpu)
+{
+    need_recorder("ptrace");
+    build_program("shares", "");
+    expect_output("taskset -c $(awk '/^Cpus_allowed_list/ { print $2 + 0 }' /proc/self/status) "
+                  "flamefold run --recorder ptrace --json -- ./shares | jq '.total.samples > 30'",
+                  "true\n");
+}
+
 Test(recorders, with_both_refused_the_totals_are_still_compared)
 {
     const char *user = enter_bare_machine(), *flamefold = bare_flamefold(2);
