@@ -33,6 +33,7 @@ struct tracer {
     struct task_thread thread;
     pid_t tid;
     timer_t timer;
+    unsigned short random_state[3];
     sem_t started;
     int problem; /* The errno with which starting failed. */
     atomic_bool should_stop;
@@ -196,18 +197,26 @@ static uint64_t own_cpu_ns(void)
     return ns_of(used);
 }
 
+/* The gaps vary, from half of the period to one and a half. On a busy machine a stop also shifts
+ * the thread's turns on the CPU, so a steady timer could find it off the CPU at every tick. */
+static uint64_t next_gap(struct tracer *tracer)
+{
+    return (uint64_t)((double)tracer->tracees.period_ns * (0.5 + erand48(tracer->random_state)));
+}
+
 /* Returns when the next is due. `before_wait` is our CPU time before we last waited. What we have
- * used since bounds the time that waking took, which differs several times over between machines.
- */
+ * used since tells how long waking takes on this machine. It is doubled, as the timer's interrupt
+ * may not be counted in it. */
 static uint64_t take_tick(struct tracer *tracer, uint64_t before_wait, struct id_list *running)
 {
     uint64_t period = NS_A_SECOND / tracer->recording->sampling->frequency;
     uint64_t start = monotonic_ns(), used = own_cpu_ns();
-    interrupt_running(&tracer->tracees, start - (used - before_wait), running);
+    interrupt_running(&tracer->tracees, start - 2 * (used - before_wait), running);
     /* Either can overstate it: we may be preempted, and gVisor counts CPU time in ticks. */
     uint64_t by_cpu = own_cpu_ns() - used, by_clock = monotonic_ns() - start;
     uint64_t least_gap = (by_cpu < by_clock ? by_cpu : by_clock) * SEARCH_PART;
-    uint64_t due = start + (period > least_gap ? period : least_gap);
+    tracer->tracees.period_ns = period > least_gap ? period : least_gap;
+    uint64_t due = start + next_gap(tracer);
     /* It repeats, since a tick that comes while we are not waiting wakes nothing. */
     struct itimerspec ticks = {timespec_of(NS_A_MS), timespec_of(due)};
     timer_settime(tracer->timer, TIMER_ABSTIME, &ticks, NULL);

@@ -15,6 +15,9 @@
  * time, unless there is a sign of new code. */
 enum { MAPPINGS_PART = 100 };
 
+/* By chance, about one gap in fifty between a thread's samples holds more of its CPU time. */
+enum { MOST_UNSAMPLED_PERIODS = 4 };
+
 /* A thread gets a CPU once to stop, and once to go on. */
 enum { TURNS_FOR_A_STOP = 2 };
 
@@ -190,6 +193,15 @@ static bool was_on_cpu(const struct tracees *tracees, const struct tracee *trace
            now.queued_ns - tracee->at_tick.queued_ns <= monotonic_ns() - tracee->displaced_at;
 }
 
+/* If a thread is never caught on its CPU, the place where it was preempted is the next best. Else
+ * all that time would go to one later stack, or to none. */
+static bool is_overdue(const struct tracees *tracees, const struct tracee *tracee,
+                       struct schedule now, const struct registers *registers)
+{
+    return !registers->in_waiting_call &&
+           now.cpu_ns - tracee->sampled_cpu_ns > MOST_UNSAMPLED_PERIODS * tracees->period_ns;
+}
+
 /* A library that has just been loaded may be among the callers, though the thread is not in it. */
 static bool libraries_have_changed(const struct tracee *tracee)
 {
@@ -222,7 +234,8 @@ bool tracee_sample(struct tracees *tracees, struct tracee *tracee, struct record
     *registers = (struct registers){0};
     bool is_64_bit = registers_read(tracee->tid, registers);
     if ((!is_64_bit && errno == ESRCH) || now.cpu_ns <= tracee->sampled_cpu_ns ||
-        !was_on_cpu(tracees, tracee, now, registers))
+        !(was_on_cpu(tracees, tracee, now, registers) ||
+          is_overdue(tracees, tracee, now, registers)))
         return false;
     struct user_state user =
         is_64_bit ? copy_state(tracees, tracee, registers) : (struct user_state){.has_stack = true};

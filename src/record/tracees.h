@@ -40,6 +40,7 @@ struct tracees {
     struct event *event;
     size_t stack_bytes;
     bool has_one_cpu;
+    uint64_t period_ns; /* The mean time between ticks, which the tracer keeps up to date. */
     struct registry threads, processes;
     ARRAY(struct tracee *) live;
     struct registers registers; /* Of the last sample, as is the stack. */

@@ -172,7 +172,7 @@ Test(recorders, ptrace_has_rates_of_its_own)
     build_program("refuse", "");
     build_program("shares", "");
     expect_output("./refuse 1 flamefold run --json -- ./shares | jq '.total.samples / "
-                  ".inputs[0].measures.wall_ns * 1e9 | . > 0 and . < 210'",
+                  ".inputs[0].measures.wall_ns * 1e9 | . > 0 and . < 300'",
                   "true\n");
     const char *record = "flamefold record --recorder ptrace --runs 1 -o runs";
     assert_contains(run(text("%s -- true", record)).err, "at 997 Hz");
