@@ -19,6 +19,9 @@ static bool get(int32_t tid, struct user_regs_struct *set)
 #endif
 #if defined(__x86_64__)
 
+/* The kernel's own code for "restart, unless a handler runs; then it is EINTR". */
+enum { RESTART_UNLESS_HANDLED = -514 };
+
 static bool is_waiting_call(unsigned long long number)
 {
     static const unsigned calls[] = {
@@ -50,9 +53,10 @@ bool registers_read(int32_t tid, struct registers *registers)
 bool registers_show_interruption(int32_t tid, uint64_t *timeout_ms)
 {
     struct user_regs_struct set;
-    /* An interrupted close() has closed its descriptor all the same. */
+    /* An interrupted close() has closed its descriptor all the same. A second stop can come before
+     * a call has started again. */
     if (!get(tid, &set) || (long long)set.orig_rax < 0 || set.orig_rax == SYS_close ||
-        (long long)set.rax != -EINTR)
+        ((long long)set.rax != -EINTR && (long long)set.rax != RESTART_UNLESS_HANDLED))
         return false;
     bool is_epoll = set.orig_rax == SYS_epoll_wait || set.orig_rax == SYS_epoll_pwait;
     *timeout_ms = is_epoll && (int)set.r10 > 0 ? (uint32_t)set.r10 : 0;
@@ -61,10 +65,8 @@ bool registers_show_interruption(int32_t tid, uint64_t *timeout_ms)
 
 void registers_undo_interruption(int32_t tid, bool has_timed_out)
 {
-    /* The kernel's own code for "restart, unless a handler runs; then it is EINTR". */
-    const long restart_unless_handled = -514;
     ptrace(PTRACE_POKEUSER, tid, offsetof(struct user_regs_struct, rax),
-           has_timed_out ? 0L : restart_unless_handled);
+           has_timed_out ? 0L : (long)RESTART_UNLESS_HANDLED);
 }
 
 #else

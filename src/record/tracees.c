@@ -35,6 +35,13 @@ static bool read_stat(const struct tracee *tracee, struct proc_stat *stat)
     return size > 0 && proc_parse_stat((struct span){text, (size_t)size}, stat);
 }
 
+static uint64_t status_number(const struct tracee *tracee, const char *key)
+{
+    char text[4096];
+    ssize_t size = pread(tracee->status, text, sizeof text, 0);
+    return proc_parse_status_number((struct span){text, size > 0 ? (size_t)size : 0}, key);
+}
+
 static struct schedule schedule_of(const struct tracee *tracee)
 {
     char text[80];
@@ -205,11 +212,8 @@ static bool is_overdue(const struct tracees *tracees, const struct tracee *trace
 /* A library that has just been loaded may be among the callers, though the thread is not in it. */
 static bool libraries_have_changed(const struct tracee *tracee)
 {
-    char text[4096];
-    ssize_t size = pread(tracee->status, text, sizeof text, 0);
     uint64_t before = tracee->process->library_kib;
-    tracee->process->library_kib =
-        proc_parse_status_number((struct span){text, size > 0 ? (size_t)size : 0}, "VmLib:");
+    tracee->process->library_kib = status_number(tracee, "VmLib:");
     return tracee->process->library_kib != before;
 }
 
@@ -263,17 +267,18 @@ void tracee_has_execed(struct tracees *tracees, struct tracee *tracee)
 }
 
 /* A call that starts again waits for its whole time anew, so a stream of ignored signals would keep
- * it from ever timing out. It is the same call if the thread has had a CPU only to start it and to
- * stop. */
+ * it from ever timing out. It is the same call if the thread has since blocked only to wait in it
+ * and to stop. */
 void tracee_undo_interruption(struct tracee *tracee)
 {
     uint64_t timeout_ms;
     if (!registers_show_interruption(tracee->tid, &timeout_ms))
         return;
-    uint64_t turns = schedule_of(tracee).turns, now = monotonic_ns();
-    if (!tracee->wait_turns || turns > tracee->wait_turns + TURNS_FOR_A_STOP)
+    const uint64_t wait_and_stop = 2;
+    uint64_t blocks = status_number(tracee, "voluntary_ctxt_switches:"), now = monotonic_ns();
+    if (!tracee->wait_blocks || blocks > tracee->wait_blocks + wait_and_stop)
         tracee->wait_deadline = now + timeout_ms * NS_A_MS;
     bool has_timed_out = timeout_ms && now >= tracee->wait_deadline;
-    tracee->wait_turns = has_timed_out ? 0 : turns;
+    tracee->wait_blocks = has_timed_out ? 0 : blocks;
     registers_undo_interruption(tracee->tid, has_timed_out);
 }

@@ -30,8 +30,8 @@ struct tracee {
     struct schedule at_tick; /* When it was last asked to stop. */
     uint64_t displaced_at;   /* When the tracer took its CPU for that tick, or 0 if it did not. */
     bool has_slept;          /* Since the tick before, it has left its CPU other than for us. */
-    uint64_t wait_deadline, wait_turns; /* Of the last system call that was started again. */
-    uint64_t sampled_cpu_ns;            /* How much of its CPU time is in samples. */
+    uint64_t wait_deadline, wait_blocks; /* Of the last system call that was started again. */
+    uint64_t sampled_cpu_ns;             /* How much of its CPU time is in samples. */
 };
 
 /* To begin, set the first four fields and leave the rest zero. */
