@@ -1,10 +1,13 @@
 /* A caller that makes all its callees do more has no more charged to it than before, and shows only
  * in its total. But so does every caller of a function that really changed. So totals are looked at
  * from the smallest up, and a caller is blamed only for what nothing below it explains. */
-#include "aggregate/compare/steps.h"
+#include "aggregate/compare/blame.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+/* Examining a caller takes a pass over the whole tree. */
+enum { MOST_EXAMINED = 300 };
 
 /* The stacks through one caller, split by function. */
 struct share {
@@ -14,7 +17,7 @@ struct share {
 };
 
 struct inquiry {
-    struct comparison *comparison;
+    struct blame *blame;
     struct row *caller;
     double direction; /* 1 if it grew, -1 if it shrank. */
     struct share *shares;
@@ -33,7 +36,7 @@ static double toward(const struct inquiry *inquiry, struct change change)
 static bool is_blamed(const struct inquiry *inquiry, const struct row *row)
 {
     return row->status != STATUS_UNCHANGED && row->status != STATUS_MOVED && !row->excused &&
-           toward(inquiry, row_change(row)) >= inquiry->comparison->noise_model.threshold;
+           toward(inquiry, row_change(row)) >= inquiry->blame->changes->threshold;
 }
 
 static void add_charge(struct change *change, struct node_charge node_charge)
@@ -44,15 +47,15 @@ static void add_charge(struct change *change, struct node_charge node_charge)
 
 static void split_total(struct inquiry *inquiry)
 {
-    const struct comparison *comparison = inquiry->comparison;
-    const struct tree *tree = &comparison->run_set->view.tree;
+    const struct blame *blame = inquiry->blame;
+    const struct tree *tree = &blame->changes->table->view.tree;
     struct descent {
         const struct row *entered; /* NULL outside the caller. */
         bool explained;
     } *descents = alloc_zeroed(tree->count, sizeof *descents);
     for (node_id id = 1; id < tree->count; id++) {
-        const struct row *row = comparison_row_at(comparison, id);
-        struct node_charge node_charge = comparison->node_charges[id];
+        const struct row *row = blame_row_at(blame, id);
+        struct node_charge node_charge = blame->changes->nodes[id];
         struct descent at = descents[tree->nodes[id].parent];
         if (row == inquiry->caller || (at.entered == inquiry->caller && node_charge.owner == id))
             at.entered = row;
@@ -61,35 +64,41 @@ static void split_total(struct inquiry *inquiry)
         descents[id] = at;
         if (!at.entered)
             continue;
-        const struct row *owner = comparison_row_at(comparison, node_charge.owner);
-        struct share *share = &inquiry->shares[owner - comparison->rows];
-        inquiry->shares[row - comparison->rows].blamed |= blamed_whole;
+        const struct row *owner = blame_row_at(blame, node_charge.owner);
+        struct share *share = &inquiry->shares[owner - blame->rows];
+        inquiry->shares[row - blame->rows].blamed |= blamed_whole;
         share->blamed |= is_blamed(inquiry, owner);
-        add_charge(&inquiry->shares[at.entered - comparison->rows].entered, node_charge);
-        if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused)
+        add_charge(&inquiry->shares[at.entered - blame->rows].entered, node_charge);
+        if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused &&
+            !owner->accepted)
             add_charge(&share->charged, node_charge);
     }
     free(descents);
 }
 
-/* Whether nearly all of it changed by about the same ratio, in two callees or more. That is no news
- * of a function that holds the whole program. */
+/* That all its callees changed alike is no news of such a function. */
+static bool holds_whole_program(const struct blame *blame, const struct row *row)
+{
+    return row->tested->total.before > 0.9 * blame->changes->scaled.before;
+}
+
+/* Whether nearly all of it changed by about the same ratio, in two callees or more. */
 static bool all_callees_changed(const struct inquiry *inquiry)
 {
-    const struct comparison *comparison = inquiry->comparison;
-    struct change total = inquiry->caller->total;
-    if (!(total.before > 0 && total.after > 0) || total.before > 0.9 * comparison->scaled.before)
+    const struct blame *blame = inquiry->blame;
+    struct change total = inquiry->caller->tested->total;
+    if (!(total.before > 0 && total.after > 0) || holds_whole_program(blame, inquiry->caller))
         return false;
     double alike = 0, largest = 0, ratio = log(total.after / total.before);
     size_t callees = 0;
-    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
+    for (size_t i = 0; i < blame_row_count(blame); i++) {
         struct change entered = inquiry->shares[i].entered;
         if (!(entered.before > 0 && entered.after > 0) ||
             fabs(log(entered.after / entered.before) / ratio - 1) > 0.5)
             continue;
         alike += entered.before;
         largest = fmax(largest, entered.before);
-        callees += &comparison->rows[i] != inquiry->caller;
+        callees += &blame->rows[i] != inquiry->caller;
     }
     return callees >= 2 && alike >= 0.8 * total.before && largest <= 0.85 * alike;
 }
@@ -99,22 +108,24 @@ static bool all_callees_changed(const struct inquiry *inquiry)
  * a change. */
 static struct row *find_culprit(const struct inquiry *inquiry)
 {
-    const struct comparison *comparison = inquiry->comparison;
-    double unexplained = 0, confirmed = 0, changed = toward(inquiry, inquiry->caller->total);
+    const struct blame *blame = inquiry->blame;
+    double unexplained = 0, confirmed = 0,
+           changed = toward(inquiry, inquiry->caller->tested->total);
     struct row *culprit = inquiry->caller;
-    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
-        struct row *row = &comparison->rows[i];
+    for (size_t i = 0; i < blame_row_count(blame); i++) {
+        struct row *row = &blame->rows[i];
         struct change part = inquiry->shares[i].charged;
         unexplained += toward(inquiry, part);
-        confirmed += fmin(toward(inquiry, part), fmax(toward(inquiry, row->charged), 0));
+        confirmed += fmin(toward(inquiry, part), fmax(toward(inquiry, row->tested->charged), 0));
         /* A callee that holds nearly all the change, and has no other caller to speak of. */
         if (toward(inquiry, part) > 0.8 * changed &&
-            toward(inquiry, row->charged) >= comparison->noise_model.threshold &&
-            part.before + part.after > 0.8 * (row->charged.before + row->charged.after))
+            toward(inquiry, row->tested->charged) >= blame->changes->threshold &&
+            part.before + part.after >
+                0.8 * (row->tested->charged.before + row->tested->charged.after))
             culprit = row;
     }
-    bool counts = unexplained >= comparison->noise_model.threshold &&
-                  unexplained > inquiry->caller->total.noise && confirmed >= changed / 2;
+    bool counts = unexplained >= blame->changes->threshold &&
+                  unexplained > inquiry->caller->tested->total.noise && confirmed >= changed / 2;
     return counts ? culprit : NULL;
 }
 
@@ -122,31 +133,31 @@ static void blame_caller(const struct inquiry *inquiry)
 {
     struct row *caller = inquiry->caller;
     caller->by_total = true;
-    caller->status = status_of(caller, caller->total);
-    for (size_t i = 0; i < run_set_function_count(inquiry->comparison->run_set); i++) {
-        struct row *row = &inquiry->comparison->rows[i];
+    caller->status = row_status_for(caller, caller->tested->total);
+    for (size_t i = 0; i < blame_row_count(inquiry->blame); i++) {
+        struct row *row = &inquiry->blame->rows[i];
         /* One that changed by more than the whole caller has other reasons too. */
         if (inquiry->shares[i].blamed && row != caller && !row->cause &&
-            toward(inquiry, row_change(row)) < toward(inquiry, caller->total))
+            toward(inquiry, row_change(row)) < toward(inquiry, caller->tested->total))
             row->cause = caller;
     }
 }
 
-static void inquire(struct comparison *comparison, struct row *caller)
+static void inquire(struct blame *blame, struct row *caller)
 {
-    struct inquiry inquiry = {
-        comparison, caller, growth(caller->total) > 0 ? 1 : -1,
-        alloc_zeroed(run_set_function_count(comparison->run_set), sizeof(struct share))};
+    struct inquiry inquiry = {blame, caller, growth(caller->tested->total) > 0 ? 1 : -1,
+                              alloc_zeroed(blame_row_count(blame), sizeof(struct share))};
     split_total(&inquiry);
     bool has_blamed_callees = false;
-    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++)
+    for (size_t i = 0; i < blame_row_count(blame); i++)
         has_blamed_callees |= inquiry.shares[i].blamed;
     struct row *culprit = find_culprit(&inquiry);
     if (has_blamed_callees && all_callees_changed(&inquiry)) {
         blame_caller(&inquiry);
     } else if (culprit) {
         culprit->by_total |= culprit == caller;
-        culprit->status = status_of(culprit, culprit == caller ? caller->total : culprit->charged);
+        culprit->status = row_status_for(culprit, culprit == caller ? caller->tested->total
+                                                                    : culprit->tested->charged);
     }
     free(inquiry.shares);
 }
@@ -155,35 +166,36 @@ static void inquire(struct comparison *comparison, struct row *caller)
 static int compare_suspects(const void *left, const void *right)
 {
     const struct suspect *a = left, *b = right;
-    int order = COMPARE(a->row->total.before + a->row->total.after,
-                        b->row->total.before + b->row->total.after);
+    int order = COMPARE(a->row->tested->total.before + a->row->tested->total.after,
+                        b->row->tested->total.before + b->row->tested->total.after);
     return order ? order : COMPARE(b->first_node, a->first_node);
 }
 
-void callers_blame(struct comparison *comparison)
+void blame_callers(struct blame *blame)
 {
-    const struct tree *tree = &comparison->run_set->view.tree;
-    bool *seen = alloc_zeroed(run_set_function_count(comparison->run_set), sizeof *seen);
+    const struct tree *tree = &blame->changes->table->view.tree;
+    bool *seen = alloc_zeroed(blame_row_count(blame), sizeof *seen);
     ARRAY(struct suspect) suspects = {0};
     for (node_id id = 1; id < tree->count; id++) {
-        struct row *row = comparison_row_at(comparison, id);
-        double size = fabs(growth(row->total));
-        if (seen[row - comparison->rows] || comparison->node_charges[id].owner != id)
+        struct row *row = blame_row_at(blame, id);
+        double size = fabs(growth(row->tested->total));
+        if (seen[row - blame->rows] || blame->changes->nodes[id].owner != id)
             continue;
-        seen[row - comparison->rows] = true;
-        if (size > row->total.noise && size >= comparison->noise_model.threshold &&
-            row->status != STATUS_MOVED && !row->excused && row->function->kind != FRAME_GROUP)
+        seen[row - blame->rows] = true;
+        if (size > row->tested->total.noise && size >= blame->changes->threshold &&
+            row->status != STATUS_MOVED && !row->excused && row->function->kind != FRAME_GROUP &&
+            !(holds_whole_program(blame, row) && changes_are_alike(blame->changes)))
             ARRAY_PUSH(suspects, (struct suspect){row, id});
     }
     ARRAY_SORT(suspects, compare_suspects);
     for (size_t i = 0, examined = 0; i < suspects.count && examined < MOST_EXAMINED; i++) {
-        struct change total = suspects.items[i].row->total,
-                      inner = suspects.items[i ? i - 1 : 0].row->total;
+        struct change total = suspects.items[i].row->tested->total,
+                      inner = suspects.items[i ? i - 1 : 0].row->tested->total;
         /* One that only passes its stacks on has nothing more to answer for than its callee. */
         if (i && total.before == inner.before && total.after == inner.after &&
             tree->nodes[suspects.items[i - 1].first_node].parent == suspects.items[i].first_node)
             continue;
-        inquire(comparison, suspects.items[i].row);
+        inquire(blame, suspects.items[i].row);
         examined++;
     }
     free(suspects.items);

@@ -1,11 +1,15 @@
-/* Cost moves in three ways. A callee is inlined, and its caller grows by what it lost. A callee is
- * no longer inlined, and grows by what its caller lost. Or a function is renamed, and a new one
- * takes the place of one that is gone. In each, the two meet at a *host*: the nearest caller
- * that both sides have. */
-#include "aggregate/compare/steps.h"
+/* Cost moves in three ways: from a callee to its caller, as by inlining; from a caller to its
+ * callee; or from a function that is gone to a new one with the same caller, as by a rename. The
+ * caller here is the *host*: the nearest one that both sides have. */
+#include "aggregate/compare/blame.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#include "aggregate/compare/matching.h"
+
+/* Each new function is tried against each that is gone, so the smallest are left out. */
+static const double LEAST_RENAMED_SHARE = 0.001;
 
 /* What is charged to `guest` below `host`. */
 struct charge {
@@ -13,223 +17,168 @@ struct charge {
     double before, after;
 };
 
-/* Weight that one function lost, and that another may have taken. */
-struct loss {
-    struct row *from;      /* NULL for the stacks with no own frame. */
-    struct charge *charge; /* Where it lost it, if that is known. */
-    double amount, noise;
+/* A way in which cost may have moved. */
+struct passage {
+    struct row *giver, *taker;
+    double amount;   /* At first the most that could have, then what is taken to have. */
+    double mismatch; /* Of the giver's loss and the taker's growth. */
+    size_t order;
 };
 
-struct claim {
-    struct row *row;
-    double mismatch;
+struct passages {
+    struct passage *items;
+    size_t count, capacity;
 };
 
-struct mover {
-    struct comparison *comparison;
-    struct registry charges;
-    /* By function, and last for the stacks with no own frame: how much of its loss has been taken,
-     * and how much is in `losses`. */
-    struct loss_account {
-        double given, offered;
-    } * loss_accounts;
-    ARRAY(struct loss) losses;
-};
-
-/* A name that was renamed in one build still has stray samples if some library has it too. */
-static bool is_one_sided(double lesser, double greater)
+static bool is_new(struct change change)
 {
-    return lesser <= greater / 20;
+    return is_negligible(change.before, change.after);
 }
 
-static bool is_on_both_sides(const struct row *row)
+static bool is_gone(struct change change)
 {
-    return !is_one_sided(fmin(row->total.before, row->total.after),
-                         fmax(row->total.before, row->total.after));
+    return is_negligible(change.after, change.before);
 }
 
-static void list_charges(struct mover *mover)
+static struct registry list_charges(const struct blame *blame)
 {
-    const struct comparison *comparison = mover->comparison;
-    const struct tree *tree = &comparison->run_set->view.tree;
+    const struct tree *tree = &blame->changes->table->view.tree;
+    const struct node_charge *nodes = blame->changes->nodes;
+    struct registry charges = {0};
     struct row **hosts = alloc_zeroed(tree->count, sizeof *hosts);
     for (node_id id = 1; id < tree->count; id++) {
         node_id parent = tree->nodes[id].parent;
-        struct row *above = comparison_row_at(comparison, parent);
-        bool hosts_it = parent && above != comparison_row_at(comparison, id) &&
-                        is_on_both_sides(above) &&
-                        comparison->node_charges[parent].owner == parent &&
-                        above->function->kind != FRAME_GROUP;
+        struct row *above = blame_row_at(blame, parent);
+        bool hosts_it = parent && above != blame_row_at(blame, id) &&
+                        nodes[parent].owner == parent && !is_new(above->tested->total) &&
+                        !is_gone(above->tested->total) && above->function->kind != FRAME_GROUP;
         hosts[id] = hosts_it ? above : hosts[parent];
-
-        struct node_charge node_charge = comparison->node_charges[id];
-        struct charge key = {hosts[node_charge.owner],
-                             comparison_row_at(comparison, node_charge.owner), 0, 0};
+        struct charge key = {hosts[nodes[id].owner], blame_row_at(blame, nodes[id].owner), 0, 0};
         if (key.host && key.guest->function->own && !key.host->function->own)
             key.host = NULL;
-        if (!(node_charge.before > 0 || node_charge.after > 0))
-            continue;
         struct charge *charge =
-            registry_intern(&mover->charges, &key, offsetof(struct charge, before), sizeof key);
-        charge->before += node_charge.before;
-        charge->after += node_charge.after;
+            registry_intern(&charges, &key, offsetof(struct charge, before), sizeof key);
+        charge->before += nodes[id].before;
+        charge->after += nodes[id].after;
     }
     free(hosts);
+    return charges;
 }
 
-static struct loss_account *loss_account_of(const struct mover *mover, const struct row *row)
+/* The growth must be significant. The loss is then a second witness, or the whole of a function. */
+static void add_passage(struct passages *passages, struct row *giver, struct row *taker,
+                        double most)
 {
-    return &mover->loss_accounts[row ? (size_t)(row - mover->comparison->rows)
-                                     : run_set_function_count(mover->comparison->run_set)];
+    if (!giver || !taker || !(most > 0))
+        return;
+    struct change lost = giver->tested->charged, gained = taker->tested->charged;
+    if (has_grown(gained) && (leans(lost, -1) || (growth(lost) < 0 && is_gone(lost))))
+        ARRAY_PUSH(*passages,
+                   (struct passage){giver, taker, most, fabs(log(-growth(lost) / growth(gained))),
+                                    passages->count});
 }
 
-/* The taker's growth has been shown already, so the loss needs less proof than a change alone. */
-static void offer(struct mover *mover, struct row *from, struct charge *charge)
+static struct passages list_passages(const struct blame *blame)
 {
-    struct change change = from ? from->charged : mover->comparison->outside;
-    bool vanished = charge && is_one_sided(charge->after, charge->before);
-    double lost = -growth(change), amount = lost - loss_account_of(mover, from)->given -
-                                            loss_account_of(mover, from)->offered;
-    amount = charge ? fmin(amount, charge->before - charge->after) : amount;
-    if (amount > 0 && (vanished || lost > change.noise * 0.4)) {
-        ARRAY_PUSH(mover->losses,
-                   (struct loss){from, charge, amount,
-                                 change.noise * amount / fmax(change.before, amount)});
-        loss_account_of(mover, from)->offered += amount;
+    struct registry charges = list_charges(blame);
+    struct passages passages = {0};
+    ARRAY(const struct charge *) large = {0};
+    for (size_t i = 0; i < charges.count; i++) {
+        const struct charge *charge = charges.items[i];
+        add_passage(&passages, charge->host, charge->guest, charge->after - charge->before);
+        add_passage(&passages, charge->guest, charge->host, charge->before - charge->after);
+        if (charge->before + charge->after >
+            LEAST_RENAMED_SHARE * (blame->changes->scaled.before + blame->changes->scaled.after) /
+                2)
+            ARRAY_PUSH(large, charge);
+    }
+    for (size_t i = 0; i < large.count * large.count; i++) {
+        const struct charge *from = large.items[i / large.count],
+                            *to = large.items[i % large.count];
+        if (from->host == to->host && is_gone(from->guest->tested->charged) &&
+            is_new(to->guest->tested->charged))
+            add_passage(&passages, from->guest, to->guest, fmin(from->before, to->after));
+    }
+    free(large.items);
+    registry_free(&charges);
+    return passages;
+}
+
+static int compare_passages(const void *left, const void *right)
+{
+    const struct passage *a = left, *b = right;
+    return a->mismatch != b->mismatch ? COMPARE(a->mismatch, b->mismatch)
+                                      : COMPARE(a->order, b->order);
+}
+
+/* The best matches go first, so that a really new function does not take a renamed one's loss. */
+static void pass_cost(const struct blame *blame, struct passages *passages, double *given)
+{
+    ARRAY_SORT(*passages, compare_passages);
+    for (struct passage *at = passages->items; at < passages->items + passages->count; at++) {
+        double lost = -growth(at->giver->tested->charged) - given[at->giver - blame->rows];
+        double wanted = growth(at->taker->tested->charged) - at->taker->moved_in;
+        at->amount = fmin(at->amount, fmin(lost, wanted));
+        given[at->giver - blame->rows] += at->amount;
+        at->taker->moved_in += at->amount;
     }
 }
 
-static void list_losses(struct mover *mover, struct row *taker)
+/* A move must explain half of a change, and is the whole story if the rest would not count. */
+static bool is_all_moved(const struct blame *blame, struct change change, double moved,
+                         double more_noise)
 {
-    struct charge **charges = (struct charge **)mover->charges.items;
-    struct flat_table hosts = {0}; /* Below which the taker is new. */
-    struct change charged = taker->charged;
-    bool is_new = is_one_sided(charged.before, charged.after), is_own = taker->function->own;
-    while (mover->losses.count)
-        loss_account_of(mover, mover->losses.items[--mover->losses.count].from)->offered = 0;
-    for (size_t i = 0; i < mover->charges.count; i++) {
-        if (charges[i]->guest != taker ||
-            charges[i]->after - charges[i]->before < growth(charged) / 20)
-            continue;
-        if (charges[i]->host || (is_new && is_own))
-            offer(mover, charges[i]->host, NULL);
-        if (is_new)
-            flat_table_put(&hosts, (uintptr_t)charges[i]->host, 1);
-    }
-    for (size_t i = 0; i < mover->charges.count; i++) {
-        struct row *guest = charges[i]->guest;
-        bool was_replaced = flat_table_get(&hosts, (uintptr_t)charges[i]->host) &&
-                            is_one_sided(guest->charged.after, guest->charged.before);
-        if (guest != taker && (charges[i]->host == taker || was_replaced))
-            offer(mover, guest, charges[i]);
-    }
-    flat_table_free(&hosts);
+    double left = fabs(growth(change)) - moved;
+    return moved > 0 && moved >= left &&
+           left < fmax(hypot(change.noise, more_noise), blame->changes->threshold);
 }
 
-/* There must be some. */
-static struct loss *closest_loss(struct mover *mover, double wanted)
+/* A function whose growth is less than its partner saved is excused, but that is no move. */
+static void settle(const struct blame *blame, const struct passage *passage, double given)
 {
-    struct loss *best = mover->losses.items;
-    for (struct loss *loss = mover->losses.items; loss < mover->losses.items + mover->losses.count;
-         loss++)
-        if (fabs(loss->amount - wanted) < fabs(best->amount - wanted))
-            best = loss;
-    return best;
-}
-
-/* It is a move only if losses explain half the growth. It is excused if what is left would not fail
- * the gate. */
-static bool losses_explain(const struct mover *mover, struct row *taker)
-{
-    double left = growth(taker->charged), noise = taker->charged.noise;
-    for (size_t i = 0; i < mover->losses.count; i++) {
-        left -= mover->losses.items[i].amount;
-        noise += mover->losses.items[i].noise;
+    struct row *giver = passage->giver, *taker = passage->taker;
+    struct change gained = taker->tested->charged, lost = giver->tested->charged;
+    if (taker->moved_in < growth(gained) / 2)
+        taker->moved_in = 0;
+    if (!(passage->amount > 0 && taker->moved_in > 0))
+        return;
+    if (is_all_moved(blame, lost, given, gained.noise) && !giver->partner) {
+        giver->status = STATUS_MOVED;
+        giver->partner = taker;
     }
-    if (left > growth(taker->charged) / 2)
-        return false;
-    taker->excused = left < noise || left < mover->comparison->noise_model.threshold;
-    taker->status = taker->excused ? STATUS_MOVED : STATUS_SLOWER;
-    return true;
-}
-
-static void take_losses(struct mover *mover, struct row *taker)
-{
-    double wanted = growth(taker->charged);
-    struct loss *closest = closest_loss(mover, wanted), first = *closest;
-    *closest = mover->losses.items[0];
-    mover->losses.items[0] = first;
-    for (size_t i = 0; i < mover->losses.count && wanted > growth(taker->charged) / 10; i++) {
-        const struct loss *loss = &mover->losses.items[i];
-        double taken = fmin(loss->amount, wanted);
-        wanted -= taken;
-        taker->moved_in += taken;
-        loss_account_of(mover, loss->from)->given += taken;
-        if (loss->charge)
-            loss->charge->before -= taken;
-        if (loss->from && !loss->from->partner)
-            loss->from->partner = taker;
-        taker->partner = taker->partner ? taker->partner : loss->from;
+    if (taker->partner || taker->excused)
+        return;
+    taker->excused = is_all_moved(blame, gained, taker->moved_in, 0);
+    if (giver->status == STATUS_MOVED || !taker->excused) {
+        taker->status = taker->excused ? STATUS_MOVED : STATUS_SLOWER;
+        taker->partner = giver;
     }
 }
 
-/* A function that lost much more than others took was improved on, not moved. */
-static void settle_givers(struct mover *mover)
+/* Where several losses match a growth to within its noise, which of them it took is a guess. */
+static void forget_guesses(const struct passages *passages)
 {
-    struct comparison *comparison = mover->comparison;
-    size_t count = run_set_function_count(comparison->run_set);
-    for (struct row *row = comparison->rows; row < comparison->rows + count; row++) {
-        double given = loss_account_of(mover, row)->given, left = -growth(row->charged) - given;
-        if (given > 0 &&
-            (left < row->charged.noise * 1.5 || left < comparison->noise_model.threshold))
-            row->status = given > left ? STATUS_MOVED : row->status;
+    for (const struct passage *at = passages->items; at < passages->items + passages->count; at++) {
+        struct change gained = at->taker->tested->charged;
+        const struct row *partner = at->taker->partner;
+        if (at->taker->excused && partner && partner != at->giver &&
+            fabs(growth(gained) + growth(at->giver->tested->charged)) <
+                fmin(gained.noise, growth(gained) / 2))
+            at->taker->partner = NULL;
     }
-    for (struct row *row = comparison->rows; row < comparison->rows + count; row++)
-        if (row->excused && row->partner && row->partner->status == STATUS_GONE)
-            row->status = status_of(row, row->charged);
+    for (const struct passage *at = passages->items; at < passages->items + passages->count; at++)
+        if (at->giver->partner == at->taker && !at->taker->partner)
+            at->giver->partner = NULL;
 }
 
-static int compare_claims(const void *left, const void *right)
+void blame_moves(struct blame *blame)
 {
-    const struct claim *a = left, *b = right;
-    int order = COMPARE(a->mismatch, b->mismatch);
-    return order ? order : shown_function_compare(a->row->function, b->row->function);
-}
-
-void moves_find(struct comparison *comparison)
-{
-    size_t count = run_set_function_count(comparison->run_set);
-    struct mover mover = {.comparison = comparison,
-                          .loss_accounts = alloc_zeroed(count + 1, sizeof(struct loss_account))};
-    list_charges(&mover);
-    /* The best matches go first, so that a really new function does not take a renamed
-     * one's loss. */
-    ARRAY(struct claim) claims = {0};
-    struct rows changed = comparison_rank(comparison, RANK_BY_CHANGE);
-    for (size_t i = 0, examined = 0; i < changed.count; i++) {
-        struct row *row = &comparison->rows[changed.items[i] - comparison->rows];
-        if (!has_grown(row->charged))
-            continue;
-        if (++examined > MOST_EXAMINED) {
-            comparison->too_many_changes = true;
-            break;
-        }
-        list_losses(&mover, row);
-        double wanted = growth(row->charged);
-        if (mover.losses.count)
-            ARRAY_PUSH(claims, (struct claim){
-                                   row, fabs(log(closest_loss(&mover, wanted)->amount / wanted))});
-    }
-    ARRAY_SORT(claims, compare_claims);
-    for (size_t i = 0; i < claims.count; i++) {
-        list_losses(&mover, claims.items[i].row);
-        if (losses_explain(&mover, claims.items[i].row))
-            take_losses(&mover, claims.items[i].row);
-    }
-    settle_givers(&mover);
-    free(changed.items);
-    free(claims.items);
-    free(mover.losses.items);
-    free(mover.loss_accounts);
-    registry_free(&mover.charges);
+    struct passages passages = list_passages(blame);
+    double *given = alloc_zeroed(blame_row_count(blame), sizeof *given);
+    pass_cost(blame, &passages, given);
+    for (size_t i = 0; i < passages.count; i++)
+        settle(blame, &passages.items[i], given[passages.items[i].giver - blame->rows]);
+    forget_guesses(&passages);
+    free(given);
+    free(passages.items);
 }

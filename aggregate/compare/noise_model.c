@@ -5,244 +5,174 @@
 
 #include "aggregate/statistics/statistics.h"
 
-/* These were set on recordings of unchanged programs, on a quiet and on a busy machine. `make
- * bench-gate` shows what a change to one does. Spreads and drifts are parts of a
- * function's weight. */
-static const double CHANCE = 0.01; /* That noise alone passes the test of some function or other. */
-/* The total, and a function that is most of it, are one test. Nothing cancels the machine there, so
- * a stricter one would miss large changes; --gate-total and the drift keep false alarms rare. */
-static const double CHANCE_OF_TOTAL = 0.05;
-/* The degrees of freedom that the typical spread counts for, beside a function's own spread. */
-static const double PRIOR_FREEDOM = 4;
-static const double LEAST_SPREAD = 0.02;
-static const double LEAST_DRIFT = 0.08, SPLIT_DRIFT = 0.15;
-static const double DRIFT_PER_DEVIATION = 8, MOST_SCALED_DRIFT = 0.28, MOST_UNSCALED_DRIFT = 0.17;
-/* With one run a side. */
-static const double SINGLE_DRIFT = 0.45, SINGLE_UNSCALED_DRIFT = 0.23, MOST_SINGLE_DRIFT = 1.5;
-/* The least change that counts, as a share of the total, unless the function is new or gone. */
-static const double SINGLE_LEAST_SHARE = 0.03;
-static const double BYSTANDER_RESIDUAL = 0.35, DRIFT_PER_BYSTANDER = 7;
+enum { FEWEST_SAMPLES = 10 }; /* For a function to tell of the speed. */
+/* How far a function's ratio strays from the others', besides sampling. It keeps the largest
+ * functions from deciding alone. */
+static const double USUAL_STRAY = 0.05;
+/* "No change of speed" counts as this many functions, so a program of one or two is not scaled. */
+static const double VOTES_FOR_NO_CHANGE = 2;
+/* Beside own code, stacks with none are mostly a collector's or a compiler's, whose work differs
+ * between runs. Their spread and drift are up to this many times the others'. */
+static const double RUNTIME_FACTOR = 3;
+/* Where totals vary by this part, the machine is busy, and the drift is larger by that part. */
+static const double BUSY_SPREAD = 0.03, MOST_ADDED_DRIFT = 0.45;
+/* With one run a side, a function that holds 4% can double by chance, and more so the more the
+ * others differ. */
+static const double SPIKE = 0.2, SPIKE_PER_UNEVENNESS = 2;
 
-struct moments {
-    double mean[SIDES];
-    double sampling[SIDES]; /* The variance that sampling gives one run, if nothing has changed. */
-    double observed;        /* The variance within the sides. */
-    double expected;        /* What sampling alone would make it. */
-};
-
-/* Of the difference between the sides' means. */
-struct variances {
-    double sampling, runs;
-};
-
-static double freedom_of(const struct run_set *run_set)
+/* The caller frees the result. */
+static struct amount *scale(const struct noise_model *model, const struct amount *series)
 {
-    return (double)(run_set->runs.count - SIDES);
+    struct amount *scaled = alloc_copy(series, model->table->count * sizeof *series);
+    for (size_t r = 0; r < model->table->count; r++)
+        scaled[r].weight /= model->divisors[r];
+    return scaled;
 }
 
-static double level_of(struct moments moments)
+struct change noise_model_test(const struct noise_model *model, const struct amount *series,
+                               bool is_runtime)
 {
-    return (moments.mean[BASE] + moments.mean[HEAD]) / 2;
-}
-
-/* `divisors` may be NULL, for the weights as they were recorded. */
-static struct moments moments_of(const struct run_set *run_set, const double *divisors,
-                                 const struct amount *series)
-{
-    struct moments moments = {{0}, {0}, 0, 0};
-    struct amount sums[SIDES] = {{0}}, wholes[SIDES] = {{0}};
-    for (size_t r = 0; r < run_set->runs.count; r++) {
-        const struct run *run = &run_set->runs.items[r];
-        double divisor = divisors ? divisors[r] : 1;
-        sums[run->side].weight += series[r].weight / divisor;
-        sums[run->side].samples += series[r].samples;
-        wholes[run->side].weight += run->total.weight / divisor;
-        wholes[run->side].samples += run->total.samples;
+    const struct run_table *table = model->table;
+    struct amount *scaled = scale(model, series);
+    double by_scaling = 0;
+    for (size_t r = 0; r < table->count; r++) {
+        enum side side = table->runs[r].side;
+        double added = (scaled[r].weight - series[r].weight) / (double)table->counts[side];
+        by_scaling += side == HEAD ? added : -added;
     }
-    for (enum side side = BASE; side < SIDES; side++)
-        moments.mean[side] = sums[side].weight / (double)run_set->run_counts[side];
-    double freedom = fmax(freedom_of(run_set), 1);
-    for (enum side side = BASE; side < SIDES; side++) {
-        struct amount seen = sums[side].samples > 0 ? sums[side] : wholes[side];
-        double period = seen.samples > 0 ? seen.weight / seen.samples : 0;
-        moments.sampling[side] = period * level_of(moments);
-        moments.expected +=
-            period * moments.mean[side] * (double)(run_set->run_counts[side] - 1) / freedom;
+    struct test test = model->test;
+    double factor = is_runtime ? 1 + (RUNTIME_FACTOR - 1) * model->own_share : 1;
+    test.spread *= factor;
+    test.drift *= factor;
+    struct change change = test_series(&test, scaled);
+    free(scaled);
+    if (table->count == SIDES) {
+        double level = fmax(change.before, change.after), rest = fmax(model->total - level, 0);
+        change.noise = hypot(change.noise, hypot(SPIKE, SPIKE_PER_UNEVENNESS * model->unevenness) *
+                                               sqrt(level * rest));
     }
-    for (size_t r = 0; r < run_set->runs.count; r++) {
-        double deviation = series[r].weight / (divisors ? divisors[r] : 1) -
-                           moments.mean[run_set->runs.items[r].side];
-        moments.observed += deviation * deviation / freedom;
-    }
-    return moments;
+    /* A function that kept its time while the others changed has not changed itself. So it must
+     * also lean the same way as it was recorded. */
+    if (!model->is_by_shares && by_scaling * growth(change) > 0)
+        change.noise += fmax(fabs(by_scaling) - change.noise / 2, 0);
+    return change;
 }
 
-static double excess_of(struct moments moments)
+/* The ratio that most functions share between two lists of amounts. `unevenness` may be NULL. */
+static double shared_ratio(const struct amount *from, const struct amount *to, size_t count,
+                           double *unevenness)
 {
-    return fmax(moments.observed - moments.expected, 0);
-}
-
-/* A few runs say little of a function's spread, so what they say is blended with the
- * typical one. */
-static struct variances variances_of(const struct run_set *run_set, struct moments moments,
-                                     double spread)
-{
-    double freedom = freedom_of(run_set), typical = pow(spread * level_of(moments), 2);
-    double between_runs = freedom > 0 ? (PRIOR_FREEDOM * typical + freedom * excess_of(moments)) /
-                                            (PRIOR_FREEDOM + freedom)
-                                      : 0;
-    struct variances variances = {0};
-    for (enum side side = BASE; side < SIDES; side++) {
-        variances.sampling += moments.sampling[side] / (double)run_set->run_counts[side];
-        variances.runs += between_runs / (double)run_set->run_counts[side];
-    }
-    return variances;
-}
-
-static double chance_noise(struct variances variances, struct critical critical)
-{
-    return hypot(critical.sampling * sqrt(variances.sampling),
-                 critical.runs * sqrt(variances.runs));
-}
-
-static struct critical critical_for(const struct run_set *run_set, double chance)
-{
-    return (struct critical){student_critical(chance, INFINITY),
-                             student_critical(chance, PRIOR_FREEDOM + freedom_of(run_set))};
-}
-
-/* More runs take longer, and the machine's speed drifts further over a longer time. */
-static double easing_of(const struct run_set *run_set)
-{
-    const double usual_runs = 6;
-    return sqrt(usual_runs / fmax((double)run_set->runs.count, usual_runs));
-}
-
-/* `residuals` are how much more the anchors differ between the sides than their noise explains.
- * When memory is busy, several functions move a little and one may move a lot. But the anchors may
- * also have really changed, so what they can excuse is capped. */
-static double drift_of(const struct noise_model *noise_model, double *residuals, size_t count)
-{
-    enum scaling scaling = noise_model->speeds.scaling;
-    count = scaling == SCALED ? count : 0;
-    if (noise_model_knows_noise(noise_model))
-        return fmax(scaling == UNSCALED_SPLIT ? SPLIT_DRIFT
-                                              : LEAST_DRIFT * easing_of(noise_model->run_set),
-                    fmin(2 * quantile(residuals, count, 0.7), SPLIT_DRIFT));
-    double bystander = 0;
+    const double stray = USUAL_STRAY * USUAL_STRAY;
+    struct weighted *ratios = alloc_zeroed(count + 1, sizeof *ratios);
+    size_t used = 0;
     for (size_t i = 0; i < count; i++)
-        bystander = residuals[i] < BYSTANDER_RESIDUAL ? fmax(bystander, residuals[i]) : bystander;
-    return fmax(is_scaled(scaling) ? SINGLE_DRIFT : SINGLE_UNSCALED_DRIFT,
-                fmin(DRIFT_PER_BYSTANDER * bystander, MOST_SINGLE_DRIFT));
+        if (fmin(from[i].samples, to[i].samples) >= FEWEST_SAMPLES &&
+            fmin(from[i].weight, to[i].weight) > 0)
+            ratios[used++] =
+                (struct weighted){log(to[i].weight / from[i].weight),
+                                  1 / (1 / from[i].samples + 1 / to[i].samples + stray)};
+    ratios[used++] = (struct weighted){0, VOTES_FOR_NO_CHANGE / stray};
+    double shared = weighted_median(ratios, used),
+           *distances = alloc_zeroed(used, sizeof *distances);
+    for (size_t i = 0; unevenness && i < used; i++)
+        distances[i] =
+            sqrt(fmax(pow(ratios[i].value - shared, 2) - (1 / ratios[i].weight - stray), 0));
+    if (unevenness)
+        *unevenness = quantile(distances, used, 0.75);
+    free(distances);
+    free(ratios);
+    return exp(shared);
 }
 
-static void gauge_anchors(struct noise_model *noise_model, const struct series_table *charged)
+/* By function: the mean weight of a side's runs, with all their samples. */
+static struct amount *side_means(const struct run_table *table, const struct amount *charged,
+                                 enum side side)
 {
-    const struct speeds *speeds = &noise_model->speeds;
-    size_t count = speeds->anchors.count;
-    double *spreads = alloc_zeroed(count, 3 * sizeof *spreads), *residuals = spreads + count,
-           *regularities = residuals + count;
-    for (size_t i = 0; i < count; i++) {
-        struct moments moments = moments_of(noise_model->run_set, speeds->divisors,
-                                            series_at(charged, speeds->anchors.items[i]));
-        struct variances variances = variances_of(noise_model->run_set, moments, 0);
-        double unexplained =
-            pow(moments.mean[HEAD] - moments.mean[BASE], 2) - variances.sampling - variances.runs;
-        spreads[i] = sqrt(excess_of(moments)) / level_of(moments);
-        residuals[i] = sqrt(fmax(unexplained, 0)) / level_of(moments);
-        regularities[i] = moments.expected > 0 ? moments.observed / moments.expected : 0;
+    struct amount *means = alloc_zeroed(run_table_function_count(table), sizeof *means);
+    for (size_t i = 0; i < run_table_function_count(table) * table->count; i++)
+        if (table->runs[i % table->count].side == side)
+            amount_add(&means[i / table->count],
+                       (struct amount){charged[i].weight / (double)table->counts[side],
+                                       charged[i].samples});
+    return means;
+}
+
+/* Each run is brought to the mean of its side, and the head to the base. But between the runs of
+ * pairs the machine differs only by chance, so what they share beyond the total's noise is real.
+ * Runs together had the same machine, and scaling would only add its own error. */
+static void find_speeds(struct noise_model *model, const struct amount *charged,
+                        struct change whole)
+{
+    const struct run_table *table = model->table;
+    size_t count = run_table_function_count(table);
+    struct amount *means[SIDES] = {side_means(table, charged, BASE),
+                                   side_means(table, charged, HEAD)};
+    struct amount *of_run = alloc_zeroed(count, sizeof *of_run);
+    double machine = model->alike =
+        shared_ratio(means[BASE], means[HEAD], count, &model->unevenness);
+    if (table->experiment != RUNS_APART && whole.before > 0) {
+        double most = 1 + whole.noise / whole.before;
+        machine = machine > 1 ? fmin(machine, most) : fmax(machine, 1 / most);
     }
-    noise_model->spread = fmax(quantile(spreads, count, 0.6), LEAST_SPREAD);
-    noise_model->drift = drift_of(noise_model, residuals, count);
-    noise_model->steady = fmin(4 * quantile(regularities, count, 0.25), 1.5);
-    free(spreads);
-}
-
-/* Only what is half the threshold on average can have grown by all of it. Leaving out the rest
- * tells nothing of their direction, so the chance need not be shared with them. */
-static void count_tests(struct noise_model *noise_model, const struct series_table *charged,
-                        const struct series_table *totals)
-{
-    size_t large = 0, all = 0;
-    for (size_t key = 0; key < charged->keys; key++) {
-        double level = level_of(moments_of(noise_model->run_set, noise_model->speeds.divisors,
-                                           series_at(charged, key)));
-        double total = level_of(
-            moments_of(noise_model->run_set, noise_model->speeds.divisors, series_at(totals, key)));
-        const struct shown_function *function =
-            noise_model->run_set->view.frames.functions.items[key];
-        bool differs = total > level * 1.25 && (function->own || level > 0);
-        large += (size_t)(level > 0 && level >= noise_model->threshold / 2) +
-                 (differs && total >= noise_model->threshold / 2);
-        all += total > 0;
+    for (size_t r = 0; table->experiment != PAIRS_TOGETHER && r < table->count; r++) {
+        enum side side = table->runs[r].side;
+        for (size_t i = 0; i < count; i++)
+            of_run[i] = charged[i * table->count + r];
+        model->divisors[r] =
+            shared_ratio(means[side], of_run, count, NULL) * (side == HEAD ? machine : 1);
     }
-    noise_model->large = critical_for(noise_model->run_set, CHANCE / fmax((double)large, 1));
-    noise_model->small =
-        critical_for(noise_model->run_set, CHANCE / fmax((double)(all > large ? all : large), 1));
-    noise_model->single = critical_for(noise_model->run_set, CHANCE_OF_TOTAL);
+    free(of_run);
+    free(means[BASE]);
+    free(means[HEAD]);
 }
 
-void noise_model_build(struct noise_model *noise_model, const struct run_set *run_set,
-                       const struct series_table *charged, const struct series_table *totals,
-                       double threshold, bool shares)
+/* Where most functions vary more than is usual, as under a JIT, one that seems steady is likely to
+ * do so by chance. */
+static void learn_spread(struct noise_model *model, const struct amount *charged)
 {
-    *noise_model =
-        (struct noise_model){.run_set = run_set, .speeds = speeds_find(run_set, charged, shares)};
-    noise_model->total = noise_model_measure_whole(noise_model).before;
-    noise_model->threshold = threshold * noise_model->total;
-    gauge_anchors(noise_model, charged);
-    count_tests(noise_model, charged, totals);
+    const struct run_table *table = model->table;
+    ARRAY(double) spreads = {0};
+    for (size_t i = 0; i < run_table_function_count(table); i++) {
+        struct amount *scaled = scale(model, &charged[i * table->count]), sum = {0};
+        for (size_t r = 0; r < table->count; r++)
+            amount_add(&sum, scaled[r]);
+        if (sum.samples >= (double)(FEWEST_SAMPLES * table->count))
+            ARRAY_PUSH(spreads, test_spread_of(&model->test, scaled));
+        free(scaled);
+    }
+    model->test.spread = fmax(model->test.spread, quantile(spreads.items, spreads.count, 0.5));
+    free(spreads.items);
 }
 
-void noise_model_free(struct noise_model *noise_model)
+/* A machine whose speed varies within the sides drifts further between them. */
+static void learn_drift(struct noise_model *model)
 {
-    free(noise_model->speeds.divisors);
-    free(noise_model->speeds.anchors.items);
-}
-
-/* What varies from run to run varies more from one minute to the next, which a side's runs cannot
- * show if they followed each other. */
-static double own_drift(const struct noise_model *noise_model, struct moments moments,
-                        double lesser)
-{
-    double deviation = sqrt(fmax(moments.observed - noise_model->steady * moments.expected, 0));
-    double most = is_scaled(noise_model->speeds.scaling) ? MOST_SCALED_DRIFT : MOST_UNSCALED_DRIFT;
-    return fmin(DRIFT_PER_DEVIATION * deviation, most * lesser) * easing_of(noise_model->run_set);
-}
-
-struct change noise_model_measure(const struct noise_model *noise_model,
-                                  const struct amount *series)
-{
-    struct moments moments = moments_of(noise_model->run_set, noise_model->speeds.divisors, series);
-    struct critical critical =
-        level_of(moments) >= noise_model->threshold / 2 ? noise_model->large : noise_model->small;
-    if (noise_model->speeds.scaling == UNSCALED_DOMINATED &&
-        level_of(moments) > noise_model->total / 2)
-        critical.runs = noise_model->single.runs;
-    double chance =
-        chance_noise(variances_of(noise_model->run_set, moments, noise_model->spread), critical);
-    double lesser = fmin(moments.mean[BASE], moments.mean[HEAD]),
-           drift = noise_model->drift * lesser;
-    double noise =
-        noise_model_knows_noise(noise_model)
-            ? fmax(chance, fmax(drift, own_drift(noise_model, moments, lesser)))
-            : fmax(hypot(chance, drift), lesser > 0 ? SINGLE_LEAST_SHARE * noise_model->total : 0);
-    return (struct change){moments.mean[BASE], moments.mean[HEAD], noise};
-}
-
-struct change noise_model_measure_whole(const struct noise_model *noise_model)
-{
-    const struct run_set *run_set = noise_model->run_set;
-    struct amount *totals = alloc_zeroed(run_set->runs.count, sizeof *totals);
-    for (size_t r = 0; r < run_set->runs.count; r++)
-        totals[r] = run_set->runs.items[r].total;
-    struct moments moments = moments_of(run_set, NULL, totals);
+    const struct run_table *table = model->table;
+    struct amount *totals = alloc_zeroed(table->count, sizeof *totals);
+    for (size_t r = 0; r < table->count; r++)
+        totals[r].weight = table->runs[r].total.weight;
+    model->test.drift *=
+        1 + MOST_ADDED_DRIFT * fmin(test_spread_of(&model->test, totals) / BUSY_SPREAD, 1);
     free(totals);
-    double spread = level_of(moments) > 0 ? sqrt(excess_of(moments)) / level_of(moments) : 0;
-    double chance = chance_noise(variances_of(run_set, moments, fmax(spread, LEAST_SPREAD)),
-                                 noise_model->single);
-    double drift = noise_model_knows_noise(noise_model)
-                       ? 0
-                       : SINGLE_UNSCALED_DRIFT * fmin(moments.mean[BASE], moments.mean[HEAD]);
-    return (struct change){moments.mean[BASE], moments.mean[HEAD], hypot(chance, drift)};
+}
+
+struct noise_model noise_model_of(const struct run_table *table, const struct amount *charged,
+                                  struct change whole, size_t tests, bool is_by_shares)
+{
+    struct noise_model model = {.table = table,
+                                .test = test_for(table, QUANTITY_FUNCTION, table->counts, tests),
+                                .is_by_shares = is_by_shares,
+                                .divisors = alloc_zeroed(table->count, sizeof *model.divisors),
+                                .alike = 1,
+                                .total = (whole.before + whole.after) / 2};
+    for (size_t r = 0; r < table->count; r++) {
+        double weight = table->runs[r].total.weight;
+        model.divisors[r] =
+            is_by_shares && whole.before > 0 && weight > 0 ? weight / whole.before : 1;
+    }
+    if (!is_by_shares)
+        find_speeds(&model, charged, whole);
+    learn_spread(&model, charged);
+    learn_drift(&model);
+    return model;
 }

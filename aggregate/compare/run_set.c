@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "aggregate/compare/likeness.h"
 #include "aggregate/compare/sample_size.h"
 #include "aggregate/model/event_name.h"
 #include "aggregate/names/stable_name.h"
@@ -13,16 +12,17 @@ enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
 
 void run_set_init(struct run_set *run_set)
 {
-    *run_set = (struct run_set){
-        .view = {.profile = &run_set->profile, .options = &run_set->options, .unit = UNIT_UNKNOWN}};
+    *run_set = (struct run_set){.view.unit = UNIT_UNKNOWN};
     profile_init(&run_set->profile);
     tree_init(&run_set->view.tree);
 }
 
 void run_set_free(struct run_set *run_set)
 {
-    for (size_t i = 0; i < run_set->runs.count; i++)
+    for (size_t i = 0; i < run_set->runs.count; i++) {
         free(run_set->runs.items[i].stacks.items);
+        free(run_set->runs.items[i].lines.items);
+    }
     free(run_set->runs.items);
     view_free(&run_set->view);
     profile_free(&run_set->profile);
@@ -67,19 +67,43 @@ static frame_id adopt_function(struct run_set *run_set, const struct view *view,
     return frame_of(registry_index(function), false);
 }
 
-static void adopt_stacks(struct run_set *run_set, struct run *run, const struct view *view)
+/* Folded stacks do not say whether their first frames are threads. If one were taken for a function
+ * of the user's, it would be charged with all that a collector or a compiler does. */
+static bool starts_with_threads(const struct view *view, const struct tally *totals)
+{
+    const struct tree *tree = &view->tree;
+    bool *is_thread = alloc_zeroed(tree->count, sizeof *is_thread);
+    uint64_t weight = 0;
+    for (node_id id = 1; id < tree->count; id++) {
+        node_id root = tree->nodes[id].parent;
+        if (!root || tree->nodes[root].parent || is_thread[root])
+            continue;
+        const struct shown_function *above = view_function(view, root),
+                                    *next = view_function(view, id);
+        is_thread[root] = above->kind != FRAME_GROUP && !above->module && above->own &&
+                          !is_entry_point(span_of(above->name)) &&
+                          (!next->named || is_entry_point(span_of(next->name)));
+        weight += is_thread[root] ? totals[root].weight : 0;
+    }
+    free(is_thread);
+    return weight > view->total.weight / 2;
+}
+
+/* `frames` is by the view's function, and holds the run set's frame plus 1. */
+static void adopt_stacks(struct run_set *run_set, struct run *run, const struct view *view,
+                         frame_id *frames)
 {
     const struct tree *tree = &view->tree;
     node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
-    frame_id *frames = alloc_zeroed(view->frames.functions.count, sizeof *frames); /* Plus 1. */
     struct tally *totals = tree_totals(tree);
+    bool has_threads = starts_with_threads(view, totals);
     for (node_id id = 1; id < tree->count; id++) {
         const struct shown_function *function = view_function(view, id);
         node_id parent = tree->nodes[id].parent;
         frame_id *frame = &frames[registry_index(function)];
         bool is_thread = function->kind == FRAME_GROUP ||
                          (!parent && !function->module && tree->nodes[id].first_child &&
-                          looks_like_thread(span_of(function->name)));
+                          (has_threads || looks_like_thread(span_of(function->name))));
         if (!*frame)
             *frame = adopt_function(run_set, view, function, is_thread) + 1;
         copies[id] = tree_child(&run_set->view.tree, copies[parent], *frame - 1);
@@ -92,8 +116,33 @@ static void adopt_stacks(struct run_set *run_set, struct run *run, const struct 
     run->unnamed /= fmax((double)view->total.weight, 1);
     run->truncated /= fmax((double)view->total.weight, 1);
     free(totals);
-    free(frames);
     free(copies);
+}
+
+static void adopt_lines(struct run_set *run_set, struct run *run, const struct view *view,
+                        const frame_id *frames)
+{
+    for (location_id id = 0; view->by_owner && id < view->profile->locations.count; id++) {
+        const struct location *location = profile_location_at(view->profile, id);
+        const char *file = location->function->file ? location->function->file : location->file;
+        frame_id shown = view->frames.of_location[id];
+        if (!file || shown == NO_FRAME || !frames[frame_function_index(shown)])
+            continue;
+        ARRAY_PUSH(run->lines,
+                   (struct run_line){profile_copy_text(&run_set->profile, file),
+                                     frame_function_index(frames[frame_function_index(shown)] - 1),
+                                     location->function->start_line,
+                                     location->file == file ? location->line : 0,
+                                     view->by_owner[id]});
+    }
+}
+
+static bool is_all_cpu_time(const struct view *view, const struct input *input)
+{
+    struct event_name name = event_name_parse(span_of(view->event.name ? view->event.name : ""));
+    return span_ends(name.base, "-clock") && view->unit == UNIT_NANOSECONDS &&
+           !span_is(name.modifiers, "k") && !input->unselected &&
+           view->total.weight == view->event.total.weight;
 }
 
 static struct input adopt_input(struct run_set *run_set, const struct profile *profile)
@@ -140,123 +189,12 @@ bool run_set_add(struct run_set *run_set, enum side side, const struct view *vie
     else if (!view->total.samples && view->total.weight)
         run.sample_weight = sample_size_guess(&view->tree);
     run.total = run_amount(&run, view->total);
-    if (view->event.name && event_unit(span_of(view->event.name)) == UNIT_NANOSECONDS)
-        run.unsampled_ns =
-            fmax((double)run.input.measures.cpu_ns - (double)view->event.total.weight, 0);
-    adopt_stacks(run_set, &run, view);
+    run.is_all_cpu_time = is_all_cpu_time(view, &run.input);
+    frame_id *frames = alloc_zeroed(view->frames.functions.count, sizeof *frames);
+    adopt_stacks(run_set, &run, view, frames);
+    adopt_lines(run_set, &run, view, frames);
+    free(frames);
     ARRAY_PUSH(run_set->runs, run);
     run_set->run_counts[side]++;
     return true;
-}
-
-/* By function, then side: the mean share of a run's weight that is in stacks through the function.
- * A recursive function is counted once for each of its frames. */
-static double (*presence_of(const struct run_set *run_set))[SIDES]
-{
-    const struct tree *tree = &run_set->view.tree;
-    double(*of_node)[SIDES] = alloc_zeroed(tree->count, sizeof *of_node);
-    double(*of_function)[SIDES] =
-        alloc_zeroed(run_set_function_count(run_set), sizeof *of_function);
-    for (const struct run *run = run_set->runs.items;
-         run < run_set->runs.items + run_set->runs.count; run++)
-        for (size_t i = 0; run->total.weight > 0 && i < run->stacks.count; i++)
-            of_node[run->stacks.items[i].node][run->side] +=
-                run_amount(run, run->stacks.items[i].tally).weight / run->total.weight /
-                (double)run_set->run_counts[run->side];
-    for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--) {
-        for (enum side side = BASE; side < SIDES; side++) {
-            of_node[tree->nodes[id].parent][side] += of_node[id][side];
-            of_function[run_set_function_at(run_set, id)][side] += of_node[id][side];
-        }
-    }
-    free(of_node);
-    return of_function;
-}
-
-/* Where the two builds are programs of different names, so are their main threads, and no path
- * would match. Such a first frame is left out. */
-static void drop_unmatched_roots(struct run_set *run_set)
-{
-    double(*presence)[SIDES] = presence_of(run_set);
-    struct tree old = run_set->view.tree;
-    node_id *copies = alloc_zeroed(old.count, sizeof *copies);
-    bool *has_samples = alloc_zeroed(old.count, sizeof *has_samples);
-    for (struct run *run = run_set->runs.items; run < run_set->runs.items + run_set->runs.count;
-         run++)
-        for (size_t i = 0; i < run->stacks.count; i++)
-            has_samples[run->stacks.items[i].node] = true;
-    tree_init(&run_set->view.tree);
-    for (node_id id = 1; id < old.count; id++) {
-        struct node node = old.nodes[id];
-        const double *shares = presence[frame_function_index(node.key)];
-        const struct shown_function *function = frames_function(&run_set->view.frames, node.key);
-        bool may_be_thread =
-            function->kind == FRAME_GROUP || (!function->module && !has_samples[id]);
-        if (node.parent || !may_be_thread || fmin(shares[BASE], shares[HEAD]) > 0 ||
-            shares[BASE] + shares[HEAD] < 0.5 || has_samples[id] ||
-            strcmp(function->name, TRUNCATED_FRAME) == 0)
-            copies[id] = tree_child(&run_set->view.tree, copies[node.parent], node.key);
-    }
-    for (struct run *run = run_set->runs.items; run < run_set->runs.items + run_set->runs.count;
-         run++)
-        for (size_t i = 0; i < run->stacks.count; i++)
-            run->stacks.items[i].node = copies[run->stacks.items[i].node];
-    tree_free(&old);
-    free(has_samples);
-    free(copies);
-    free(presence);
-}
-
-/* Against a run with no stacks, every function of the others would seem to be new or gone. */
-static void keep_only_totals(struct run_set *run_set)
-{
-    tree_free(&run_set->view.tree);
-    tree_init(&run_set->view.tree);
-    struct shown_function whole = {.bare_name = "[whole run]", .kind = FRAME_GROUP};
-    node_id node = tree_child(&run_set->view.tree, TREE_TOP,
-                              adopt_function(run_set, &run_set->view, &whole, false));
-    for (size_t r = 0; r < run_set->runs.count; r++) {
-        struct run *run = &run_set->runs.items[r];
-        struct tally total = {0};
-        for (size_t i = 0; i < run->stacks.count; i++)
-            tally_add(&total, run->stacks.items[i].tally);
-        run->stacks.count = 0;
-        ARRAY_PUSH(run->stacks, (struct run_stack){node, total});
-        run->truncated = 0;
-    }
-}
-
-void run_set_finish(struct run_set *run_set)
-{
-    if (!run_set->view.event.name)
-        run_set->view.event.name = profile_copy_text(&run_set->profile, UNNAMED_EVENT);
-    run_set->totals_only = profile_sum_of_inputs(&run_set->profile).blind_spots & BLIND_TO_STACKS;
-    likeness_match_units(run_set);
-    likeness_match_work(run_set);
-    likeness_warn(run_set);
-    if (run_set->totals_only)
-        keep_only_totals(run_set);
-    else
-        drop_unmatched_roots(run_set);
-}
-
-static double mean_share(const struct run_set *run_set, enum side side, bool of_unnamed)
-{
-    double sum = 0;
-    for (size_t i = 0; i < run_set->runs.count; i++) {
-        const struct run *run = &run_set->runs.items[i];
-        if (run->side == side)
-            sum += of_unnamed ? run->unnamed : run->truncated;
-    }
-    return sum / (double)run_set->run_counts[side];
-}
-
-double run_set_unnamed(const struct run_set *run_set, enum side side)
-{
-    return mean_share(run_set, side, true);
-}
-
-double run_set_truncated(const struct run_set *run_set, enum side side)
-{
-    return mean_share(run_set, side, false);
 }

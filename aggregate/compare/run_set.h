@@ -1,5 +1,5 @@
-/* The runs of both sides, on one call tree whose functions are matched by their stable names. A run
- * is added from its view, which can then be freed. */
+/* The runs of both sides as they come, on one call tree whose functions go by their stable names.
+ * A run is added from its view, which can then be freed. */
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_RUN_SET_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_RUN_SET_H
 
@@ -7,7 +7,6 @@
 
 enum side { BASE, HEAD, SIDES };
 
-/* In the run set's unit. */
 struct amount {
     double weight, samples;
 };
@@ -17,54 +16,40 @@ struct run_stack {
     struct tally tally;
 };
 
+/* What is charged to one line of a function, in the file where that starts. */
+struct run_line {
+    const char *file;
+    uint32_t function, start_line, line;
+    struct tally tally;
+};
+
 struct run {
     enum side side;
     struct input input; /* The first of its files, with the counts and marks of all. */
     ARRAY(struct run_stack) stacks;
+    ARRAY(struct run_line) lines;
     enum unit unit;
-    double worth;         /* Of a unit of its weights, in the run set's unit. */
+    double worth;         /* Of a unit of its weights, in the unit of all runs. */
     double sample_weight; /* A guess, if it has no counts; else 0. */
     struct amount total;
-    double unsampled_ns;       /* Of its measured CPU time, if its event is a clock; else 0. */
+    bool is_all_cpu_time;      /* Its event is a clock, and no sample was left out. */
     double unnamed, truncated; /* Shares of its weight, from 0 to 1. */
 };
 
 struct run_set {
     struct profile profile; /* Holds only texts, and the inputs and notes of all runs. */
-    /* Its tree has the stacks of all runs and no inlined frames. A comparison weighs it. */
-    struct view view;
-    struct view_options options;
+    struct view view;       /* Has only the event, the unit, the functions and the tree. */
     ARRAY(struct run) runs;
     size_t run_counts[SIDES];
-    bool per_work;             /* Every run is scaled to the work of a mean run of the base. */
-    bool totals_only;          /* Some run has no stacks, so each run is one frame. */
     const char *labels[SIDES]; /* What outputs call the sides; for the caller to set. */
 };
 
-/* The run set must not move afterwards. */
 void run_set_init(struct run_set *run_set);
 void run_set_free(struct run_set *run_set);
 
 /* `notes` are those on the run. Fails if the view is of another event than the runs before it. */
 bool run_set_add(struct run_set *run_set, enum side side, const struct view *view,
                  const struct notes *notes, struct error *err);
-
-/* After the last run: brings all to one unit, and warns of what makes the sides unlike. */
-void run_set_finish(struct run_set *run_set);
-
-/* The mean over a side's runs of their unnamed, or their truncated, share. */
-double run_set_unnamed(const struct run_set *run_set, enum side side);
-double run_set_truncated(const struct run_set *run_set, enum side side);
-
-static inline size_t run_set_function_count(const struct run_set *run_set)
-{
-    return run_set->view.frames.functions.count;
-}
-
-static inline uint32_t run_set_function_at(const struct run_set *run_set, node_id node)
-{
-    return frame_function_index(run_set->view.tree.nodes[node].key);
-}
 
 static inline struct amount run_amount(const struct run *run, struct tally tally)
 {

@@ -1,220 +1,299 @@
-/* The last step of a comparison: from its findings to the verdict and the reason for it. */
-#include "aggregate/compare/steps.h"
+#include "aggregate/compare/verdict.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "aggregate/compare/doubts.h"
 #include "aggregate/compare/likeness.h"
+#include "aggregate/statistics/sequence.h"
 
-/* A new function needs about this many samples to stand out from chance. */
-enum { SAMPLES_TO_SHOW = 10 };
+/* Between runs that are not pairs, the machine alone can change the total by this percentage. */
+static const double USUAL_GATE_TOTAL = 25;
+/* A change that is this many standard errors beyond its limit is found nine times in ten. */
+static const double POWER = 1.28;
+/* A total that failed waits for this many pairs for a function to be named. */
+enum { PAIRS_TO_NAME = 9 };
+/* Totals that differ by less than this part are the same "to within a hair". */
+static const double HAIR = 0.005;
 
-/* With more of the weight in truncated stacks, a caller's growth could go unseen. */
-static const double MOST_TRUNCATED = 0.1;
+struct judge {
+    const struct blame *blame;
+    const struct changes *changes;
+    const struct resource_change *resources;
+    struct findings *findings;
+    struct verdict verdict;
+};
 
-/* The samples of a run miss a few percent of its CPU time, more or less by chance. */
-static const double MOST_UNSAMPLED_GROWTH = 0.1;
-
-static const char PRUNED[] = "a profile was pruned, so its small functions count for their callers";
-static const char INCOMPLETE[] = "a recording was cut short";
-
-static double samples_of(const struct run_set *run_set, enum side side)
+static enum gate gate_of(struct change change, double suspect, double limit)
 {
-    double samples = 0;
-    for (size_t r = 0; r < run_set->runs.count; r++)
-        samples += run_set->runs.items[r].side == side ? run_set->runs.items[r].total.samples : 0;
-    return samples;
+    if (!(growth(change) > 0) || growth(change) < suspect)
+        return GATE_PASSED;
+    return has_grown(change) && growth(change) >= limit ? GATE_FAILED : GATE_OPEN;
 }
 
-static bool has_empty_run(const struct run_set *run_set)
+static void judge_total(struct judge *judge)
 {
-    for (size_t r = 0; r < run_set->runs.count; r++)
-        if (!(run_set->runs.items[r].total.weight > 0))
-            return true;
-    return false;
+    const struct changes *changes = judge->changes;
+    const struct compare_options *options = changes->options;
+    double suspect = isnan(options->gate_total) ? options->threshold : options->gate_total,
+           limit = suspect;
+    /* A total with no stacks stands for its one function, whose test allows for the machine. */
+    bool is_one_function = changes->table->totals_only && likeness_of_recorders(changes->table) &&
+                           has_grown(changes->scaled);
+    if (changes->table->experiment == RUNS_APART && isnan(options->gate_total) && !is_one_function)
+        limit = fmax(limit, USUAL_GATE_TOTAL);
+    judge->verdict.total_limit = limit;
+    struct change gated = judge->blame->gated;
+    double doubt =
+        changes->table->experiment == RUNS_APART && !is_one_function ? gated.noise / 2 : 0;
+    judge->verdict.total = gate_of(gated, changes->whole.before * suspect / 100,
+                                   changes->whole.before * limit / 100 + doubt);
 }
 
-/* Scaling makes a function that alone kept its weight seem to have changed. */
-static bool only_stood_still(const struct comparison *comparison, struct change change)
+/* The growth of CPU time that the gate leaves out, as accepted or filtered, is left out of the wall
+ * time too. So is all of it between runs that are not pairs, where it may be the machine's. */
+static void judge_resources(struct judge *judge, double accepted_wait)
 {
-    const struct speeds *speeds = &comparison->noise_model.speeds;
-    if (speeds->scaling != SCALED || !(change.before > 0 && change.after > 0))
-        return false;
-    double scaled = log(change.after / change.before);
-    return fabs(scaled + log(speeds->alike)) < fabs(scaled) / 5;
-}
-
-/* What else could have caused a regression, or NULL. Pruning, truncation and missing symbols only
- * shift weight between functions, so they cannot explain growth that the whole shows too. */
-static const char *doubt_about(const struct comparison *comparison, struct change change)
-{
-    const struct run_set *run_set = comparison->run_set;
-    struct change scaled = comparison->scaled;
-    double share = growth(change) / comparison->noise_model.total;
-    if (has_empty_run(run_set))
-        return "a run has no samples";
-    if (profile_is_incomplete(&run_set->profile))
-        return INCOMPLETE;
-    if (only_stood_still(comparison, change))
-        return "all else got faster while a function kept its time, so either the machine is "
-               "faster and the function slower, or neither is";
-    if (growth(scaled) > fmax(growth(change), scaled.noise) / 2)
-        return NULL;
-    if (profile_is_pruned(&run_set->profile))
-        return PRUNED;
-    if (comparison->too_many_changes)
-        return "too many functions changed to tell which of them were only renamed";
-    if (fabs(run_set_truncated(run_set, HEAD) - run_set_truncated(run_set, BASE)) > share / 2)
-        return "the sides differ in how many stacks are truncated";
-    if (run_set_unnamed(run_set, BASE) - run_set_unnamed(run_set, HEAD) > fmax(share / 2, 0.05) ||
-        run_set_unnamed(run_set, HEAD) - run_set_unnamed(run_set, BASE) > fmax(share / 2, 0.05))
-        return "the sides differ in how many samples have a name";
-    return NULL;
-}
-
-static void set_doubts_apart(struct comparison *comparison)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < comparison->regressions.count; i++) {
-        struct finding finding = comparison->regressions.items[i];
-        const char *doubt = doubt_about(comparison, finding.change);
-        if (doubt)
-            ARRAY_PUSH(comparison->doubts, finding);
-        else
-            comparison->regressions.items[kept++] = finding;
-        comparison->reason = comparison->reason ? comparison->reason : doubt;
-    }
-    comparison->regressions.count = kept;
-}
-
-/* Where the whole got slower, a function that merely kept its time did not get faster. */
-static void drop_false_improvements(struct comparison *comparison)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < comparison->improvements.count; i++) {
-        struct finding finding = comparison->improvements.items[i];
-        if (only_stood_still(comparison, finding.change)) {
-            comparison->rows[finding.row - comparison->rows].status = STATUS_UNCHANGED;
-            free(finding.portions.items);
-        } else {
-            comparison->improvements.items[kept++] = finding;
-        }
-    }
-    comparison->improvements.count = kept;
-}
-
-/* As a share of the base's CPU time; 0 unless all runs were measured. */
-static double unsampled_growth(const struct run_set *run_set)
-{
-    double unsampled[SIDES] = {0}, base_ns = 0;
-    for (const struct run *run = run_set->runs.items;
-         run < run_set->runs.items + run_set->runs.count; run++) {
-        if (!run->input.measures.runs)
-            return 0;
-        double part = run->worth / (double)run_set->run_counts[run->side];
-        unsampled[run->side] += run->unsampled_ns * part;
-        base_ns += run->side == BASE ? (double)run->input.measures.cpu_ns * part : 0;
-    }
-    return base_ns > 0 ? (unsampled[HEAD] - unsampled[BASE]) / base_ns : 0;
-}
-
-/* What could hide a regression, or NULL. */
-static const char *blind_spot(const struct comparison *comparison)
-{
-    struct run_set *run_set = comparison->run_set;
-    double samples = fmin(samples_of(run_set, BASE), samples_of(run_set, HEAD));
-    double truncated = fmax(run_set_truncated(run_set, BASE), run_set_truncated(run_set, HEAD));
-    double threshold = comparison->options->threshold > 0 ? comparison->options->threshold : 1;
-    if (has_empty_run(run_set))
-        return "a run has no samples";
-    if (profile_is_incomplete(&run_set->profile))
-        return INCOMPLETE;
-    if (profile_is_pruned(&run_set->profile))
-        return PRUNED;
-    if (samples * threshold / 100 < SAMPLES_TO_SHOW)
-        return profile_format(
-            &run_set->profile,
-            "too few samples: one side has about %.0f, and a change of %g%% needs %.0f to show",
-            samples, threshold, ceil(SAMPLES_TO_SHOW * 100 / threshold));
-    if (truncated > MOST_TRUNCATED)
-        return profile_format(
-            &run_set->profile,
-            "%.0f%% of one side is in truncated stacks, whose callers are unknown",
-            100 * truncated);
-    if (!comparison->options->shares &&
-        unsampled_growth(run_set) > fmax(MOST_UNSAMPLED_GROWTH, threshold / 100))
-        return profile_format(&run_set->profile,
-                              "CPU time that is in no sample adds %.0f%% to the total",
-                              100 * unsampled_growth(run_set));
-    struct change whole = comparison->whole;
-    if (!comparison->options->shares && has_grown(whole) &&
-        100 * growth(whole) / whole.before > fmax(comparison->options->gate_total, threshold))
-        return profile_format(&run_set->profile,
-                              "the total grew by %.0f%%, though not alike and in no one function",
-                              100 * growth(whole) / whole.before);
-    return NULL;
-}
-
-static void judge_whole(struct comparison *comparison)
-{
-    const struct speeds *speeds = &comparison->noise_model.speeds;
-    struct change alike = comparison->whole;
-    if (speeds->scaling == SCALED_TO_SHARES || has_empty_run(comparison->run_set) ||
-        profile_is_incomplete(&comparison->run_set->profile))
+    const struct changes *changes = judge->changes;
+    const struct compare_options *options = changes->options;
+    struct change cpu = judge->resources[RESOURCE_CPU].change,
+                  wall = judge->resources[RESOURCE_WALL].change,
+                  memory = judge->resources[RESOURCE_MEMORY].change,
+                  alone = judge->resources[RESOURCE_CPU_ALONE].change;
+    if (!isnan(options->gate_memory))
+        judge->verdict.memory = gate_of(memory, memory.before * options->gate_memory / 100, 0);
+    if (!(wall.before > 0 && cpu.before > 0 && alone.before > 0))
         return;
-    alike.after = alike.before * speeds->alike;
-    comparison->slower_alike = has_grown(alike) && has_grown(comparison->whole);
-    comparison->faster_alike = has_shrunk(alike) && has_shrunk(comparison->whole);
-    comparison->total_fails =
-        comparison->slower_alike && 100 * (speeds->alike - 1) > comparison->options->gate_total;
+    bool counts_cpu = changes->table->experiment != RUNS_APART;
+    double gated =
+        changes->table->view.unit == UNIT_NANOSECONDS ? growth(judge->blame->gated) : growth(cpu);
+    bool is_waiting = growth(alone) / alone.before < growth(wall) / wall.before / 2;
+    wall.after -=
+        accepted_wait + wall.before * fmax(growth(cpu) - (counts_cpu ? gated : 0), 0) / cpu.before;
+    double limit = wall.before * options->gate_wall / 100;
+    judge->verdict.wall = gate_of(wall, limit, limit);
+    judge->verdict.is_waiting = is_waiting && judge->verdict.wall != GATE_PASSED;
+    bool is_proven =
+        judge->verdict.wall == GATE_FAILED && judge->resources[RESOURCE_WALL].runs >= FIRST_LOOK;
+    judge->verdict.needs_wall = !is_proven && growth(wall) + wall.error >= limit;
 }
 
-static bool has_improved(const struct comparison *comparison)
+/* If the total failed, a function that holds half of that needs only to be a second witness. */
+static enum finding_kind kind_of(struct judge *judge, const struct row *row, struct change change)
 {
-    if (comparison->improvements.count)
+    bool explains_total = judge->verdict.total == GATE_FAILED && leans(change, 1) &&
+                          growth(change) > growth(judge->blame->gated) / 2;
+    if (growth(change) < 0)
+        return row->status == STATUS_UNCHANGED ? FINDING_KINDS : FINDING_IMPROVEMENT;
+    if (row->accepted)
+        return FINDING_ACCEPTED;
+    if (row->status == STATUS_UNCHANGED && !explains_total)
+        return FINDING_UNSETTLED;
+    const char *doubt = doubt_about_growth(judge->changes, change);
+    judge->verdict.reason = judge->verdict.reason ? judge->verdict.reason : doubt;
+    return doubt ? FINDING_DOUBTFUL : FINDING_REGRESSION;
+}
+
+/* Returns whether every function without a finding is known to have grown by less than the
+ * threshold. */
+static bool list_findings(struct judge *judge)
+{
+    const struct blame *blame = judge->blame;
+    bool is_bounded = true;
+    for (const struct row *row = blame->rows; row < blame->rows + blame_row_count(blame); row++) {
+        struct change change = row->by_total ? row->tested->total : row->tested->charged;
+        change.before += row->by_total ? 0 : row->moved_in;
+        judge->verdict.detectable =
+            fmax(judge->verdict.detectable,
+                 row->tested->charged.noise + POWER * row->tested->charged.error);
+        if (row->status == STATUS_MOVED || row->excused || row->cause ||
+            judge->changes->table->totals_only)
+            continue;
+        is_bounded &= row->accepted || growth(change) + change.noise <= judge->changes->threshold;
+        if (!(fabs(growth(change)) > 0) || fabs(growth(change)) < judge->changes->threshold)
+            continue;
+        enum finding_kind kind = kind_of(judge, row, change);
+        if (kind != FINDING_KINDS)
+            ARRAY_PUSH(
+                judge->findings[kind],
+                (struct finding){.row = row,
+                                 .status = row->status ? row->status : row_status_for(row, change),
+                                 .change = change});
+    }
+    return is_bounded;
+}
+
+static double sum_of(const struct findings *findings)
+{
+    double sum = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        sum += growth(findings->items[i].change);
+    return sum;
+}
+
+/* Whether the functions that changed save more than they add, and the total agrees. */
+static bool looks_net_faster(const struct judge *judge)
+{
+    double net = sum_of(&judge->findings[FINDING_IMPROVEMENT]) +
+                 sum_of(&judge->findings[FINDING_REGRESSION]) +
+                 sum_of(&judge->findings[FINDING_ACCEPTED]);
+    return !judge->changes->options->shares && net < 0 &&
+           fmax(net, growth(judge->changes->whole)) <= -judge->changes->threshold;
+}
+
+/* Where the functions show it, the total is a second witness. Between runs that are not pairs a
+ * lower total alone may be a faster machine. */
+static bool is_net_faster(const struct judge *judge)
+{
+    const struct changes *changes = judge->changes;
+    double saved = -growth(changes->whole);
+    if (looks_net_faster(judge) && leans(changes->whole, -1))
         return true;
-    return comparison->faster_alike &&
-           100 * (1 / comparison->noise_model.speeds.alike - 1) > comparison->options->gate_total;
+    if (!has_shrunk(changes->whole))
+        return false;
+    if (changes->table->experiment != RUNS_APART)
+        return saved >= changes->threshold || judge->findings[FINDING_IMPROVEMENT].count;
+    if (changes->table->totals_only && likeness_of_recorders(changes->table))
+        return has_shrunk(changes->scaled);
+    return saved > changes->whole.after * judge->verdict.total_limit / 100 &&
+           !judge->findings[FINDING_REGRESSION].count;
 }
 
-void verdict_decide(struct comparison *comparison)
+/* Noise falls with the root of the number of runs, and a few runs overstate it. */
+static void leave_open(struct judge *judge, struct change change, size_t runs, const char *reason)
 {
-    judge_whole(comparison);
-    set_doubts_apart(comparison);
-    drop_false_improvements(comparison);
-    if (comparison->regressions.count || comparison->total_fails) {
-        comparison->verdict = VERDICT_REGRESSION;
-        comparison->reason = NULL;
+    const double deviations = 3 + POWER;
+    double needed = ceil((double)runs * pow(deviations * change.error / growth(change), 2));
+    size_t least = judge->changes->table->experiment == RUNS_APART ? 3 : runs + (runs + 1) / 2;
+    if (judge->verdict.reason)
         return;
-    }
-    comparison->reason = comparison->reason ? comparison->reason : blind_spot(comparison);
-    comparison->verdict = comparison->reason         ? VERDICT_INCONCLUSIVE
-                          : has_improved(comparison) ? VERDICT_IMPROVEMENT
-                                                     : VERDICT_UNCHANGED;
+    judge->verdict.reason = reason;
+    judge->verdict.pairs_needed = needed > (double)least ? (size_t)fmin(needed, 1e9) : least;
 }
 
-void verdict_decide_by_totals(struct comparison *comparison)
+static void find_reason(struct judge *judge)
 {
-    if (has_empty_run(comparison->run_set))
-        comparison->reason = "a run has no samples";
-    else if (profile_is_incomplete(&comparison->run_set->profile))
-        comparison->reason = INCOMPLETE;
-    else if (comparison->options->shares)
-        comparison->reason = "a run has no stacks, so there are no shares to compare";
-    if (comparison->reason) {
-        comparison->verdict = VERDICT_INCONCLUSIVE;
+    struct verdict *verdict = &judge->verdict;
+    const struct resource_change *resources = judge->resources;
+    const struct findings *unsettled = &judge->findings[FINDING_UNSETTLED];
+    size_t runs = judge->changes->table->counts[HEAD], worst = 0;
+    struct change whole = judge->changes->whole;
+    if (!verdict->reason)
+        verdict->reason = doubt_about_sight(judge->changes);
+    if (!verdict->reason && !(judge->changes->table->work > 0) &&
+        resources_show_fixed_time(judge->changes->table))
+        verdict->reason =
+            "the benchmark seems to run for a fixed time, so its time says nothing of its speed";
+    if (verdict->wall == GATE_OPEN)
+        leave_open(judge, resources[RESOURCE_WALL].change, resources[RESOURCE_WALL].runs,
+                   "wall time looks longer, but noise could explain that");
+    if (verdict->memory == GATE_OPEN)
+        leave_open(judge, resources[RESOURCE_MEMORY].change, runs,
+                   "peak memory looks larger, but noise could explain that");
+    if (verdict->is_net_faster)
         return;
+    if (judge->findings[FINDING_REGRESSION].count)
+        leave_open(
+            judge, (struct change){whole.after, whole.before, whole.noise, whole.error}, runs,
+            "a function grew while the total looks lower, but noise could explain the total");
+    for (size_t i = 1; i < unsettled->count; i++)
+        worst =
+            growth(unsettled->items[i].change) > growth(unsettled->items[worst].change) ? i : worst;
+    if (verdict->total == GATE_OPEN)
+        leave_open(judge, judge->blame->gated, runs,
+                   has_grown(judge->blame->gated)
+                       ? "the total is higher, but these runs are not pairs, so the machine may be "
+                         "the cause"
+                       : "the total looks higher, but noise could explain that");
+    if (unsettled->count)
+        leave_open(judge, unsettled->items[worst].change, runs,
+                   "a function looks slower, but noise could explain that");
+}
+
+static enum outcome outcome_of(struct judge *judge)
+{
+    struct verdict *verdict = &judge->verdict;
+    bool function_fails = judge->findings[FINDING_REGRESSION].count && !verdict->is_net_faster &&
+                          !looks_net_faster(judge);
+    if (function_fails || verdict->total == GATE_FAILED || verdict->wall == GATE_FAILED ||
+        verdict->memory == GATE_FAILED) {
+        verdict->reason = NULL;
+        return OUTCOME_REGRESSION;
     }
-    struct change whole = comparison->whole = comparison->scaled;
-    if (fabs(growth(whole)) <= fmax(whole.noise, comparison->noise_model.threshold))
-        return;
-    if (!likeness_of_recorders(comparison->run_set) &&
-        100 * fabs(growth(whole)) / whole.before <= comparison->options->gate_total) {
-        comparison->reason = UNLIKE_RECORDERS;
-        comparison->verdict = VERDICT_INCONCLUSIVE;
-        return;
+    find_reason(judge);
+    if (verdict->reason)
+        return OUTCOME_INCONCLUSIVE;
+    double saved = -sum_of(&judge->findings[FINDING_IMPROVEMENT]);
+    return verdict->is_net_faster || saved > sum_of(&judge->findings[FINDING_ACCEPTED])
+               ? OUTCOME_IMPROVEMENT
+               : OUTCOME_UNCHANGED;
+}
+
+/* A regression must be clear of the threshold and not just of zero, and a function that grew is not
+ * the last word while the total may yet prove lower. */
+static bool is_settled(const struct judge *judge, bool functions_are_bounded)
+{
+    const struct changes *changes = judge->changes;
+    const struct verdict *verdict = &judge->verdict;
+    const struct findings *regressions = &judge->findings[FINDING_REGRESSION];
+    struct change gated = judge->blame->gated;
+    double limit = changes->whole.before * verdict->total_limit / 100;
+    bool is_clear = false, is_named = changes->table->totals_only || regressions->count ||
+                                      changes->table->counts[BASE] >= PAIRS_TO_NAME;
+    for (size_t i = 0; i < regressions->count; i++)
+        is_clear |= growth(regressions->items[i].change) - regressions->items[i].change.noise / 2 >=
+                    changes->threshold;
+    if ((verdict->wall == GATE_FAILED && !verdict->needs_wall) || verdict->memory == GATE_FAILED ||
+        (is_clear && changes->options->gate_each))
+        return true;
+    if (verdict->outcome == OUTCOME_REGRESSION)
+        return (is_clear &&
+                (changes->options->shares || growth(changes->whole) > -changes->whole.error)) ||
+               (verdict->total == GATE_FAILED && is_named &&
+                growth(gated) - gated.noise / 2 >= limit);
+    if (verdict->outcome == OUTCOME_INCONCLUSIVE || verdict->needs_wall)
+        return false;
+    bool total_is_bounded = changes->options->shares || growth(gated) + gated.noise <= limit;
+    return (verdict->is_net_faster && !changes->options->gate_each) ||
+           (functions_are_bounded && total_is_bounded);
+}
+
+/* In a benchmark that runs for a fixed time, what one function gains the others lose. */
+static bool may_be_fixed_time(const struct judge *judge)
+{
+    const struct changes *changes = judge->changes;
+    struct change wall = judge->resources[RESOURCE_WALL].change;
+    double shifted[SIDES] = {0};
+    for (size_t i = 0; i < blame_row_count(judge->blame); i++) {
+        struct change change = changes->functions[i].charged;
+        if (change.before > 0 && change.after > 0 && (has_grown(change) || has_shrunk(change)))
+            shifted[has_grown(change)] += fabs(growth(change));
     }
-    comparison->total_fails = comparison->slower_alike = growth(whole) > 0;
-    comparison->faster_alike = !comparison->slower_alike;
-    comparison->verdict = comparison->total_fails ? VERDICT_REGRESSION : VERDICT_IMPROVEMENT;
+    bool is_same_time = fabs(growth(changes->whole)) < HAIR * changes->whole.before ||
+                        fabs(growth(wall)) < HAIR * wall.before;
+    bool shifts =
+        fmax(shifted[0], shifted[1]) > fmax(changes->threshold, 4 * HAIR * changes->whole.before);
+    return !(changes->table->work > 0) && !changes->options->shares &&
+           ((is_same_time && shifts) || resources_show_fixed_time(changes->table));
+}
+
+struct verdict verdict_decide(const struct blame *blame,
+                              const struct resource_change resources[RESOURCES],
+                              double accepted_wait, struct findings findings[FINDING_KINDS])
+{
+    const struct changes *changes = blame->changes;
+    struct judge judge = {
+        .blame = blame, .changes = changes, .resources = resources, .findings = findings};
+    bool judges_totals = !changes->options->shares && !doubt_about_runs(changes->table);
+    if (judges_totals) {
+        judge_total(&judge);
+        judge_resources(&judge, accepted_wait);
+    }
+    bool functions_are_bounded = list_findings(&judge);
+    if (judges_totals && changes->table->experiment != RUNS_APART)
+        judge.verdict.detectable = blame->gated.noise + POWER * blame->gated.error;
+    judge.verdict.is_net_faster = judges_totals && is_net_faster(&judge);
+    judge.verdict.outcome = outcome_of(&judge);
+    judge.verdict.is_settled = is_settled(&judge, functions_are_bounded);
+    judge.verdict.may_be_fixed_time = may_be_fixed_time(&judge);
+    return judge.verdict;
 }

@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_MODEL_MEASURES_H
 #define FLAMEFOLD_AGGREGATE_MODEL_MEASURES_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* Of the user's command and its children. All zeros for an input that another tool recorded. */
@@ -10,6 +11,15 @@ struct measures {
     uint64_t wall_ns, cpu_ns;
     uint64_t peak_rss_bytes; /* Of the largest process. */
     double work;             /* In the command's own unit; 0 if it is not known. */
+    bool is_together;        /* It shared its CPU with another run, which the wall time includes. */
+};
+
+/* A run's part in a comparison that `record` made. All zeros for any other run. */
+struct pairing {
+    uint64_t id;           /* The same in both runs of a pair, and in no other. */
+    bool is_sequential;    /* The results so far decided how many pairs there are. */
+    bool is_of_waits;      /* It is in no pair, and was recorded only to see where it waits. */
+    struct measures alone; /* Some runs together are also made once alone. */
 };
 
 /* What a recorder could not see. Saved profiles hold these values. */
@@ -31,6 +41,7 @@ static inline struct measures measures_sum(struct measures a, struct measures b)
         .cpu_ns = a.cpu_ns + b.cpu_ns,
         .peak_rss_bytes = a.peak_rss_bytes > b.peak_rss_bytes ? a.peak_rss_bytes : b.peak_rss_bytes,
         .work = a.work > 0 && b.work > 0 ? a.work + b.work : 0,
+        .is_together = a.is_together || b.is_together,
     };
 }
 

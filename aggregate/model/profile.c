@@ -134,6 +134,7 @@ struct input profile_sum_of_inputs(const struct profile *profile)
         sum.skipped += input->skipped;
         sum.unselected += input->unselected;
         sum.measures = i ? measures_sum(sum.measures, input->measures) : input->measures;
+        sum.pairing = i ? (struct pairing){0} : input->pairing;
         sum.blind_spots |= input->blind_spots;
         sum.incomplete |= input->incomplete;
         sum.pruned |= input->pruned;

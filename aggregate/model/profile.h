@@ -119,6 +119,7 @@ struct input {
     uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
     uint64_t unselected;  /* Samples that --time or --cpu left out. */
     struct measures measures;
+    struct pairing pairing;
     unsigned blind_spots; /* Of enum blind_spot. */
     bool incomplete;      /* It was cut short. */
     bool damaged;         /* A part that is not its samples could not be read. */
@@ -207,7 +208,7 @@ void profile_add_attempt(struct profile *profile, struct module *module, const c
                          const char *verdict);
 
 /* The inputs' durations, counts and measures added up, and their marks combined. It has no path or
- * facts. */
+ * facts, and several inputs have no pairing. */
 struct input profile_sum_of_inputs(const struct profile *profile);
 
 static inline bool profile_is_incomplete(const struct profile *profile)

@@ -1,5 +1,6 @@
 #include "aggregate/names/stable_name.h"
 
+#include "aggregate/base/alloc.h"
 #include "aggregate/names/directories.h"
 
 #define DIGITS "0123456789"
@@ -159,6 +160,44 @@ void stable_name(struct span name, struct buffer *out)
     buffer_free(&plain);
 }
 
+/* As in fmt::v11, std::__1, absl::lts_20240116 and nlohmann::json_abi_v3_11_2. */
+static bool is_namespace_version(struct span before, struct span after)
+{
+    take_first(&after, DIGITS "_");
+    bool has_v = span_take_suffix(&before, "v") || span_take_suffix(&before, "V");
+    return span_starts(after, "::") &&
+           (span_ends(before, "_") || (has_v && span_ends(before, "::")));
+}
+
+/* Of Go, Rust, C++, Swift, Java and C#. An anonymous function of JavaScript goes by its line. */
+static bool is_closure_number(struct span before)
+{
+    static const char *const marks[] = {".func", ".gowrap", ".deferwrap", "-range", "*.",
+                                        "#",     "$_",      "$",          ">b__",   "*_"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (span_ends(before, marks[i]))
+            return true;
+    return span_starts(before, "(anonymous)") && span_ends(before, ":");
+}
+
+bool family_name(struct span name, struct buffer *out)
+{
+    size_t start = out->size;
+    bool has_number = false;
+    while (name.size) {
+        struct span before = span_from(buffer_span(out), start), rest = name;
+        size_t digits = take_first(&rest, DIGITS);
+        if (digits && (is_closure_number(before) || is_namespace_version(before, rest))) {
+            buffer_add_char(out, '*');
+            has_number = true;
+        } else {
+            buffer_add_span(out, span_head(name, digits ? digits : 1));
+        }
+        name = span_from(name, digits ? digits : 1);
+    }
+    return has_number;
+}
+
 void stable_thread_name(struct span name, struct buffer *out)
 {
     while (name.size) {
@@ -179,4 +218,26 @@ bool looks_like_thread(struct span name)
         if (is_digit(name.at[i]) && strchr("-#/: =", name.at[i - 1]))
             return true;
     return false;
+}
+
+bool is_entry_point(struct span name)
+{
+    static const char *const names[] = {"_start",
+                                        "__libc_start_main",
+                                        "__libc_start_main_impl",
+                                        "__libc_start_call_main",
+                                        "start_thread",
+                                        "thread_start",
+                                        "clone",
+                                        "clone3",
+                                        "__clone",
+                                        "__clone3",
+                                        "__GI___clone",
+                                        "__GI___clone3",
+                                        "__start_thread",
+                                        "runtime.goexit",
+                                        "runtime.goexit.abi0",
+                                        "main",
+                                        NULL};
+    return span_is_any(name, names);
 }

@@ -55,30 +55,75 @@ double quantile(double *values, size_t count, double share)
     return values[below] + (values[above] - values[below]) * (position - (double)below);
 }
 
-double robust_mean(const struct observation *observations, size_t count)
+static int compare_weighted(const void *left, const void *right)
 {
-    const double cutoff = 4.685, deviations_per_mad = 1.4826;
-    double *scratch = alloc_zeroed(count, sizeof *scratch);
-    for (size_t i = 0; i < count; i++)
-        scratch[i] = observations[i].value;
-    double centre = quantile(scratch, count, 0.5);
-    for (size_t i = 0; i < count; i++)
-        scratch[i] = fabs(observations[i].value - centre) / sqrt(observations[i].variance);
-    /* The scale has a floor, so that values that agree closely by chance exclude no others. */
-    double reach = cutoff * fmax(deviations_per_mad * quantile(scratch, count, 0.5), 0.5);
-    free(scratch);
+    const struct weighted *a = left, *b = right;
+    return a->value != b->value ? COMPARE(a->value, b->value) : COMPARE(a->weight, b->weight);
+}
 
-    for (int round = 0; count && round < 5; round++) {
-        double sum = 0, weights = 0;
-        for (size_t i = 0; i < count; i++) {
-            double distance =
-                (observations[i].value - centre) / sqrt(observations[i].variance) / reach;
-            double nearness = fmax(1 - distance * distance, 0);
-            double weight = nearness * nearness / observations[i].variance;
-            sum += weight * (observations[i].value - centre);
-            weights += weight;
-        }
-        centre += weights > 0 ? sum / weights : 0;
+double weighted_median(struct weighted *items, size_t count)
+{
+    sort_items(items, count, sizeof *items, compare_weighted);
+    double total = 0, below = 0, sum = 0;
+    for (size_t i = 0; i < count; i++)
+        total += items[i].weight;
+    double from = 0.45 * total, to = 0.55 * total;
+    for (size_t i = 0; i < count; below += items[i++].weight)
+        sum += items[i].value * fmax(fmin(below + items[i].weight, to) - fmax(below, from), 0);
+    return sum / (to - from);
+}
+
+double mean_of(const double *values, size_t count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += values[i];
+    return count ? sum / (double)count : 0;
+}
+
+static double squares_about_mean(const double *values, size_t count)
+{
+    double mean = mean_of(values, count), sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += (values[i] - mean) * (values[i] - mean);
+    return sum;
+}
+
+static size_t trimmed_from(size_t count)
+{
+    return count / 8;
+}
+
+double difference_freedom(size_t base_count, size_t head_count)
+{
+    return (double)(head_count ? base_count + head_count - 2
+                               : base_count - 2 * trimmed_from(base_count) - 1);
+}
+
+struct difference difference_of_pairs(double *differences, size_t count)
+{
+    sort_items(differences, count, sizeof *differences, compare_numbers);
+    size_t cut = trimmed_from(count), kept = count - 2 * cut;
+    for (size_t i = 0; i < cut; i++) {
+        differences[i] = differences[cut];
+        differences[count - 1 - i] = differences[count - 1 - cut];
     }
-    return centre;
+    struct difference difference = {mean_of(differences + cut, kept), 0,
+                                    difference_freedom(count, 0)};
+    if (kept > 1)
+        difference.variance =
+            squares_about_mean(differences, count) / ((double)kept * difference.freedom);
+    return difference;
+}
+
+struct difference difference_of_groups(const double *values, size_t base_count, size_t head_count)
+{
+    const double *head = values + base_count;
+    struct difference difference = {mean_of(head, head_count) - mean_of(values, base_count), 0,
+                                    difference_freedom(base_count, head_count)};
+    double squares = squares_about_mean(values, base_count) + squares_about_mean(head, head_count);
+    if (difference.freedom > 0)
+        difference.variance =
+            squares / difference.freedom * (1 / (double)base_count + 1 / (double)head_count);
+    return difference;
 }

@@ -15,12 +15,30 @@ double student_critical(double chance, double freedom);
  * sorts `values`. */
 double quantile(double *values, size_t count, double share);
 
-struct observation {
-    double value, variance;
+struct weighted {
+    double value, weight;
 };
 
-/* A mean that weighs each value by its precision and ignores those far from the median: Tukey's
- * biweight. 0 if there are none. */
-double robust_mean(const struct observation *observations, size_t count);
+/* The mean over the middle tenth of the weight: a median that follows the weights with no jump.
+ * There must be one at least, and weights must be above 0. It sorts `items`. */
+double weighted_median(struct weighted *items, size_t count);
+
+/* Of the head's mean less the base's. */
+struct difference {
+    double value;
+    double variance, freedom; /* Its squared standard error; both 0 if the values cannot show it. */
+};
+
+/* For Tukey and McLaughlin's trimmed t-test: the mean of the pairs' differences without the highest
+ * and the lowest eighth, and its variance from the winsorized differences. It sorts them. */
+struct difference difference_of_pairs(double *differences, size_t count);
+
+/* For Student's two-sample test. `values` has those of the base, then those of the head. */
+struct difference difference_of_groups(const double *values, size_t base_count, size_t head_count);
+
+/* The degrees of freedom of either. For pairs, `head_count` is 0. */
+double difference_freedom(size_t base_count, size_t head_count);
+
+double mean_of(const double *values, size_t count);
 
 #endif

@@ -57,6 +57,7 @@ struct view_options {
     struct patterns focus, ignore, hide, root, own;
     bool no_inline, collapse_libs, fold_recursion;
     bool mark_truncated; /* Hangs truncated stacks from a frame that says so. */
+    bool charges_lines;  /* Fills the view's `by_owner`. */
 };
 
 /* Frees its keys, and leaves it empty. */

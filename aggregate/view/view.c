@@ -149,6 +149,27 @@ static void add_up_stacks(struct view *view, const struct tree *tree, const bool
     free(root_of);
 }
 
+static void charge_lines(struct view *view, const struct tree *tree, const bool *selected)
+{
+    struct charge {
+        location_id location;
+        bool is_own, is_selected;
+    } *charges = alloc_zeroed(tree->count, sizeof *charges);
+    view->by_owner = alloc_zeroed(view->profile->locations.count, sizeof *view->by_owner);
+    for (node_id id = 1; id < tree->count; id++) {
+        struct node node = tree->nodes[id];
+        struct charge above = charges[node.parent];
+        if (node.parent == TREE_TOP) {
+            charges[id].is_selected = selected[node.key];
+        } else if (above.is_selected) {
+            bool is_own = frames_function_at(&view->frames, node.key)->own;
+            charges[id] = above.is_own && !is_own ? above : (struct charge){node.key, is_own, true};
+            tally_add(&view->by_owner[charges[id].location], view_weighed(view, tree->self[id]));
+        }
+    }
+    free(charges);
+}
+
 static void fill_tree(struct view *view, struct groups *groups)
 {
     const struct profile *profile = view->profile;
@@ -166,6 +187,8 @@ static void fill_tree(struct view *view, struct groups *groups)
     }
     /* Before recursion is folded, which would move a leaf to the line of an earlier call. */
     add_up_stacks(view, source, selected);
+    if (options->charges_lines)
+        charge_lines(view, source, selected);
     if (options->fold_recursion) {
         recursion_fold_locations(source, view, (struct recursion_rules){0}, &folded);
         tree_free(&filtered);
@@ -201,6 +224,7 @@ void view_free(struct view *view)
     tree_free(&view->tree);
     free(view->roots);
     free(view->by_leaf);
+    free(view->by_owner);
 }
 
 void view_reverse(struct view *view)

@@ -30,6 +30,9 @@ struct view {
     struct tally total;
     struct view_root *roots; /* By index in the profile's roots. */
     struct tally *by_leaf;   /* By location: the stacks that end there. */
+    /* By location: the stacks whose nearest own frame is there, and those with none that end there.
+     * NULL unless the options ask for it. */
+    struct tally *by_owner;
     struct broken_stacks stacks;
 };
 

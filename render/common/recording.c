@@ -66,8 +66,9 @@ bool recording_write_recorder(const struct profile *profile, const char *start, 
 
 void recording_write_measures(struct measures measures, struct buffer *out)
 {
-    buffer_printf(out, "wall time %s, CPU time %s, peak memory %s",
+    buffer_printf(out, "wall time %s%s, CPU time %s, peak memory %s",
                   figure_weight(measures.wall_ns / measures.runs, UNIT_NANOSECONDS).text,
+                  measures.is_together ? " on a CPU that it shared" : "",
                   figure_weight(measures.cpu_ns / measures.runs, UNIT_NANOSECONDS).text,
                   figure_weight(measures.peak_rss_bytes, UNIT_BYTES).text);
     if (measures.work > 0)
@@ -103,11 +104,12 @@ static void add_row(struct table *table, const char *title, const char *value)
     table_add(table, value);
 }
 
-struct table recording_table(const struct profile *profile)
+struct table recording_table(const struct profile *profile, bool lists_files)
 {
     static const struct column columns[] = {{"Recording", COLUMN_WORDS}, {"", COLUMN_NAME}, {0}};
     struct table table = {.columns = columns};
-    add_values(&table, profile, "File", offsetof(struct input, path));
+    if (lists_files)
+        add_values(&table, profile, "File", offsetof(struct input, path));
     add_values(&table, profile, "Format", offsetof(struct input, format));
     for (size_t fact = 0; fact < FACT_COUNT; fact++)
         add_values(&table, profile, FACT_NAMES[fact].title,
@@ -141,6 +143,7 @@ static void measures_json(struct measures measures, struct json *json)
         json_real(json, "work", measures.work);
     else
         json_text(json, "work", NULL);
+    json_bool(json, "together", measures.is_together);
     json_close(json, '}');
 }
 

@@ -10,7 +10,7 @@
 enum { JSON_SCHEMA = 1 };
 
 /* Two columns: what, and its value. A fact on which the inputs agree is listed once. */
-struct table recording_table(const struct profile *profile);
+struct table recording_table(const struct profile *profile, bool lists_files);
 
 /* "wall time 1.20 s, CPU time 1.19 s, peak memory 3.50 MiB", of a mean run. `measures` must be of
  * at least one. */

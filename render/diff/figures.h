@@ -10,8 +10,18 @@ struct figure diff_share(const struct comparison *comparison, double weight);
 struct figure diff_growth(const struct comparison *comparison, double weight);
 struct figure diff_interval(const struct comparison *comparison, struct change change);
 
-/* Against its own weight before: "+50%", "-100%", or "new". */
+/* "0.42%", rounded up. */
+struct figure diff_bound(const struct comparison *comparison, double weight);
+
+/* Against its own weight before: "+50%", "-100%", "×12", or "new". */
 struct figure diff_relative(struct change change);
+
+/* The same, for a whole run's figure: "+1.2% ± 0.4". */
+struct figure diff_own_interval(const struct comparison *comparison, struct change change);
+
+double diff_percent(const struct comparison *comparison, double weight);
+const char *status_name(enum status status);
+const char *outcome_name(enum outcome outcome);
 
 /* "1.24 s". */
 struct figure diff_weight(const struct comparison *comparison, double weight);

@@ -3,17 +3,18 @@
 
 #include <stdlib.h>
 
-#include "render/common/figures.h"
 #include "render/common/recording.h"
+#include "render/diff/figures.h"
+#include "render/diff/ranking.h"
 
-static void write_figures(const struct comparison *c, struct change change, struct json *json)
+static void write_figures(struct change change, double total, struct json *json)
 {
     json_real(json, "before", change.before);
     json_real(json, "after", change.after);
     json_real(json, "change", growth(change));
     json_real(json, "low", growth(change) - change.noise);
     json_real(json, "high", growth(change) + change.noise);
-    json_ratio(json, "percent_of_total", 100 * growth(change), c->whole.before);
+    json_ratio(json, "percent_of_total", 100 * growth(change), total);
     json_ratio(json, "percent_of_itself", 100 * growth(change), change.before);
 }
 
@@ -21,69 +22,96 @@ static void write_change(const struct comparison *c, const char *key, struct cha
                          struct json *json)
 {
     json_open(json, key, '{');
-    write_figures(c, change, json);
+    write_figures(change, c->changes.whole.before, json);
     json_close(json, '}');
 }
 
-static void begin_function(const struct row *row, struct json *json)
+static void write_count(const char *key, size_t count, struct json *json)
 {
-    json_open(json, NULL, '{');
+    if (count)
+        json_number(json, key, count);
+    else
+        json_text(json, key, NULL);
+}
+
+static void begin_function(const char *key, const struct row *row, enum status status,
+                           struct json *json)
+{
+    json_open(json, key, '{');
     json_text(json, "function", row->function->name);
     json_text(json, "module", row->function->module);
     json_bool(json, "own", row->function->own);
-    json_text(json, "status", status_name(row->status));
+    json_text(json, "status", status_name(status));
 }
 
-static void write_path(const struct view *view, node_id node, struct json *json)
+static void write_source(const struct source_lines *source, double total, struct json *json)
 {
-    struct text_list names = {0};
-    for (; node; node = view->tree.nodes[node].parent)
-        ARRAY_PUSH(names, view_function(view, node)->name);
-    json_open(json, "path", '[');
-    while (names.count)
-        json_text(json, NULL, names.items[--names.count]);
-    json_close(json, ']');
-    free(names.items);
-}
-
-static void write_findings(const struct comparison *c, const char *key,
-                           const struct findings *findings, struct json *json)
-{
-    const size_t most_portions = 20;
-    json_open(json, key, '[');
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
-        begin_function(finding->row, json);
-        json_text(json, "measure", finding->row->by_total ? "total" : "charged");
-        write_figures(c, finding->change, json);
-        write_path(&c->run_set->view, finding->node, json);
-        json_open(json, "spent_in", '[');
-        for (size_t j = 0; j < finding->portions.count && j < most_portions; j++) {
-            const struct portion *portion = &finding->portions.items[j];
-            json_open(json, NULL, '{');
-            json_text(json, "name", portion->function ? portion->function->name : NULL);
-            json_real(json, "before", portion->before);
-            json_real(json, "after", portion->after);
-            json_close(json, '}');
-        }
-        json_close(json, ']');
+    json_text(json, "file", source->file);
+    write_count("line", source->line, json);
+    json_open(json, "lines", '[');
+    for (size_t i = 0; i < source->grown.count; i++) {
+        json_open(json, NULL, '{');
+        write_count("line", source->grown.items[i].lines[HEAD], json);
+        write_count("base_line", source->grown.items[i].lines[BASE], json);
+        write_figures(source->grown.items[i].change, total, json);
         json_close(json, '}');
     }
     json_close(json, ']');
 }
 
+static void write_finding(const char *key, const struct finding *finding, double total,
+                          struct json *json)
+{
+    const size_t most_portions = 20;
+    begin_function(key, finding->row, finding->status, json);
+    json_text(json, "measure", finding->row->by_total ? "total" : "charged");
+    write_figures(finding->change, total, json);
+    write_source(&finding->source, total, json);
+    json_open(json, "path", '[');
+    for (size_t i = 0; i < finding->path.count; i++)
+        json_text(json, NULL, finding->path.items[i]->name);
+    json_close(json, ']');
+    json_open(json, "spent_in", '[');
+    for (size_t i = 0; i < finding->portions.count && i < most_portions; i++) {
+        const struct portion *portion = &finding->portions.items[i];
+        json_open(json, NULL, '{');
+        json_text(json, "name", portion->function ? portion->function->name : NULL);
+        json_real(json, "before", portion->before);
+        json_real(json, "after", portion->after);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+static void write_findings(const struct comparison *c, struct json *json)
+{
+    static const char *const keys[FINDING_KINDS] = {"regressions", "doubtful", "unsettled",
+                                                    "accepted", "improvements"};
+    for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
+        json_open(json, keys[kind], '[');
+        for (size_t i = 0; i < c->findings[kind].count; i++)
+            write_finding(NULL, &c->findings[kind].items[i], c->changes.whole.before, json);
+        json_close(json, ']');
+    }
+    if (c->wait.row)
+        write_finding("waiting", &c->wait, c->resources[RESOURCE_WALL].change.before, json);
+    else
+        json_text(json, "waiting", NULL);
+}
+
 static void write_functions(const struct comparison *c, size_t limit, struct json *json)
 {
-    struct rows rows = comparison_rank(c, RANK_BY_CHANGE);
+    struct rows rows = rank_rows(&c->blame, RANK_BY_CHANGE, true);
     json_open(json, "functions", '[');
     for (size_t i = 0; i < rows.count && i < limit; i++) {
         const struct row *row = rows.items[i];
-        begin_function(row, json);
+        begin_function(NULL, row, row->status, json);
         json_text(json, "partner", row->partner ? row->partner->function->name : NULL);
         json_text(json, "cause", row->cause ? row->cause->function->name : NULL);
-        write_change(c, "self", row->self, json);
-        write_change(c, "total", row->total, json);
-        write_change(c, "charged", row->charged, json);
+        write_change(c, "self", row->tested->self, json);
+        write_change(c, "total", row->tested->total, json);
+        write_change(c, "charged", row->tested->charged, json);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -93,57 +121,85 @@ static void write_functions(const struct comparison *c, size_t limit, struct jso
 static void write_side(const struct comparison *c, enum side side, struct json *json)
 {
     json_open(json, side == BASE ? "base" : "head", '{');
-    json_text(json, "label", c->run_set->labels[side]);
+    json_text(json, "label", c->labels[side]);
     json_open(json, "runs", '[');
-    for (size_t r = 0; r < c->run_set->runs.count; r++) {
-        const struct run *run = &c->run_set->runs.items[r];
+    for (size_t r = 0; r < c->table.count; r++) {
+        const struct run *run = &c->table.runs[r];
         if (run->side != side)
             continue;
         json_open(json, NULL, '{');
         json_text(json, "path", run->input.path);
         json_real(json, "samples", run->total.samples);
         json_real(json, "weight", run->total.weight);
-        json_real(json, "divisor", c->noise_model.speeds.divisors[r]);
+        json_real(json, "divisor", c->changes.noise_model.divisors[r]);
         json_close(json, '}');
     }
     json_close(json, ']');
     json_close(json, '}');
 }
 
-static const char *scaling_name(enum scaling scaling)
+static void write_resources(const struct comparison *c, struct json *json)
 {
-    if (scaling == SCALED)
-        return "functions";
-    return scaling == SCALED_TO_SHARES ? "shares" : "none";
+    static const char *const keys[RESOURCES] = {"cpu", "wall", "memory", "cpu_alone"};
+    enum gate gates[RESOURCES] = {c->resources[RESOURCE_CPU].is_total ? c->verdict.total
+                                                                      : GATE_PASSED,
+                                  c->verdict.wall, c->verdict.memory};
+    json_open(json, "measures", '{');
+    for (enum resource resource = 0; resource < RESOURCES; resource++) {
+        const struct resource_change *known = &c->resources[resource];
+        if (!known->runs) {
+            json_text(json, keys[resource], NULL);
+            continue;
+        }
+        json_open(json, keys[resource], '{');
+        write_figures(known->change, known->change.before, json);
+        json_number(json, "runs", known->runs);
+        json_bool(json, "failed", gates[resource] == GATE_FAILED);
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
+static void write_method(const struct comparison *c, struct json *json)
+{
+    static const char *const pairings[] = {NULL, "in_turn", "together"};
+    const char *scaling =
+        c->table.experiment == PAIRS_TOGETHER || c->table.totals_only ? "none" : "functions";
+    json_text(json, "event", c->table.view.event.name);
+    json_text(json, "unit", unit_name(c->table.view.unit));
+    json_real(json, "threshold", c->changes.options->threshold);
+    json_text(json, "pairing", pairings[c->table.experiment]);
+    json_text(json, "scaling", c->changes.options->shares ? "shares" : scaling);
+    json_bool(json, "noise_known", c->table.count > SIDES);
+    json_bool(json, "totals_only", c->table.totals_only);
+    json_bool(json, "per_work", c->table.work > 0);
+    json_ratio(json, "work", c->table.work, c->table.work > 0);
 }
 
 void diff_write_json(const struct comparison *comparison, const struct checks *checks,
                      const struct notes *notes, size_t limit, struct buffer *out)
 {
     const struct comparison *c = comparison;
-    enum scaling scaling = c->noise_model.speeds.scaling;
     struct json json = {.out = out};
-    recording_begin_json(&c->run_set->profile, notes, &json);
-    json_text(&json, "verdict", verdict_name(c->verdict));
-    json_text(&json, "reason", c->reason);
-    json_text(&json, "event", c->run_set->view.event.name);
-    json_text(&json, "unit", unit_name(c->run_set->view.unit));
-    json_real(&json, "threshold", c->options->threshold);
-    json_text(&json, "scaling", scaling_name(scaling));
-    json_bool(&json, "noise_known", noise_model_knows_noise(&c->noise_model));
-    json_bool(&json, "totals_only", c->run_set->totals_only);
-    json_bool(&json, "per_work", c->run_set->per_work);
+    recording_begin_json(c->table.profile, notes, &json);
+    json_text(&json, "verdict", outcome_name(c->verdict.outcome));
+    json_text(&json, "reason", c->verdict.reason);
+    json_real(&json, "detectable_percent", diff_percent(c, c->verdict.detectable));
+    write_count("runs_needed", c->verdict.pairs_needed, &json);
+    json_bool(&json, "settled", c->verdict.is_settled);
+    json_bool(&json, "may_be_fixed_time", c->verdict.may_be_fixed_time);
+    write_method(c, &json);
     write_side(c, BASE, &json);
     write_side(c, HEAD, &json);
-    write_change(c, "total", c->whole, &json);
+    write_change(c, "total", c->changes.whole, &json);
+    write_resources(c, &json);
     json_open(&json, "alike", '{');
-    json_real(&json, "percent", 100 * (c->noise_model.speeds.alike - 1));
-    json_bool(&json, "significant", c->slower_alike || c->faster_alike);
-    json_bool(&json, "failed", c->total_fails);
+    json_real(&json, "percent", 100 * (c->changes.noise_model.alike - 1));
+    json_bool(&json, "significant", changes_are_alike(&c->changes));
+    json_bool(&json, "failed",
+              c->verdict.total == GATE_FAILED && !c->findings[FINDING_REGRESSION].count);
     json_close(&json, '}');
-    write_findings(c, "regressions", &c->regressions, &json);
-    write_findings(c, "doubtful", &c->doubts, &json);
-    write_findings(c, "improvements", &c->improvements, &json);
+    write_findings(c, &json);
     checks_json(checks, &json);
     write_functions(c, limit, &json);
     json_close(&json, '}');

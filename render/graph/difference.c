@@ -24,7 +24,7 @@ const struct legend_entry DIFFERENCE_LEGEND[] = {
 
 struct change *difference_measure(const struct drawing *drawing)
 {
-    const struct run_set *run_set = drawing->comparison->run_set;
+    const struct run_table *table = &drawing->comparison->table;
     const struct tree *tree = drawing->tree;
     const struct box *boxes = drawing->layout.boxes.items;
     size_t count = drawing->layout.boxes.count;
@@ -34,18 +34,21 @@ struct change *difference_measure(const struct drawing *drawing)
         box_of[boxes[i].node] = i;
     for (node_id id = 1; id < tree->count; id++)
         box_of[id] = box_of[id] ? box_of[id] : box_of[tree->nodes[id].parent];
-    uint32_t *keys = alloc_zeroed(run_set->view.tree.count, sizeof *keys);
-    for (node_id id = 1; id < run_set->view.tree.count; id++)
+    uint32_t *keys = alloc_zeroed(table->view.tree.count, sizeof *keys);
+    for (node_id id = 1; id < table->view.tree.count; id++)
         keys[id] = box_of[drawing->drawn_nodes[id]];
 
-    struct series_table table = series_measure(run_set, keys, count, false);
+    struct amount *series = run_table_series(table, keys, count, false);
     struct change *changes = alloc_zeroed(count, sizeof *changes);
-    for (size_t i = count; i-- > 0;) {
-        changes[i] = noise_model_measure(&drawing->comparison->noise_model, series_at(&table, i));
-        if (i)
-            series_add(&table, box_of[tree->nodes[boxes[i].node].parent], series_at(&table, i));
+    const struct changes *tested = &drawing->comparison->changes;
+    changes[0] = tested->whole; /* So that the total has one margin everywhere. */
+    for (size_t i = count; i-- > 1;) {
+        size_t parent = box_of[tree->nodes[boxes[i].node].parent];
+        changes[i] = noise_model_test(&tested->noise_model, &series[i * table->count], false);
+        for (size_t r = 0; r < table->count; r++)
+            amount_add(&series[parent * table->count + r], series[i * table->count + r]);
     }
-    free(table.amounts);
+    free(series);
     free(keys);
     free(box_of);
     return changes;
@@ -55,7 +58,7 @@ const char *difference_colour(const struct comparison *comparison, struct change
 {
     if (!has_grown(change) && !has_shrunk(change))
         return NOISE;
-    double size = fabs(growth(change)), total = comparison->whole.before;
+    double size = fabs(growth(change)), total = comparison->changes.whole.before;
     size_t shade =
         (size_t)(size >= total * 0.005) + (size >= total * 0.015) + (size >= total * 0.05);
     return (has_grown(change) ? REDS : BLUES)[shade];
@@ -89,16 +92,16 @@ void difference_write_sides(const struct drawing *drawing, struct buffer *out)
     const struct comparison *comparison = drawing->comparison;
     for (enum side side = BASE; side < SIDES; side++) {
         struct buffer label = {0};
-        caption_fit(short_label(comparison->run_set->labels, side), longest_label, &label);
+        caption_fit(short_label(comparison->labels, side), longest_label, &label);
         buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
                       side == BASE ? "base (before)" : "head (after)");
         escape_xml(out, buffer_span(&label));
         buffer_printf(out, ": %s, %s",
-                      diff_weight(comparison,
-                                  side == BASE ? comparison->whole.before : comparison->whole.after)
+                      diff_weight(comparison, side == BASE ? comparison->changes.whole.before
+                                                           : comparison->changes.whole.after)
                           .text,
-                      figure_of(comparison->run_set->run_counts[side], "run").text);
+                      figure_of(comparison->table.counts[side], "run").text);
         buffer_free(&label);
     }
-    buffer_printf(out, " · %s", verdict_name(comparison->verdict));
+    buffer_printf(out, " · %s", outcome_name(comparison->verdict.outcome));
 }

@@ -211,7 +211,7 @@ void svg_write_empty(const struct view *view, const struct graph_options *option
 bool svg_write_comparison(const struct comparison *comparison, const struct graph_options *options,
                           const struct templates *templates, struct svg *svg, struct error *err)
 {
-    const struct view *view = &comparison->run_set->view;
+    const struct view *view = &comparison->table.view;
     struct graph_options adapted = *options;
     adapted.no_embed = true;
     adapted.title = options->title ? options->title : "Differential flame graph";

@@ -139,7 +139,7 @@ static void write_health(const struct profile *profile, const struct inventory *
 void info_write_text(const struct profile *profile, const struct inventory *inventory,
                      bool with_maps, struct buffer *out)
 {
-    struct table facts = recording_table(profile);
+    struct table facts = recording_table(profile, true);
     table_finish_terminal(&facts, "  ", out);
     write_events(profile, out);
     write_labels(&profile->label_keys, out);

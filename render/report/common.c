@@ -55,7 +55,9 @@ void section_recording(void *context, struct buffer *out)
     const struct section_context *section = context;
     struct section_context roomy = *section;
     roomy.name_length *= 3; /* For the command line. */
-    struct table table = recording_table(section->document->profile);
+    /* A comparison names its two sides, and the files of many runs would add nothing. */
+    struct table table =
+        recording_table(section->document->profile, !section->document->comparison);
     for (size_t i = 0; i < table.cells.count; i++)
         table.cells.items[i] = section_fit_name(&roomy, table.cells.items[i]);
     section_finish_table(section, &table, 0, "", out);

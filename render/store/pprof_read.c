@@ -164,8 +164,16 @@ static struct measures measures_of(const Pprof__Measures *saved)
     if (!saved || !saved->runs)
         return (struct measures){0};
     double work = isnormal(saved->work) && saved->work > 0 ? saved->work : 0;
-    return (struct measures){saved->runs, saved->wall_ns, saved->cpu_ns, saved->peak_rss_bytes,
-                             work};
+    return (struct measures){saved->runs,           saved->wall_ns, saved->cpu_ns,
+                             saved->peak_rss_bytes, work,           saved->is_together};
+}
+
+static struct pairing pairing_of(const Pprof__Pairing *saved)
+{
+    if (!saved)
+        return (struct pairing){0};
+    return (struct pairing){saved->id, saved->is_sequential, saved->is_of_waits,
+                            measures_of(saved->alone)};
 }
 
 static bool read_metadata(struct pprof_tables *tables, struct error *err)
@@ -193,6 +201,7 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
     collector->input.lost = saved->lost;
     collector->input.skipped = saved->skipped;
     collector->input.measures = measures_of(saved->measures);
+    collector->input.pairing = pairing_of(saved->pairing);
     collector->input.blind_spots = saved->blind_spots;
     collector_restore_marks(collector, saved->incomplete, saved->pruned);
     /* As a quote, since anyone can write a file. */

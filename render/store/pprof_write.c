@@ -256,6 +256,19 @@ static Pprof__Measures measures_message(struct measures measures)
     WIRE_SET(message, cpu_ns, measures.cpu_ns);
     WIRE_SET(message, peak_rss_bytes, measures.peak_rss_bytes);
     WIRE_SET(message, work, measures.work);
+    if (measures.is_together)
+        WIRE_SET(message, is_together, true);
+    return message;
+}
+
+static Pprof__Pairing pairing_message(struct pairing pairing, Pprof__Measures *alone)
+{
+    Pprof__Pairing message = PPROF__PAIRING__INIT;
+    WIRE_SET(message, id, pairing.id);
+    WIRE_SET(message, is_sequential, pairing.is_sequential);
+    WIRE_SET(message, is_of_waits, pairing.is_of_waits);
+    *alone = measures_message(pairing.alone);
+    message.alone = pairing.alone.runs ? alone : NULL;
     return message;
 }
 
@@ -282,8 +295,10 @@ static void emit_metadata(struct writer *writer)
     WIRE_SET(saved, skipped, sum.skipped);
     WIRE_SET(saved, incomplete, sum.incomplete);
     WIRE_SET(saved, pruned, sum.pruned);
-    Pprof__Measures measures = measures_message(sum.measures);
+    Pprof__Measures measures = measures_message(sum.measures), alone;
+    Pprof__Pairing pairing = pairing_message(sum.pairing, &alone);
     saved.measures = sum.measures.runs ? &measures : NULL;
+    saved.pairing = sum.pairing.id || sum.pairing.is_of_waits ? &pairing : NULL;
     if (sum.blind_spots)
         WIRE_SET(saved, blind_spots, sum.blind_spots);
     int64_t comment = pprof_add_string(

@@ -16,7 +16,7 @@ static const struct bundle_file FILES[] = {
 
 struct intake {
     const struct settings *settings;
-    struct run_set *run_set;
+    struct run_set runs, waits;
     enum side side;
 };
 
@@ -47,28 +47,63 @@ static bool has_only_bare_weights(const struct profile *profile)
     return event->unit == UNIT_UNKNOWN;
 }
 
-static bool add_run(void *context, const struct profile *profile, struct error *err)
+static bool add_view(struct run_set *run_set, enum side side, const struct profile *profile,
+                     const struct view_options *options, struct error *err)
 {
-    struct intake *intake = context;
-    struct view_options options = intake->settings->view;
+    struct notes notes = {0};
+    notes_add_all(&notes, &profile->notes);
+    struct view view;
+    bool ok = view_build_with_advice(&view, profile, options, true, &notes, err);
+    if (ok) {
+        ok = run_set_add(run_set, side, &view, &notes, err);
+        view_free(&view);
+    }
+    notes_free(&notes);
+    return ok;
+}
+
+bool compare_add_run(const struct settings *settings, struct run_set *run_set, enum side side,
+                     const struct profile *profile, struct error *err)
+{
+    struct view_options options = settings->view;
+    options.charges_lines = true;
     if (has_only_bare_weights(profile)) {
         options.event = NULL;
         options.weigh_samples = false;
     } else if (!options.event) {
-        options.event = event_for(profile, intake->run_set);
+        options.event = event_for(profile, run_set);
     }
-    struct notes notes = {0};
-    notes_add_all(&notes, &profile->notes);
-    struct view view;
-    bool ok = view_build_with_advice(&view, profile, &options, true, &notes, err);
-    if (ok) {
-        ok = run_set_add(intake->run_set, intake->side, &view, &notes, err);
-        view_free(&view);
+    return add_view(run_set, side, profile, &options, err);
+}
+
+/* Waiting for a CPU is the machine's doing. A run that never waited may lack the event, and is
+ * passed over. */
+static void add_waits(struct intake *intake, const struct profile *profile)
+{
+    const struct view_options *users = &intake->settings->view;
+    struct view_options options = {.event = OFF_CPU,
+                                   .groups = users->groups,
+                                   .names = users->names,
+                                   .own = users->own,
+                                   .charges_lines = true};
+    struct error ignored;
+    if (patterns_add(&options.ignore, "^\\[preempted]$", &ignored))
+        add_view(&intake->waits, intake->side, profile, &options, &ignored);
+    patterns_free(&options.ignore);
+}
+
+static bool add_run(void *context, const struct profile *profile, struct error *err)
+{
+    struct intake *intake = context;
+    const char *event = intake->settings->view.event;
+    if (profile_sum_of_inputs(profile).pairing.is_of_waits && !event_is_derived(event)) {
+        add_waits(intake, profile);
+        return true;
     }
-    notes_free(&notes);
+    enum side side = intake->side;
     if (intake->settings->is_two_columns)
         intake->side = HEAD;
-    return ok;
+    return compare_add_run(intake->settings, &intake->runs, side, profile, err);
 }
 
 static const char *label_of(const struct settings *settings, const struct text_list *paths,
@@ -83,27 +118,30 @@ static const char *label_of(const struct settings *settings, const struct text_l
     return registry_text(texts, settings->redact ? span_basename(path) : path);
 }
 
-static bool read_sides(struct job *job, const struct text_list *sides, struct run_set *run_set,
+static bool read_sides(struct job *job, const struct text_list *sides, struct intake *intake,
                        struct error *err)
 {
     const struct settings *settings = job->settings;
-    struct intake intake = {settings, run_set, BASE};
-    struct input_visitor visitor = {add_run, &intake};
+    struct input_visitor visitor = {add_run, intake};
     for (enum side side = BASE; side < SIDES; side++)
-        run_set->labels[side] = label_of(settings, &sides[side], side, &job->texts);
+        intake->runs.labels[side] = label_of(settings, &sides[side], side, &job->texts);
     if (settings->is_two_columns)
         return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
-    if (!input_read_each(&job->notes, &sides[BASE], &settings->input, &visitor, err))
-        return false;
-    intake.side = HEAD;
-    return input_read_each(&job->notes, &sides[HEAD], &settings->input, &visitor, err);
+    for (intake->side = BASE; intake->side < SIDES; intake->side++) {
+        if (!input_read_each(&job->notes, &sides[intake->side], &settings->input, &visitor, err))
+            return false;
+        if (!intake->runs.run_counts[intake->side])
+            return fail(err, "%s: it holds only waits; compare those with --event off-cpu",
+                        sides[intake->side].items[0]);
+    }
+    return true;
 }
 
 static bool draw(const struct bundle *bundle, struct svg *svg, struct error *err)
 {
     const struct settings *settings = bundle->job->settings;
     const struct comparison *comparison = bundle->document.comparison;
-    return !comparison->run_set->view.total.weight ||
+    return !comparison->table.view.total.weight ||
            svg_write_comparison(comparison, &settings->graph, &settings->templates, svg, err);
 }
 
@@ -117,30 +155,34 @@ static void render(const struct bundle *bundle, enum output_format format, struc
 
 static void apply_gate(struct job *job, const struct comparison *comparison)
 {
-    const struct finding *worst =
-        comparison->regressions.count ? comparison->regressions.items : NULL;
-    if (job->settings->gate && worst)
-        job_say("regression: %s adds %.1f%% to the total", worst->row->function->name,
-                100 * growth(worst->change) / comparison->whole.before);
-    else if (job->settings->gate && comparison->total_fails)
-        job_say("regression: everything is %.0f%% slower",
-                100 * (comparison->noise_model.speeds.alike - 1));
-    else if (job->settings->input.collect.strict && comparison->verdict == VERDICT_INCONCLUSIVE)
-        job_say("inconclusive: %s", comparison->reason);
-    else
+    const struct settings *settings = job->settings;
+    enum outcome outcome = comparison->verdict.outcome;
+    bool fails = settings->gate && outcome == OUTCOME_REGRESSION;
+    if (settings->compare.gate_each)
+        fails = outcome == OUTCOME_REGRESSION || comparison->findings[FINDING_REGRESSION].count;
+    if (fails) {
+        struct buffer what = {0};
+        diff_write_regression(comparison, NULL, &what);
+        job_say("regression: %s", buffer_text(&what));
+        buffer_free(&what);
+    } else if (settings->input.collect.strict && outcome == OUTCOME_INCONCLUSIVE) {
+        job_say("inconclusive: %s", comparison->verdict.reason);
+    } else {
         return;
+    }
     job->status = EXIT_GATE_FAILED;
 }
 
-static bool conclude(struct job *job, struct run_set *run_set,
-                     const struct destination *destinations, struct error *err)
+static bool conclude(struct job *job, struct intake *intake, const struct destination *destinations,
+                     struct error *err)
 {
     const struct settings *settings = job->settings;
     struct comparison comparison;
-    comparison_build(&comparison, run_set, &settings->compare);
+    comparison_build(&comparison, &intake->runs, &intake->waits, &settings->compare);
     struct checks checks = comparison_check(&comparison, &settings->checks);
     struct notes notes = {0};
-    notes_add_all(&notes, &run_set->profile.notes);
+    notes_add_all(&notes, &intake->runs.profile.notes);
+    notes_add_all(&notes, &comparison.table.notes);
     advise_on_budgets(&checks, &notes);
     struct report_options options = bundle_options(job);
     struct document document =
@@ -164,14 +206,14 @@ static bool conclude(struct job *job, struct run_set *run_set,
 bool compare_sides(struct job *job, const struct text_list sides[SIDES],
                    const struct destination *destinations, struct error *err)
 {
-    struct run_set run_set;
-    run_set_init(&run_set);
+    struct intake intake = {.settings = job->settings};
+    run_set_init(&intake.runs);
+    run_set_init(&intake.waits);
     progress_start(&job->progress);
-    bool ok = read_sides(job, sides, &run_set, err);
+    bool ok = read_sides(job, sides, &intake, err);
     progress_end_reading(&job->progress, destinations[destinations[1].path ? 1 : 0].path);
-    if (ok)
-        run_set_finish(&run_set);
-    ok = ok && conclude(job, &run_set, destinations, err);
-    run_set_free(&run_set);
+    ok = ok && conclude(job, &intake, destinations, err);
+    run_set_free(&intake.waits);
+    run_set_free(&intake.runs);
     return ok;
 }

@@ -15,4 +15,8 @@ struct destination {
 bool compare_sides(struct job *job, const struct text_list sides[SIDES],
                    const struct destination *destinations, struct error *err);
 
+/* Adds a run as the options ask to see it. */
+bool compare_add_run(const struct settings *settings, struct run_set *run_set, enum side side,
+                     const struct profile *profile, struct error *err);
+
 #endif

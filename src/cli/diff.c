@@ -49,7 +49,7 @@ const struct command DIFF_COMMAND = {
                 "  flamefold diff --base a1.pb.gz a2.pb.gz --head b1.pb.gz b2.pb.gz -o diff.svg\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT | OPTIONS_SIDES |
                    OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
-    .needs = NEEDS_SOURCE_FILES,
+    .needs = NEEDS_SOURCE_FILES | NEEDS_LINES,
     .default_output = "-",
     .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_SVG, OUTPUT_DIRECTORY},
     .set_defaults = set_defaults,

@@ -1,5 +1,6 @@
 #include "src/cli/options.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "aggregate/base/suggestion.h"
@@ -36,7 +37,11 @@ static bool parse_json_flag(void *field, const char *value, struct error *err)
 // clang-format off
 static const struct option OPTIONS[] = {
     HEADING("What to record"),
-    OPTION(RUNS, "runs", "N", parse_limit, record.runs, "of each command, after one to warm up (5)"),
+    OPTION(RUNS, "runs", "N|auto", parse_runs, record,
+           "of each command, after one to warm up (5); auto adds pairs until it is settled"),
+    OPTION(RUNS, "max-time", "TIME", parse_duration, record.max_time_ns, "that --runs auto may take (2min)"),
+    OPTION(RUNS, "together", NULL, parse_flag, record.together,
+           "run each pair at once on one CPU, which cancels the machine's noise"),
     OPTION(RUNS, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
     OPTION(RUNS, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
     OPTION(RECORD, "attach", "PID", parse_pid, record.attach, "a running process, in place of a command"),
@@ -62,7 +67,14 @@ static const struct option OPTIONS[] = {
     OPTION(COMPARE, "threshold", "PERCENT", parse_percent, compare.threshold,
            "the least change that counts, of the base's total (1)"),
     OPTION(COMPARE, "gate-total", "PERCENT", parse_percent, compare.gate_total,
-           "how much slower everything may be alike (25)"),
+           "how much the total may grow (the threshold for pairs, else 25)"),
+    OPTION(COMPARE, "gate-wall", "PERCENT", parse_percent, compare.gate_wall, "how much wall time may grow (20)"),
+    OPTION(COMPARE, "gate-memory", "PERCENT", parse_percent, compare.gate_memory,
+           "how much peak memory may grow (any amount)"),
+    OPTION(COMPARE, "gate-each", NULL, parse_flag, compare.gate_each,
+           "as --gate, and also if a function grew while the total fell"),
+    OPTION(COMPARE, "accept", "REGEX", parse_pattern, compare.accepted,
+           "let matching functions get slower; may be repeated"),
     OPTION(COMPARE, "shares", NULL, parse_flag, compare.shares, "compare shares of the total, and ignore the totals"),
     OPTION(DOCUMENT, "budget", "REGEX<=PERCENT", parse_budget, checks,
            "exit 1 if more is in stacks through a match; may be repeated"),
@@ -282,7 +294,7 @@ bool options_parse(const struct command *command, char *const *arguments, struct
         .graph = graph_default_options(),
         .report.max_length = GITHUB_COMMENT_LIMIT,
         .input.collect.jobs = usable_cpus(),
-        .compare = {.threshold = 1, .gate_total = 25},
+        .compare = {.threshold = 1, .gate_total = NAN, .gate_wall = 20, .gate_memory = NAN},
         .view = {.groups = {{{.by = GROUP_POOL}}, 1}},
     };
     settings->input.files_read = &settings->files_read;
@@ -316,6 +328,7 @@ void options_free(struct settings *settings)
     free(settings->files_read.items);
     free(settings->sides[BASE].items);
     free(settings->sides[HEAD].items);
+    patterns_free(&settings->compare.accepted);
     check_options_free(&settings->checks);
     free(settings->input.collect.cpus.items);
     free(settings->input.collect.label_keys.items);

@@ -1,15 +1,36 @@
 /* The command `flamefold record`, which records one command, or records and compares two. */
 #include <stdlib.h>
 
+#include "aggregate/statistics/sequence.h"
 #include "src/cli/command.h"
 #include "src/cli/compare.h"
 #include "src/cli/record_runs.h"
+#include "src/record/clock.h"
 
-enum { DEFAULT_RUNS = 5, MOST_RUNS = 1000 };
+enum { DEFAULT_RUNS = 5, DEFAULT_MAX_SECONDS = 120 };
 
 static void set_defaults(struct settings *settings)
 {
     settings->view.mark_truncated = true;
+}
+
+static bool settle_runs(struct record_options *record, bool is_one, struct error *err)
+{
+    record->is_auto |= record->max_time_ns && !record->runs;
+    if (is_one && (record->together || record->is_auto))
+        return fail(err, "--together, --runs auto and --max-time need --base-cmd and --head-cmd");
+    if (record->max_time_ns && !record->is_auto)
+        return fail(err, "--max-time is for --runs auto, and not for a set number of runs");
+    if (!record->max_time_ns)
+        record->max_time_ns = DEFAULT_MAX_SECONDS * NS_A_SECOND;
+    if (record->is_auto)
+        record->runs = MOST_PAIRS;
+    else if (!record->runs)
+        record->runs = record->attach ? 1 : DEFAULT_RUNS;
+    if (record->runs > MOST_PAIRS)
+        return fail(err, "--runs must be from 1 to %d", MOST_PAIRS);
+    return !record->attach || record->runs == 1 || record->duration_ns ||
+           fail(err, "several runs of --attach need a --duration");
 }
 
 static bool check_arguments(const struct command *command, struct settings *settings,
@@ -25,16 +46,12 @@ static bool check_arguments(const struct command *command, struct settings *sett
         return fail(
             err,
             "record needs a command after --, --attach PID, or both --base-cmd and --head-cmd");
-    if (is_one &&
-        (settings->gate || settings->checks.budgets.count || settings->checks.limits_unnamed))
+    if (is_one && (settings->gate || settings->compare.gate_each ||
+                   settings->checks.budgets.count || settings->checks.limits_unnamed))
         return fail(err, "with one command nothing is compared; give the saved runs to diff or "
                          "report for --gate, --budget and --max-unnamed");
-    if (!record->runs)
-        record->runs = record->attach ? 1 : DEFAULT_RUNS;
-    if (record->runs > MOST_RUNS)
-        return fail(err, "--runs must be from 1 to %d", MOST_RUNS);
-    if (record->attach && record->runs > 1 && !record->duration_ns)
-        return fail(err, "several runs of --attach need a --duration");
+    if (!settle_runs(record, is_one, err))
+        return false;
     if (!settings->output || strcmp(settings->output, "-") == 0)
         return fail(err, "record needs -o DIR; see 'flamefold record --help'");
     settings->format = settings->format ? settings->format : OUTPUT_MARKDOWN;
@@ -43,9 +60,10 @@ static bool check_arguments(const struct command *command, struct settings *sett
 
 static bool record_one(struct job *job, struct error *err)
 {
-    struct workload workload = {recording_target(job), job->settings->output, {0}};
-    bool ok = runs_record(job, &workload, 1, err);
-    free(workload.saved.items);
+    struct target target = recording_target(job);
+    struct run_folder folder = {.directory = job->settings->output};
+    bool ok = runs_record(job, &target, &folder, 1, err);
+    free(folder.saved.items);
     return ok;
 }
 
@@ -53,27 +71,25 @@ static bool record_both(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     const char *const *lines = settings->record.commands;
-    struct workload workloads[SIDES] = {
-        {{.shell_line = lines[BASE]},
-         registry_format(&job->texts, "%s/base", settings->output),
-         {0}},
-        {{.shell_line = lines[HEAD]},
-         registry_format(&job->texts, "%s/head", settings->output),
-         {0}},
+    const struct target targets[SIDES] = {{.shell_line = lines[BASE]}, {.shell_line = lines[HEAD]}};
+    struct run_folder folders[SIDES] = {
+        {.directory = registry_format(&job->texts, "%s/base", settings->output)},
+        {.directory = registry_format(&job->texts, "%s/head", settings->output)},
     };
     struct settings labelled = *settings;
-    labelled.labels[BASE] = settings->labels[BASE] ? settings->labels[BASE] : "--base-cmd";
-    labelled.labels[HEAD] = settings->labels[HEAD] ? settings->labels[HEAD] : "--head-cmd";
+    const char *const *names = settings->redact ? (const char *const[]){"base", "head"} : lines;
+    for (enum side side = BASE; side < SIDES; side++)
+        labelled.labels[side] = settings->labels[side] ? settings->labels[side] : names[side];
     job->settings = &labelled;
     bool ok =
-        runs_record(job, workloads, SIDES, err) &&
-        compare_sides(job, (const struct text_list[]){workloads[BASE].saved, workloads[HEAD].saved},
+        runs_record(job, targets, folders, SIDES, err) &&
+        compare_sides(job, (const struct text_list[]){folders[BASE].saved, folders[HEAD].saved},
                       (const struct destination[]){
                           {settings->output, OUTPUT_DIRECTORY}, {"-", settings->format}, {0}},
                       err);
     job->settings = settings;
-    free(workloads[BASE].saved.items);
-    free(workloads[HEAD].saved.items);
+    free(folders[BASE].saved.items);
+    free(folders[HEAD].saved.items);
     return ok;
 }
 
@@ -86,14 +102,14 @@ const struct command RECORD_COMMAND = {
     .name = "record",
     .usage = "-o DIR (-- COMMAND... | --attach PID | --base-cmd CMD --head-cmd CMD)",
     .summary = "record a command several times, or two and compare them",
-    .description = "Runs a command once to learn how to get whole stacks and then "
-                   "--runs times, and saves\n"
-                   "each run in DIR with its symbols. Two commands take turns, into DIR/base and "
-                   "DIR/head; their\n"
-                   "comparison is then printed and written to DIR, as by diff. What the commands "
-                   "print goes to stderr.",
+    .description =
+        "Runs a command once to learn how to get whole stacks and then --runs times, and saves\n"
+        "each run in DIR with its symbols. Two commands take turns, or run --together, into\n"
+        "DIR/base and DIR/head; their comparison is then printed and written to DIR, as by diff.\n"
+        "What the commands print goes to stderr.",
     .examples = "  flamefold record --runs 5 -o baseline -- ./bench --size 100\n"
-                "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n",
+                "  flamefold record --base-cmd old/bench --head-cmd new/bench --together --runs "
+                "auto --gate -o out\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT |
                    OPTIONS_RECORD | OPTIONS_RUNS | OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW |
                    OPTIONS_INPUT,

@@ -1,205 +1,227 @@
 #include "src/cli/record_runs.h"
 
-#include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "render/store/pprof.h"
-#include "src/cli/advice.h"
+#include "aggregate/collect/trace.h"
+#include "aggregate/model/event_name.h"
+#include "aggregate/statistics/sequence.h"
+#include "src/cli/compare.h"
 #include "src/cli/output.h"
-#include "src/record/plan.h"
+#include "src/cli/record_round.h"
+#include "src/record/clock.h"
 
-struct session {
-    struct job *job;
+#define WAITS_FILE "waits.pb.gz"
+
+/* Of pairs together, these first ones and then one in so many are also run alone. It is odd, so
+ * that the side that goes first alternates. */
+enum { FIRST_ALONE = 3, ALONE_EVERY = 7 };
+
+/* The rounds so far. */
+struct rounds {
+    struct session session;
     const struct record_options *options;
-    struct capture_options capturing; /* The user's, and the recorder once it is chosen. */
-    bool is_planned;                  /* There were warm-ups, and `plan` holds what they showed. */
-    struct plan plan;
-    struct buffer *files; /* By run, then workload. */
+    bool is_together;
+    uint64_t first_pair_id, deadline;
+    size_t count, alone;        /* Of rounds, and of those that were also run alone. */
+    ARRAY(struct buffer) files; /* By round, then target. */
+    struct buffer waits[SIDES]; /* Saved profiles, or empty. */
+    struct run_set run_set;     /* Of two commands. */
+    struct verdict verdict;     /* At the last look. */
 };
 
-/* Records into `profile`, which must be empty. The first run settles the recorder for all. */
-static bool capture(struct session *session, const struct target *target,
-                    const struct capture_options *options, struct profile *profile,
-                    struct error *err)
+static void forget_rounds(struct rounds *rounds)
 {
-    struct job *job = session->job;
-    struct capture capture;
-    bool ok = capture_run(profile, target, options, &job->settings->input, &capture, err);
-    bool ends_only_run = target->pid && session->options->runs == 1 && capture.signal == SIGINT;
-    if (capture.signal && !ends_only_run) {
-        job->signal = capture.signal;
-        return fail(err, "%s", strsignal(capture.signal));
-    }
-    if (!ok)
+    while (rounds->files.count)
+        buffer_free(&rounds->files.items[--rounds->files.count]);
+    rounds->count = rounds->alone = 0;
+    rounds->verdict = (struct verdict){0};
+    run_set_free(&rounds->run_set);
+    run_set_init(&rounds->run_set);
+}
+
+/* A large regression is settled at the first look, and should not have to wait for more than one
+ * pair alone. */
+static bool is_due_alone(const struct rounds *rounds)
+{
+    if (!rounds->is_together)
         return false;
-    recording_say_refusals(target, &capture);
-    session->capturing.recorder = capture.recorder;
-    return recording_check_end(job, target, &capture, err);
+    if (rounds->options->is_auto && rounds->count < FIRST_LOOK)
+        return rounds->alone == 0;
+    return rounds->alone < FIRST_ALONE || rounds->count % ALONE_EVERY == 0 ||
+           rounds->verdict.needs_wall;
 }
 
-/* Before any warm-up, so that an event that cannot be had is refused at once. */
-static bool try_recorder(struct session *session, const struct target *target, struct error *err)
+static bool keep_round(struct rounds *rounds, const struct round *round, struct error *err)
 {
-    struct capture_options options = session->capturing;
-    options.is_trial = true;
-    struct profile profile;
-    profile_init(&profile);
-    bool ok = capture(session, target, &options, &profile, err);
-    profile_free(&profile);
-    return ok;
-}
-
-static bool warm_up(struct session *session, const struct target *target, struct error *err)
-{
-    struct capture_options options = session->capturing;
-    options.sampling = plan_warm_up();
-    struct profile profile;
-    profile_init(&profile);
-    bool ok = capture(session, target, &options, &profile, err);
-    if (ok)
-        plan_learn(&session->plan, &profile);
-    profile_free(&profile);
-    return ok;
-}
-
-static bool make_plan(struct session *session, const struct workload *workloads, size_t count,
-                      struct error *err)
-{
-    if (!try_recorder(session, &workloads[0].target, err))
-        return false;
-    session->plan = plan_for(session->capturing.recorder);
-    session->is_planned = true;
-    for (size_t i = 0; i < count; i++)
-        if (!warm_up(session, &workloads[i].target, err))
-            return false;
-    return true;
-}
-
-/* The plan fills in what the user left to us. */
-static struct sampling planned_sampling(struct session *session)
-{
-    struct sampling sampling = session->capturing.sampling;
-    const struct plan *plan = &session->plan;
-    if (session->is_planned && !sampling.call_graph)
-        sampling.call_graph = plan->stack_bytes ? registry_format(&session->job->texts, "dwarf,%zu",
-                                                                  plan->stack_bytes)
-                                                : "fp";
-    if (session->is_planned && sampling.frequency && !session->options->frequency) {
-        sampling.frequency = plan->frequency;
-        sampling.is_frequency_usual = false;
-    }
-    return sampling;
-}
-
-static void say_plan(const struct recorder *recorder, const struct sampling *sampling)
-{
-    if (recorder->takes_no_samples)
-        job_say("recording only times and memory, by %s", recorder->name);
-    else if (!sampling->frequency)
-        job_say("recording every %s, with --call-graph %s, by %s", sampling->event,
-                sampling->call_graph, recorder->name);
-    else
-        job_say("recording %s at %zu Hz, with --call-graph %s, by %s", sampling->event,
-                sampling->frequency, sampling->call_graph, recorder->name);
-}
-
-static bool improve_plan(struct session *session, const struct profile *run)
-{
-    bool may_slow_down = session->capturing.sampling.frequency && !session->options->frequency;
-    if (!session->is_planned)
-        return false;
-    if (!session->options->call_graph && plan_enlarge_stack(&session->plan, run))
-        job_say("stacks came out cut, so the runs start again");
-    else if (may_slow_down && plan_lower_frequency(&session->plan, run))
-        job_say("samples were lost, so the runs start again");
-    else
-        return false;
-    return true;
-}
-
-/* The filters are left for the comparison, so that a saved run is whole. */
-static bool save(const struct settings *settings, const struct profile *run, struct notes *notes,
-                 struct buffer *file, struct error *err)
-{
-    struct view_options options = {.own = settings->view.own};
-    struct view view;
-    recording_copy_notes(run, notes);
-    if (!view_build_with_advice(&view, run, &options, false, notes, err))
-        return false;
-    file->size = 0;
-    pprof_write(&view, notes, file);
-    view_free(&view);
-    return true;
-}
-
-/* All runs must be recorded alike, so a change of plan sets `*next` back to the first. */
-static bool record_next(struct session *session, const struct workload *workloads, size_t count,
-                        size_t *next, struct error *err)
-{
-    const struct target *target = &workloads[*next % count].target;
-    struct capture_options options = session->capturing;
-    options.sampling = planned_sampling(session);
-    if (*next == 0 && session->is_planned)
-        say_plan(options.recorder, &options.sampling);
-    if (isatty(STDERR_FILENO))
-        job_say("run %zu of %zu: %s", *next / count + 1, session->options->runs,
-                target_name(target, &session->job->texts));
-    struct profile profile;
-    profile_init(&profile);
-    bool ok = capture(session, target, &options, &profile, err);
-    if (ok && improve_plan(session, &profile)) {
-        *next = 0;
-    } else if (ok) {
+    const struct session *session = &rounds->session;
+    bool ok = true;
+    for (size_t i = 0; ok && i < session->count; i++) {
         struct notes notes = {0};
-        ok = save(session->job->settings, &profile, &notes, &session->files[*next], err);
-        if ((*next)++ < count)
+        ARRAY_PUSH(rounds->files, (struct buffer){0});
+        ok = session_save(session, &round->runs[i], &notes,
+                          &rounds->files.items[rounds->files.count - 1], err) &&
+             (session->count == 1 ||
+              compare_add_run(session->job->settings, &rounds->run_set, i, &round->runs[i], err));
+        if (!rounds->count)
             job_print_notes(&notes);
         notes_free(&notes);
     }
-    profile_free(&profile);
+    rounds->count++;
+    rounds->alone += round->is_also_alone;
     return ok;
 }
 
-static bool write_runs(struct session *session, struct workload *workloads, size_t count,
-                       size_t index, struct error *err)
+static bool add_round(struct rounds *rounds, struct error *err)
 {
-    struct workload *workload = &workloads[index];
-    if (!output_make_directory(workload->directory, err))
-        return false;
-    for (size_t run = 0;; run++) {
-        const char *path =
-            registry_format(&session->job->texts, "%s/run-%zu.pb.gz", workload->directory, run + 1);
-        /* Further runs from an earlier recording would be taken for part of this one. */
-        if (run >= session->options->runs && unlink(path) != 0)
-            return true;
-        if (run >= session->options->runs)
-            continue;
-        ARRAY_PUSH(workload->saved, path);
-        if (!output_write(path, &session->files[run * count + index], err))
-            return false;
-    }
+    const struct record_options *options = rounds->options;
+    if (!rounds->count)
+        session_say_plan(&rounds->session);
+    if (isatty(STDERR_FILENO) && options->is_auto)
+        job_say("pair %zu", rounds->count + 1);
+    else if (isatty(STDERR_FILENO))
+        job_say("run %zu of %zu", rounds->count + 1, options->runs);
+    struct round round = {.index = rounds->count,
+                          .is_together = rounds->is_together,
+                          .is_also_alone = is_due_alone(rounds)};
+    if (rounds->session.count == SIDES)
+        round.pairing = (struct pairing){.id = rounds->first_pair_id + rounds->count,
+                                         .is_sequential = options->is_auto};
+    bool ok = round_record(&round, &rounds->session, err);
+    if (ok && round.end == ROUND_RECORDED)
+        ok = keep_round(rounds, &round, err);
+    else
+        forget_rounds(rounds);
+    rounds->is_together &= round.end != ROUND_NEEDS_TURNS;
+    round_free(&round);
+    return ok;
 }
 
-bool runs_record(struct job *job, struct workload *workloads, size_t count, struct error *err)
+static void look(struct rounds *rounds)
+{
+    struct comparison comparison;
+    comparison_build(&comparison, &rounds->run_set, NULL, &rounds->session.job->settings->compare);
+    rounds->verdict = comparison.verdict;
+    comparison_free(&comparison);
+}
+
+/* With --runs auto, a round is not begun if it would end too late, going by the last. */
+static bool record_rounds(struct rounds *rounds, struct error *err)
+{
+    const struct record_options *options = rounds->options;
+    const size_t fewest_pairs = 2;
+    while (rounds->count < options->runs) {
+        uint64_t start = monotonic_ns();
+        size_t due = sequence_next_look(rounds->count);
+        if (!add_round(rounds, err))
+            return false;
+        if (rounds->count == due && rounds->session.count == SIDES)
+            look(rounds);
+        uint64_t now = monotonic_ns();
+        bool is_late = rounds->count >= fewest_pairs && now + (now - start) > rounds->deadline;
+        if (options->is_auto && (rounds->verdict.is_settled || is_late))
+            break;
+    }
+    return true;
+}
+
+/* It only adds to a finding, so a recorder that cannot see waits is no failure. */
+static bool record_waits(struct rounds *rounds, enum side side, struct error *err)
+{
+    struct session *session = &rounds->session;
+    struct capture_options options = session_options(session);
+    options.sampling = plan_waits(options.sampling.call_graph);
+    struct profile profile;
+    struct notes notes = {0};
+    struct error ignored;
+    profile_init(&profile);
+    struct capture capture = session_capture_of(session, side, &profile);
+    if (capture_runs(&capture, 1, &options, &ignored) && capture.end == RUN_SUCCEEDED) {
+        profile.inputs.items[0].pairing.is_of_waits = true;
+        session_save(session, &profile, &notes, &rounds->waits[side], &ignored);
+    }
+    notes_free(&notes);
+    profile_free(&profile);
+    return session_check_signal(session, &capture, err);
+}
+
+static bool explain_waiting(struct rounds *rounds, struct error *err)
+{
+    const unsigned blind_to_waits = BLIND_TO_KERNEL_TIME | BLIND_TO_KERNEL_FRAMES | BLIND_TO_STACKS;
+    if (rounds->session.count < SIDES ||
+        event_is_derived(rounds->session.job->settings->view.event) ||
+        (profile_sum_of_inputs(&rounds->run_set.profile).blind_spots & blind_to_waits))
+        return true;
+    look(rounds);
+    if (!rounds->verdict.is_waiting)
+        return true;
+    job_say("wall time is up, so one more run of each command looks for what it waits on");
+    return record_waits(rounds, BASE, err) && record_waits(rounds, HEAD, err);
+}
+
+static bool write_folder(struct rounds *rounds, size_t target, struct run_folder *folder,
+                         struct error *err)
+{
+    struct registry *texts = &rounds->session.job->texts;
+    if (!output_make_directory(folder->directory, err))
+        return false;
+    for (size_t i = 0;; i++) {
+        const char *path = registry_format(texts, "%s/run-%zu.pb.gz", folder->directory, i + 1);
+        /* Further runs from an earlier recording would be taken for part of this one. */
+        if (i >= rounds->count && unlink(path) != 0)
+            break;
+        if (i >= rounds->count)
+            continue;
+        ARRAY_PUSH(folder->saved, path);
+        if (!output_write(path, &rounds->files.items[i * rounds->session.count + target], err))
+            return false;
+    }
+    const char *path = registry_format(texts, "%s/" WAITS_FILE, folder->directory);
+    unlink(path);
+    if (!rounds->waits[target].size)
+        return true;
+    ARRAY_PUSH(folder->saved, path);
+    return output_write(path, &rounds->waits[target], err);
+}
+
+/* Waits and switches would be those of the sharing. */
+static bool may_share_a_cpu(const struct settings *settings)
+{
+    if (!settings->record.together || trace_kind_of(span_of(settings->record.event)) == TRACE_NONE)
+        return settings->record.together;
+    job_say("warning: the commands take turns, since sharing a CPU would change this event");
+    return false;
+}
+
+/* No other recording has pairs with these ids: each takes far more than a nanosecond. */
+static uint64_t first_pair_id(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return ns_of(now);
+}
+
+bool runs_record(struct job *job, const struct target *targets, struct run_folder *folders,
+                 size_t count, struct error *err)
 {
     const struct settings *settings = job->settings;
-    size_t total = settings->record.runs * count;
-    struct session session = {
-        .job = job, .options = &settings->record, .capturing = recording_options(settings)};
-    session.capturing.scratch_directory = settings->output;
-    /* Only one run could read our stdin, and our stdout is for the comparison. */
-    session.capturing.streams = (struct streams){false, STDERR_FILENO, STDERR_FILENO};
     if (!output_prepare(settings->output, OUTPUT_DIRECTORY, err))
         return false;
-    session.files = alloc_zeroed(total, sizeof *session.files);
-    bool ok = settings->record.attach || make_plan(&session, workloads, count, err);
-    for (size_t next = 0; ok && next < total;)
-        ok = record_next(&session, workloads, count, &next, err);
+    struct rounds rounds = {.options = &settings->record,
+                            .is_together = may_share_a_cpu(settings),
+                            .first_pair_id = first_pair_id(),
+                            .deadline = monotonic_ns() + settings->record.max_time_ns};
+    run_set_init(&rounds.run_set);
+    bool ok = session_open(&rounds.session, job, targets, count, err) &&
+              record_rounds(&rounds, err) && explain_waiting(&rounds, err);
     for (size_t i = 0; ok && i < count; i++)
-        ok = write_runs(&session, workloads, count, i, err);
-    for (size_t i = 0; i < total; i++)
-        buffer_free(&session.files[i]);
-    free(session.files);
+        ok = write_folder(&rounds, i, &folders[i], err);
+    forget_rounds(&rounds);
+    run_set_free(&rounds.run_set);
+    free(rounds.files.items);
+    for (enum side side = BASE; side < SIDES; side++)
+        buffer_free(&rounds.waits[side]);
+    session_close(&rounds.session);
     return ok;
 }

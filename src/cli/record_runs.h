@@ -1,16 +1,18 @@
-/* Records commands in turn, several times each, and saves each run symbolized. */
+/* Records one command, or two in pairs, for as many rounds as it takes, and saves each run
+ * symbolized. */
 #ifndef FLAMEFOLD_CLI_RECORD_RUNS_H
 #define FLAMEFOLD_CLI_RECORD_RUNS_H
 
 #include "src/cli/recording.h"
 
-struct workload {
-    struct target target;
+struct run_folder {
     const char *directory;  /* Gets run-1.pb.gz and so on, in place of any earlier runs. */
     struct text_list saved; /* Their paths, once they are written. The caller frees the list. */
 };
 
-/* Nothing is written unless every run succeeds. A command that fails sets the job's status. */
-bool runs_record(struct job *job, struct workload *workloads, size_t count, struct error *err);
+/* There is a folder for each target. Nothing is written unless every run succeeds. A command that
+ * fails sets the job's status. */
+bool runs_record(struct job *job, const struct target *targets, struct run_folder *folders,
+                 size_t count, struct error *err);
 
 #endif

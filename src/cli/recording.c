@@ -60,13 +60,13 @@ struct capture_options recording_options(const struct settings *settings)
     };
 }
 
-void recording_say_refusals(const struct target *target, const struct capture *capture)
+void recording_say_refusals(const struct capture *capture)
 {
     if (capture->refusals.text[0])
         job_say("%s: %s; so the recorder is %s",
                 capture->recorder->takes_no_samples ? "warning" : "note", capture->refusals.text,
                 capture->recorder->name);
-    if (capture->refusals.text[0] && capture->recorder->takes_no_samples && target->pid &&
+    if (capture->refusals.text[0] && capture->recorder->takes_no_samples && capture->target->pid &&
         geteuid())
         job_say("note: attaching may need root, as it does to another user's process");
 }
@@ -81,8 +81,7 @@ void recording_copy_notes(const struct profile *run, struct notes *notes)
     }
 }
 
-bool recording_check_end(struct job *job, const struct target *target,
-                         const struct capture *capture, struct error *err)
+bool recording_check_end(struct job *job, const struct capture *capture, struct error *err)
 {
     if (capture->end == RUN_SUCCEEDED)
         return true;
@@ -91,5 +90,5 @@ bool recording_check_end(struct job *job, const struct target *target,
         error_prefix(err, "--work");
     else
         job->status = EXIT_COMMAND_FAILED;
-    return fail_within(err, "%s", target_name(target, &job->texts));
+    return fail_within(err, "%s", target_name(capture->target, &job->texts));
 }

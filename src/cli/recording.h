@@ -16,13 +16,12 @@ struct target recording_target(struct job *job);
 struct capture_options recording_options(const struct settings *settings);
 
 /* Says which recorder had to be settled for, and why, if one had. */
-void recording_say_refusals(const struct target *target, const struct capture *capture);
+void recording_say_refusals(const struct capture *capture);
 
 /* The notes on a run. Those about the recording itself get no subject, since it is no file. */
 void recording_copy_notes(const struct profile *run, struct notes *notes);
 
 /* False unless the run succeeded. If the command is at fault, that sets the job's status. */
-bool recording_check_end(struct job *job, const struct target *target,
-                         const struct capture *capture, struct error *err);
+bool recording_check_end(struct job *job, const struct capture *capture, struct error *err);
 
 #endif

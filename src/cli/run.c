@@ -56,15 +56,15 @@ static bool run(struct job *job, struct error *err)
         job_say("recording process %d until it ends, or until Ctrl-C", target.pid);
 
     struct profile profile;
-    struct capture capture;
+    struct capture capture = {.target = &target, .profile = &profile, .reading = &settings->input};
     profile_init(&profile);
-    bool ok = capture_run(&profile, &target, &options, &settings->input, &capture, err);
+    bool ok = capture_runs(&capture, 1, &options, err);
     /* Ctrl-C is the usual way to end a run. Any other signal is meant for us too. */
     job->signal = capture.signal == SIGINT ? 0 : capture.signal;
     if (ok)
-        recording_say_refusals(&target, &capture);
+        recording_say_refusals(&capture);
     ok = ok && (capture.end == RUN_NOT_STARTED || report(job, &profile, err)) &&
-         recording_check_end(job, &target, &capture, err);
+         recording_check_end(job, &capture, err);
     profile_free(&profile);
     return ok;
 }

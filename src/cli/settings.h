@@ -30,6 +30,9 @@ struct record_options {
     const struct recorder *recorder;
 
     const char *commands[SIDES];
+    bool together;
+    bool is_auto; /* `runs` is then only the most. */
+    uint64_t max_time_ns;
     int32_t attach;
     uint64_t duration_ns, timeout_ns;
     const char *work;

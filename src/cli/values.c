@@ -69,6 +69,14 @@ bool parse_limit(void *field, const char *value, struct error *err)
     return true;
 }
 
+bool parse_runs(void *field, const char *value, struct error *err)
+{
+    struct record_options *options = field;
+    options->is_auto = strcmp(value, "auto") == 0;
+    return options->is_auto || parse_limit(&options->runs, value, err) ||
+           fail(err, "'%s' is neither a whole number nor auto", value);
+}
+
 /* The program never calls setlocale(), so the decimal point is a point. */
 static bool take_decimal(const char *value, double *number, const char **rest)
 {

@@ -14,6 +14,7 @@ value_parser parse_file;         /* const char *, which must name a readable fil
 value_parser parse_directory;    /* const char *, which must name a directory */
 value_parser parse_directories;  /* struct text_list, likewise */
 value_parser parse_limit;        /* size_t, where 0 gives SIZE_MAX */
+value_parser parse_runs;         /* struct record_options */
 value_parser parse_size;         /* size_t, from a number of bytes such as 500KB; 0 likewise */
 value_parser parse_width;        /* size_t, in pixels */
 value_parser parse_fraction;     /* double, not negative */

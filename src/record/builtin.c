@@ -15,6 +15,7 @@ enum {
     ROUND_MS = 10,
     /* They should last for this long, in case our thread gets no CPU. */
     SLACK_MS = 100,
+    EVENTS_A_SECOND = 10000, /* A guess, where every event is taken. */
     FEWEST_SAMPLES_IN_RING = 32,
     SAMPLE_BYTES_BESIDES_STACK = 512,
 };
@@ -105,7 +106,8 @@ static bool open_rings(struct builtin *builtin, struct recording *recording, str
     if (!sampling_stack_bytes(sampling, MOST_STACK_BYTES, stack_bytes, err))
         return false;
     *stack_bytes = SAMPLED_REGISTERS ? *stack_bytes : 0;
-    size_t samples = sampling->frequency / (1000 / SLACK_MS);
+    size_t rate = sampling->frequency ? sampling->frequency : EVENTS_A_SECOND;
+    size_t samples = rate / (1000 / SLACK_MS);
     if (!rings_open(&builtin->rings, samples * (*stack_bytes + SAMPLE_BYTES_BESIDES_STACK), err))
         return false;
     if (!sampling->call_graph && *stack_bytes * FEWEST_SAMPLES_IN_RING > builtin->rings.bytes)

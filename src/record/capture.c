@@ -1,5 +1,6 @@
 #include "src/record/capture.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -10,10 +11,19 @@
 #include "src/record/watch.h"
 
 struct run {
-    const struct target *target;
-    const struct capture_options *options;
     struct capture *capture;
+    struct sampling sampling;
     struct recording recording;
+    struct id_list pids;
+    struct launch launch;
+    struct work work;
+    bool is_launched, has_work, is_recording;
+};
+
+struct capturer {
+    const struct capture_options *options;
+    struct run runs[MOST_AT_ONCE];
+    size_t count, readings; /* Of runs, and of those whose reading has begun. */
     struct watch watch;
     struct rlimit files_before;
 };
@@ -37,14 +47,21 @@ static void write_words(const char *const *words, struct buffer *out)
     }
 }
 
-/* A recorder needs a descriptor for each thread and binary. The command has been forked by now, so
- * it keeps the limit that we were given. */
-static bool start_recorder(struct run *run, const struct id_list *pids, struct error *err)
+/* A recorder needs a descriptor for each thread and binary. The commands have been forked by now,
+ * so they keep the limit that we were given. */
+static bool start_recorder(struct capturer *capturer, struct run *run, const struct id_list *pids,
+                           struct error *err)
 {
-    rlim_t most = run->files_before.rlim_max;
+    rlim_t most = capturer->files_before.rlim_max;
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most});
     run->recording.pids = pids;
-    return recorder_start(&run->capture->recorder, &run->recording, &run->capture->refusals, err);
+    run->is_recording =
+        recorder_start(&run->capture->recorder, &run->recording, &run->capture->refusals, err);
+    capturer->watch.runs[capturer->watch.count++] =
+        (struct watched_run){.recording = &run->recording,
+                             .launch = run->is_launched ? &run->launch : NULL,
+                             .work = run->has_work ? &run->work : NULL};
+    return run->is_recording;
 }
 
 static bool finish_recorder(struct run *run, struct span command, struct measures measures,
@@ -60,14 +77,15 @@ static bool finish_recorder(struct run *run, struct span command, struct measure
     return ok;
 }
 
-static bool record_process(struct run *run, struct error *err)
+static bool record_process(struct capturer *capturer, struct error *err)
 {
+    struct run *run = capturer->runs;
+    int32_t pid = run->capture->target->pid;
     struct attachment attachment;
-    bool ok = (attachment_open(&attachment, run->target->pid, err) ||
-               fail_within(err, "--attach %d", run->target->pid)) &&
-              start_recorder(run, &attachment.pids, err);
+    bool ok = (attachment_open(&attachment, pid, err) || fail_within(err, "--attach %d", pid)) &&
+              start_recorder(capturer, run, &attachment.pids, err);
     if (ok) {
-        watch_process(&run->watch, &attachment, run->options->duration_ns);
+        watch_process(&capturer->watch, &attachment, capturer->options->duration_ns);
         ok = finish_recorder(run, buffer_span(&attachment.command), attachment.measures, err);
     }
     attachment_close(&attachment);
@@ -82,20 +100,23 @@ static bool has_obeyed(int status, int signal)
     return signal && WEXITSTATUS(status) == 128 + signal;
 }
 
-static enum run_end judge(struct run *run, struct command_end *end, struct error *cause)
+static enum run_end judge(const struct capturer *capturer, struct run *run, struct command_end *end)
 {
+    struct error *cause = &run->capture->cause;
     int status = end->status;
-    bool has_work = !run->watch.work || work_finish(run->watch.work, &end->measures.work, cause);
+    bool has_work = !run->has_work || work_finish(&run->work, &end->measures.work, cause);
     if (end->exec_errno) {
         error_set(cause, "it could not be started: %s", strerror(end->exec_errno));
         return RUN_NOT_STARTED;
     }
-    if (end->timed_out)
+    if (end->timed_out) {
         error_set(cause, "it was ended after the %g s of --timeout",
-                  (double)run->options->timeout_ns / 1e9);
-    else if (status == 0 || has_obeyed(status, run->watch.signal))
+                  (double)capturer->options->timeout_ns / 1e9);
+        return RUN_TIMED_OUT;
+    }
+    if (status == 0 || has_obeyed(status, capturer->watch.signal))
         return has_work ? RUN_SUCCEEDED : RUN_LACKS_WORK;
-    else if (WIFSIGNALED(status))
+    if (WIFSIGNALED(status))
         error_set(cause, "it was ended by signal %d (%s)", WTERMSIG(status),
                   strsignal(WTERMSIG(status)));
     else
@@ -103,114 +124,133 @@ static enum run_end judge(struct run *run, struct command_end *end, struct error
     return RUN_FAILED;
 }
 
-static bool see_through(struct run *run, const struct launch *launch, struct command_end *end,
-                        struct error *err)
+/* The command then waits for its order to start. */
+static bool launch_command(const struct capture_options *options, struct run *run,
+                           struct error *err)
 {
-    launch_order(launch, (struct order){ORDER_START, 0, run->options->timeout_ns});
-    watch_command(&run->watch, launch, run->options->streams.has_input);
-    if (!launch_wait(launch, end, err))
+    const struct target *target = run->capture->target;
+    const char *const in_shell[] = {"/bin/sh", "-c", target->shell_line, NULL};
+    struct streams streams = options->streams;
+    if (options->work) {
+        if (!(run->has_work = work_open(&run->work, options->work, streams.out, streams.err, err)))
+            return fail_within(err, "--work");
+        streams.out = run->work.relays[0].command_end;
+        streams.err = run->work.relays[1].command_end;
+    }
+    run->is_launched =
+        launch_open(&run->launch, target->shell_line ? in_shell : target->words, streams, err);
+    if (!run->is_launched)
         return false;
-    watch_take_signals(&run->watch);
-    run->capture->end = judge(run, end, &run->capture->cause);
-    return true;
+    run->pids = (struct id_list){&run->launch.command, 1, 1};
+    symbolizer_apply(run->recording.reading->symbolizer,
+                     &(struct record){.type = RECORD_WRAPPER,
+                                      .pid = run->launch.command,
+                                      .wrapper_execs = target->shell_line ? 2 : 1});
+    return !options->cpus ||
+           sched_setaffinity(run->launch.command, sizeof *options->cpus, options->cpus) == 0 ||
+           fail(err, "a command cannot be kept on one CPU: %s", strerror(errno));
 }
 
-static bool record_launched(struct run *run, const struct launch *launch, struct span command,
-                            struct error *err)
+/* Without `has_run` the command was never started, and only the recorder needs to end. */
+static bool finish_command(struct capturer *capturer, struct run *run, bool has_run,
+                           struct error *err)
 {
-    struct reading *reading = run->recording.reading;
-    struct id_list pids = {&(int32_t){launch->command}, 1, 1};
-    symbolizer_apply(reading->symbolizer,
-                     &(struct record){.type = RECORD_WRAPPER,
-                                      .pid = launch->command,
-                                      .wrapper_execs = run->target->shell_line ? 2 : 1});
-    if (!start_recorder(run, &pids, err))
-        return false;
+    const struct target *target = run->capture->target;
     struct command_end end = {0};
     struct error ignored;
-    bool ok = run->options->is_trial || see_through(run, launch, &end, err);
-    ok = finish_recorder(run, command, end.measures, ok ? err : &ignored) && ok;
+    bool ok = !has_run || launch_wait(&run->launch, &end, err);
+    if (ok && has_run) {
+        watch_take_signals(&capturer->watch);
+        run->capture->end = judge(capturer, run, &end);
+    }
+    end.measures.is_together = capturer->count > 1;
+    struct buffer command = {0};
+    if (target->shell_line)
+        buffer_add_text(&command, target->shell_line);
+    else
+        write_words(target->words, &command);
+    ok = finish_recorder(run, buffer_span(&command), end.measures, ok ? err : &ignored) && ok;
+    buffer_free(&command);
     if (end.left_running)
         collector_note(
-            reading->collector, NO_QUOTE,
+            run->recording.reading->collector, NO_QUOTE,
             "it left %u process%s running, which had to be ended; --attach records a daemon",
             end.left_running, end.left_running == 1 ? "" : "es");
     return ok;
 }
 
-static bool record_command(struct run *run, struct streams streams, struct error *err)
+static bool record_commands(struct capturer *capturer, struct error *err)
 {
-    const char *line = run->target->shell_line;
-    const char *const in_shell[] = {"/bin/sh", "-c", line, NULL};
-    struct launch launch;
-    if (!launch_open(&launch, line ? in_shell : run->target->words, streams, err))
-        return false;
-    struct buffer command = {0};
-    if (line)
-        buffer_add_text(&command, line);
-    else
-        write_words(run->target->words, &command);
-    bool ok = record_launched(run, &launch, buffer_span(&command), err);
-    launch_close(&launch);
-    buffer_free(&command);
+    const struct capture_options *options = capturer->options;
+    struct run *runs = capturer->runs, *end = runs + capturer->count;
+    bool ok = true;
+    for (struct run *run = runs; ok && run < end; run++)
+        ok = launch_command(options, run, err);
+    for (struct run *run = runs; ok && run < end; run++)
+        ok = start_recorder(capturer, run, &run->pids, err);
+    bool starts = ok && !options->is_trial;
+    for (struct run *run = runs; starts && run < end; run++)
+        launch_order(&run->launch, (struct order){ORDER_START, 0, options->timeout_ns});
+    if (starts)
+        watch_commands(&capturer->watch, options->streams.has_input);
+    for (struct run *run = runs; run < end; run++) {
+        struct error ignored;
+        if (run->is_recording)
+            ok = finish_command(capturer, run, starts, ok ? err : &ignored) && ok;
+        if (run->is_launched)
+            launch_close(&run->launch);
+        if (run->has_work)
+            work_close(&run->work);
+    }
     return ok;
 }
 
-static bool record_command_and_work(struct run *run, struct error *err)
-{
-    struct streams streams = run->options->streams;
-    struct work work;
-    if (!work_open(&work, run->options->work, streams.out, streams.err, err))
-        return fail_within(err, "--work");
-    streams.out = work.relays[0].command_end;
-    streams.err = work.relays[1].command_end;
-    run->watch.work = &work;
-    bool ok = record_command(run, streams, err);
-    run->watch.work = NULL;
-    work_close(&work);
-    return ok;
-}
-
+/* A reading lasts for one call of its source, so each run's source begins the next one's reading,
+ * and the last one records them all. The first call has none yet. */
 static bool record(void *context, struct reading *reading, struct error *err)
 {
-    struct run *run = context;
-    run->recording.reading = reading;
-    snapshot_machine(reading->collector);
-    if (run->target->pid)
-        return record_process(run, err);
-    return run->options->work ? record_command_and_work(run, err)
-                              : record_command(run, run->options->streams, err);
+    struct capturer *capturer = context;
+    if (reading) {
+        capturer->runs[capturer->readings++].recording.reading = reading;
+        snapshot_machine(reading->collector);
+    }
+    if (capturer->readings == capturer->count)
+        return capturer->runs[0].capture->target->pid ? record_process(capturer, err)
+                                                      : record_commands(capturer, err);
+    const struct capture *next = capturer->runs[capturer->readings].capture;
+    struct input_source source = {target_name(next->target, &next->profile->texts), "live", record,
+                                  capturer};
+    return input_read_source(next->profile, &source, next->reading, err);
 }
 
-bool capture_run(struct profile *profile, const struct target *target,
-                 const struct capture_options *options, const struct input_options *reading,
-                 struct capture *capture, struct error *err)
+bool capture_runs(struct capture *captures, size_t count, const struct capture_options *options,
+                  struct error *err)
 {
-    *capture = (struct capture){.recorder = options->recorder};
     struct signals signals;
     if (!signals_hold(&signals, err))
         return false;
-    struct sampling sampling = options->sampling;
-    struct run run = {
-        .target = target,
-        .options = options,
-        .capture = capture,
-        .recording = {.sampling = &sampling,
-                      .scratch_directory = options->scratch_directory,
-                      .early_end = -1},
-        .watch = {.signals = &signals, .recording = &run.recording},
-    };
-    getrlimit(RLIMIT_NOFILE, &run.files_before);
-    struct input_source source = {target_name(target, &profile->texts), "live", record, &run};
-    bool ok = input_read_source(profile, &source, reading, err);
-    if (ok)
-        review_run(profile, &sampling, run.recording.stack_bytes);
-    for (size_t i = 0; i < run.recording.held_fds.count; i++)
-        close(run.recording.held_fds.items[i]);
-    free(run.recording.held_fds.items);
-    setrlimit(RLIMIT_NOFILE, &run.files_before);
-    watch_take_signals(&run.watch);
-    capture->signal = run.watch.signal;
+    struct capturer capturer = {.options = options, .count = count, .watch.signals = &signals};
+    for (size_t i = 0; i < count; i++) {
+        struct run *run = &capturer.runs[i];
+        captures[i].recorder = options->recorder;
+        *run = (struct run){.capture = &captures[i],
+                            .sampling = options->sampling,
+                            .recording = {.sampling = &run->sampling,
+                                          .scratch_directory = options->scratch_directory,
+                                          .early_end = -1}};
+    }
+    getrlimit(RLIMIT_NOFILE, &capturer.files_before);
+    bool ok = record(&capturer, NULL, err);
+    watch_take_signals(&capturer.watch);
+    for (struct run *run = capturer.runs; run < capturer.runs + count; run++) {
+        if (ok)
+            review_run(run->capture->profile, &run->sampling, run->recording.stack_bytes);
+        for (size_t i = 0; i < run->recording.held_fds.count; i++)
+            close(run->recording.held_fds.items[i]);
+        free(run->recording.held_fds.items);
+        run->capture->signal = capturer.watch.signal;
+    }
+    setrlimit(RLIMIT_NOFILE, &capturer.files_before);
     signals_release(&signals);
     return ok;
 }

@@ -43,8 +43,12 @@ static void set_sampling(struct perf_event_attr *attr, size_t frequency)
 {
     const uint64_t usual_most_frames = 127;
     uint64_t most_frequency = proc_kernel_setting("perf_event_max_sample_rate", frequency);
-    attr->freq = attr->inherit = attr->disabled = attr->sample_id_all = 1;
-    attr->sample_freq = frequency < most_frequency ? frequency : most_frequency;
+    attr->inherit = attr->disabled = attr->sample_id_all = 1;
+    attr->freq = frequency > 0;
+    if (frequency)
+        attr->sample_freq = frequency < most_frequency ? frequency : most_frequency;
+    else
+        attr->sample_period = 1;
     attr->sample_type =
         SAMPLE_FIXED_FIELDS | SAMPLE_CALLCHAIN | (SAMPLED_REGISTERS ? SAMPLE_STACK_FIELDS : 0);
     attr->sample_regs_user = SAMPLED_REGISTERS;
@@ -127,6 +131,7 @@ bool counters_open(struct counters *counters, const struct recording *recording,
     attr->sample_stack_user = (uint32_t)recording->stack_bytes;
     attr->exclude_callchain_user = recording->stack_bytes > 0;
     attr->mmap = attr->mmap2 = attr->comm = attr->comm_exec = attr->task = 1;
+    attr->context_switch = sampling->adds_switches;
     for (size_t i = 0; i < recording->pids->count; i++) {
         int problem = open_for_process(counters, recording->pids->items[i], rings);
         /* A descendant may be another user's. Its time then shows as being in no sample. */

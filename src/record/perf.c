@@ -62,7 +62,7 @@ static void add_sampling(struct perf *perf, const struct sampling *sampling,
     else
         add_words(words, (const char *const[]){"-e", event, "--call-graph", call_graph, NULL});
     /* A wait needs the switch back as well. */
-    if (trace_kind_of(span_of(sampling->event)) == TRACE_SWITCH)
+    if (sampling->adds_switches || trace_kind_of(span_of(sampling->event)) == TRACE_SWITCH)
         ARRAY_PUSH(*words, "--switch-events");
 }
 

@@ -1,5 +1,6 @@
 #include "src/record/plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "src/record/review.h"
@@ -7,12 +8,14 @@
 enum {
     WARM_UP_FREQUENCY = 499,
     WANTED_SAMPLES = 5000,
+    MOST_WANTED_SAMPLES = 20000,
+    USUAL_MOST_FREQUENCY = 7993,
     FEWEST_TO_JUDGE = 50,
-    BYTES_A_SECOND = 140000000
+    BYTES_A_SECOND = 270000000
 };
 
 /* Primes, so that none keeps step with a program's timers. */
-static const size_t FREQUENCIES[] = {97, 199, 499, 997, 1999, 4999, 7993};
+static const size_t FREQUENCIES[] = {97, 199, 499, 997, 1999, 4999, 7993, 9973, 15791};
 
 /* A walk by frame pointers ends this near the thread's entry at best. */
 enum { ENTRY_DEPTH = 3 };
@@ -81,11 +84,14 @@ static bool frame_pointers_suffice(const struct profile *warm_up)
     return walked->total.samples >= FEWEST_TO_JUDGE && agreeing * 100 >= walked->total.samples * 98;
 }
 
-struct plan plan_for(const struct recorder *recorder)
+struct plan plan_for(const struct recorder *recorder, double threshold)
 {
+    double wanted = fmin(WANTED_SAMPLES / sqrt(fmin(threshold, 1)), MOST_WANTED_SAMPLES);
+    size_t most_frequency = (size_t)fmax(USUAL_MOST_FREQUENCY, wanted);
     return (struct plan){.stack_bytes = recorder->always_copies_stacks ? MOST_STACK_BYTES : 0,
                          .most_frequency =
-                             recorder->most_frequency ? recorder->most_frequency : SIZE_MAX};
+                             recorder->most_frequency ? recorder->most_frequency : most_frequency,
+                         .wanted_samples = wanted};
 }
 
 struct sampling plan_warm_up(void)
@@ -95,11 +101,16 @@ struct sampling plan_warm_up(void)
                              .adds_frame_pointers = true};
 }
 
+struct sampling plan_waits(const char *call_graph)
+{
+    return (struct sampling){"context-switches", call_graph, .adds_switches = true};
+}
+
 static void choose_frequency(struct plan *plan)
 {
     size_t i = 0;
     while (i + 1 < COUNT_OF(FREQUENCIES) &&
-           (double)FREQUENCIES[i] * plan->seconds < WANTED_SAMPLES &&
+           (double)FREQUENCIES[i] * plan->seconds < plan->wanted_samples &&
            FREQUENCIES[i + 1] <= plan->most_frequency &&
            FREQUENCIES[i + 1] * plan->stack_bytes <= BYTES_A_SECOND)
         i++;

@@ -11,13 +11,17 @@ enum { USUAL_FREQUENCY = 997 };
 struct plan {
     size_t stack_bytes; /* To copy with each sample; 0 walks frame pointers. */
     size_t frequency, most_frequency;
+    double wanted_samples;
     double seconds; /* Of CPU time, in the shortest warm-up. */
 };
 
-struct plan plan_for(const struct recorder *recorder);
+/* `threshold` is the least change that is to be found, in percent. Below 1 it takes more samples.
+ */
+struct plan plan_for(const struct recorder *recorder, double threshold);
 
-/* How a warm-up must be recorded. */
+/* How a warm-up must be recorded, and how a run that is to show off-cpu. */
 struct sampling plan_warm_up(void);
+struct sampling plan_waits(const char *call_graph);
 
 /* Makes the plan suit this warm-up, as well as those before it. */
 void plan_learn(struct plan *plan, const struct profile *warm_up);

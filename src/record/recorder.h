@@ -17,6 +17,7 @@ struct sampling {
     bool is_frequency_usual; /* Neither the user nor a plan chose it, so the recorder may. */
     /* In a second event, to be checked against the first, which must copy FIRST_STACK_BYTES. */
     bool adds_frame_pointers;
+    bool adds_switches; /* The times at which threads leave a CPU and get one back. */
 };
 
 /* One run, while it is recorded. */

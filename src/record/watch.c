@@ -4,7 +4,9 @@
 
 #include "src/record/clock.h"
 
-enum { FD_ENDING, FD_SUSPENDING, FD_RECORDER, FD_COMMAND, FD_RELAYS, FDS = FD_RELAYS + RELAYS };
+/* The descriptors of one run, and those of all. */
+enum { FD_RECORDER, FD_COMMAND, FD_RELAYS, FDS_OF_A_RUN = FD_RELAYS + RELAYS };
+enum { FD_ENDING, FD_SUSPENDING, FD_RUNS, MOST_FDS = FD_RUNS + MOST_AT_ONCE * FDS_OF_A_RUN };
 
 /* How often an attached process is looked at. */
 enum { UPDATE_MS = 100 };
@@ -18,50 +20,68 @@ int watch_take_signals(struct watch *watch)
     return last;
 }
 
-/* Waits, does what is the same for every run, and leaves the rest in `fds`. */
-static void wait_once(struct watch *watch, int command, int timeout_ms, struct pollfd fds[FDS])
+static void list_fds(const struct watched_run *run, struct pollfd *fds)
 {
-    fds[FD_ENDING] = (struct pollfd){watch->signals->ending, POLLIN, 0};
-    /* An attached process would not stop with us, but would hang at its next ptrace stop. So there
-     * Ctrl-Z waits until the recording is over. */
-    fds[FD_SUSPENDING] = (struct pollfd){command < 0 ? -1 : watch->signals->suspending, POLLIN, 0};
-    fds[FD_RECORDER] = (struct pollfd){watch->recording->early_end, POLLIN, 0};
-    fds[FD_COMMAND] = (struct pollfd){command, POLLIN, 0};
+    bool is_running = run->launch && !run->has_ended;
+    fds[FD_RECORDER] = (struct pollfd){run->recording->early_end, POLLIN, 0};
+    fds[FD_COMMAND] = (struct pollfd){is_running ? run->launch->control : -1, POLLIN, 0};
     for (size_t i = 0; i < RELAYS; i++)
-        fds[FD_RELAYS + i] =
-            (struct pollfd){watch->work ? watch->work->relays[i].from : -1, POLLIN, 0};
-    poll(fds, FDS, timeout_ms);
-    for (size_t i = 0; i < RELAYS; i++)
-        if (fds[FD_RELAYS + i].revents)
-            work_relay(watch->work, &watch->work->relays[i]);
-    if (fds[FD_SUSPENDING].revents)
-        signals_suspend();
-    if (fds[FD_RECORDER].revents)
-        watch->recording->early_end = -1;
+        fds[FD_RELAYS + i] = (struct pollfd){run->work ? run->work->relays[i].from : -1, POLLIN, 0};
 }
 
-void watch_command(struct watch *watch, const struct launch *launch, bool is_interactive)
+static void attend_to(struct watched_run *run, const struct pollfd *fds)
 {
-    struct pollfd fds[FDS];
-    do {
-        wait_once(watch, launch->control, -1, fds);
+    for (size_t i = 0; i < RELAYS; i++)
+        if (fds[FD_RELAYS + i].revents)
+            work_relay(run->work, &run->work->relays[i]);
+    if (fds[FD_COMMAND].revents)
+        run->has_ended = true;
+    if (!fds[FD_RECORDER].revents)
+        return;
+    run->recording->early_end = -1;
+    if (!run->launch)
+        run->has_ended = true;
+    else if (run->recording->has_failed(run->recording))
+        launch_order(run->launch, (struct order){ORDER_END, SIGTERM, 0});
+}
+
+/* Returns whether any run goes on. */
+static bool wait_once(struct watch *watch, int timeout_ms)
+{
+    /* An attached process would not stop with us, but would hang at its next ptrace stop. So there
+     * Ctrl-Z waits until the recording is over. */
+    int suspending = watch->runs[0].launch ? watch->signals->suspending : -1;
+    struct pollfd fds[MOST_FDS] = {{watch->signals->ending, POLLIN, 0}, {suspending, POLLIN, 0}};
+    for (size_t i = 0; i < watch->count; i++)
+        list_fds(&watch->runs[i], &fds[FD_RUNS + i * FDS_OF_A_RUN]);
+    poll(fds, FD_RUNS + watch->count * FDS_OF_A_RUN, timeout_ms);
+    bool goes_on = false;
+    for (size_t i = 0; i < watch->count; i++) {
+        attend_to(&watch->runs[i], &fds[FD_RUNS + i * FDS_OF_A_RUN]);
+        goes_on |= !watch->runs[i].has_ended;
+    }
+    if (fds[FD_SUSPENDING].revents)
+        signals_suspend();
+    return goes_on;
+}
+
+void watch_commands(struct watch *watch, bool is_interactive)
+{
+    for (bool goes_on = true; goes_on;) {
+        goes_on = wait_once(watch, -1);
         int number = watch_take_signals(watch);
-        if (number)
-            launch_order(launch,
+        for (size_t i = 0; number && i < watch->count; i++)
+            launch_order(watch->runs[i].launch,
                          (struct order){is_interactive ? ORDER_INTERRUPT : ORDER_END, number, 0});
-        if (fds[FD_RECORDER].revents && watch->recording->has_failed(watch->recording))
-            launch_order(launch, (struct order){ORDER_END, SIGTERM, 0});
-    } while (!fds[FD_COMMAND].revents);
+    }
 }
 
 void watch_process(struct watch *watch, struct attachment *attachment, uint64_t duration_ns)
 {
-    struct pollfd fds[FDS];
     attachment_start(attachment);
     uint64_t end = duration_ns ? attachment->started + duration_ns : NEVER;
-    do
-        wait_once(watch, -1, ms_until(end, UPDATE_MS), fds);
-    while (!watch_take_signals(watch) && !fds[FD_RECORDER].revents && monotonic_ns() < end &&
-           attachment_update(attachment, false));
+    while (wait_once(watch, ms_until(end, UPDATE_MS)) && !watch_take_signals(watch) &&
+           monotonic_ns() < end && attachment_update(attachment, false))
+        continue;
     attachment_update(attachment, true);
 }

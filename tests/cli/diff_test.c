@@ -160,14 +160,13 @@ Test(diff, many_real_changes_do_not_pass_for_noise)
     write_sides(text(three, 1000, 1100, 1200), text(three, 2000, 2200, 2400));
     expect_result("", "regression c b a / a:slower b:slower c:slower");
     write_sides(text(three, 1000, 1100, 1200), text(three, 1400, 550, 600));
-    expect_result("", "regression a / a:slower b:faster c:faster");
+    expect_result("", "improvement a / a:slower b:faster c:faster");
     write_side("base", STEADY, 1);
     write_side("head", STEADY, 1.22);
     must_run("for run in base/* head/*; do sed -i 's/^main/&;drive/' $run; echo 'main;other 2000' "
              ">>$run; done");
-    expect_output("flamefold diff base head --json | jq -c '[.regressions[].function, "
-                  ".improvements[].function]'",
-                  "[\"drive\"]\n");
+    /* A slower machine would look much the same, but the one that kept its time is not faster. */
+    expect_result("", "inconclusive /");
 }
 
 Test(diff, the_only_hot_function_getting_slower_fails)
@@ -323,4 +322,63 @@ Test(diff, a_report_directory_is_one_run)
     expect_output("flamefold report stacks -o out/ && flamefold fold out | sed -n 1p",
                   "main;s1 2000\n");
     expect_output("flamefold diff out out --json | jq '.base.runs | length'", "1\n");
+}
+
+Test(diff, a_renamed_inline_namespace_is_the_same_function)
+{
+    const char *stacks =
+        STEADY "main;app::v%d::write %d\nmain;app::v%d::write;app::v%d::copy 500\n";
+    write_sides(text(stacks, 11, 700, 11, 11), text(stacks, 12, 700, 12, 12));
+    expect_result("", "unchanged /");
+    write_sides(text(stacks, 11, 700, 11, 11), text(stacks, 12, 1400, 12, 12));
+    expect_result("", "regression app::v12::write / app::v12::write:slower");
+    /* Where both live on, they are two. */
+    write_sides(STEADY "main;api::v1::get 300\nmain;api::v2::get 700\n",
+                STEADY "main;api::v1::get 700\nmain;api::v2::get 700\n");
+    expect_result("", "regression api::v1::get / api::v1::get:slower");
+}
+
+Test(diff, renumbered_closures_raise_no_alarm)
+{
+    static const char *const closures[] = {"main.run.func%d", "app::run::{closure#%d}"};
+    for (size_t i = 0; i < COUNT_OF(closures); i++) {
+        const char *stacks = text(STEADY "main;%s 900\nmain;%s %%d\n", closures[i], closures[i]);
+        write_sides(text(stacks, 1, 2, 300), text(stacks, 2, 3, 300));
+        expect_result("", "unchanged /");
+        write_sides(text(stacks, 1, 2, 300), text(stacks, 2, 3, 1000));
+        cr_assert_eq(run("flamefold diff base head --gate").status, 1);
+        write_sides(text(stacks, 1, 2, 300), text(stacks, 1, 2, 700));
+        expect_output("flamefold diff base head --json | jq -r '.regressions[].function'",
+                      text("%s\n", text(closures[i], 2)));
+    }
+}
+
+Test(diff, a_move_is_reported_only_on_evidence)
+{
+    write_sides(STEADY "main;f 700\nmain;f;g 400\n", STEADY "main;f 400\nmain;f;g 700\n");
+    expect_result("", "unchanged / f:moved g:moved");
+    /* They have different callers. */
+    write_sides(STEADY "main;s1;old 500\n", STEADY "main;s2;fresh 500\n");
+    expect_result("", "regression fresh / fresh:new old:gone");
+    /* The caller's loss is within its noise. */
+    write_sides(STEADY "main;f 3000\n", STEADY "main;f 2850\nmain;f;g 200\n");
+    expect_result("", "regression g / g:new");
+    /* Either could have become either. */
+    write_sides(STEADY "main;a 500\nmain;b 505\n", STEADY "main;c 501\nmain;d 504\n");
+    expect_output(
+        "flamefold diff base head --json | jq -c '[.verdict, ([.functions[].partner] | unique)]'",
+        "[\"unchanged\",[null]]\n");
+    assert_lacks(must_run("flamefold diff base head"), "moved from");
+}
+
+Test(diff, a_thread_at_the_root_of_folded_stacks_is_no_function)
+{
+    const char *stacks =
+        "node;_start;main;work 4001\nnode;start_thread;v8::internal::Scavenger::Process "
+        "%d\nnode;[unknown];memcpy 300\n";
+    write_sides(text(stacks, 300), text(stacks, 301));
+    expect_output(
+        "flamefold diff base head --json | jq -c '[.functions[] | select(.charged.before > 0) | "
+        "[.function, .own]] | sort'",
+        "[[\"memcpy\",false],[\"v8::internal::Scavenger::Process\",false],[\"work\",true]]\n");
 }

@@ -96,11 +96,11 @@ Test(limits, a_long_run_of_inlined_calls_is_saved_so_that_it_opens)
                   " 3000 f\n 1 leaf 1\n");
 }
 
-Test(limits, more_renames_than_are_examined_are_no_regression)
+Test(limits, hundreds_of_renames_are_no_regression)
 {
     must_run("seq 400 | sed 's/.*/main;caller&x;old&x 1&/' >a && sed s/old/new/ a >b");
     assert_contains(must_run("flamefold diff --base a a a --head b b b --threshold 0.1 --gate"),
-                    "Inconclusive: too many functions");
+                    "### No change");
 }
 
 enum { MANY = 100000 };

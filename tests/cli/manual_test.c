@@ -45,9 +45,9 @@ static void run_examples(bool those_that_record, size_t at_least)
             continue;
         struct outcome outcome = run(text(
             "mkdir %zu && cp -r *.* bench server old new runs %zu && cd %zu && %s "
-            "GITHUB_STEP_SUMMARY=summary && %.*s",
+            "GITHUB_STEP_SUMMARY=summary && %.*s %s",
             count, count, count, span_has(line, "off-cpu") ? "cp switches.xml perf.data &&" : "",
-            (int)line.size, line.at));
+            (int)line.size, line.at, span_has(line, "--runs auto") ? "--max-time 1s" : ""));
         /* A live comparison may raise a false alarm, which is no fault of the example. */
         cr_expect(outcome.status == 0 || (outcome.status == 1 && span_has(line, "-cmd")),
                   "%.*s\n%s", (int)line.size, line.at, outcome.err);

@@ -264,8 +264,8 @@ Test(record, the_documented_recipe_gates_commits)
         const char *edit, *verdict;
         int status;
     } commits[] = {
-        {"s/third(30)/third(12)/", "### Improvement: `third`", 0},
-        {"s/seventh/renamed/", "### Unchanged", 0},
+        {"s/third(30)/third(12)/", "; `third` saves", 0},
+        {"s/seventh/renamed/", "### No change", 0},
         {"s/twentieth(5)/twentieth(20)/", "### Regression: `twentieth`", 1},
     };
     for (size_t i = 0; i < COUNT_OF(commits); i++) {

@@ -203,7 +203,7 @@ Test(recorders, with_both_refused_the_totals_are_still_compared)
         "%s %s record --runs 2 --gate -o out --base-cmd './antics spin' --head-cmd './antics fork'",
         user, flamefold));
     cr_assert_eq(outcome.status, 1, "%s%s", outcome.out, outcome.err);
-    assert_contains(outcome.out, "### Regression: the total grew by");
+    assert_contains(outcome.out, "### Regression: CPU time is up by");
     assert_contains(outcome.out, "without stacks, no function can be named");
     expect_output(
         "flamefold diff out/head out/base --json | jq -c '[.verdict, .totals_only, .improvements]'",

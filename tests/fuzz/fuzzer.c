@@ -47,8 +47,8 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
     return ok;
 }
 
-static const struct view_options VIEW = {.groups = {{{.by = GROUP_POOL}}, 1},
-                                         .mark_truncated = true};
+static const struct view_options VIEW = {
+    .groups = {{{.by = GROUP_POOL}}, 1}, .mark_truncated = true, .charges_lines = true};
 static const struct report_options REPORT = {.rows = 5, .max_length = 65536};
 
 static void compare_with_itself(const struct view *view, const struct templates *templates,
@@ -66,13 +66,13 @@ static void compare_with_itself(const struct view *view, const struct templates 
     if (!run_set_add(&run_set, BASE, view, notes, &err) ||
         !run_set_add(&run_set, HEAD, view, notes, &err))
         abort();
-    run_set_finish(&run_set);
-    comparison_build(&comparison, &run_set, &options);
-    if (comparison.verdict == VERDICT_REGRESSION || comparison.verdict == VERDICT_IMPROVEMENT)
+    comparison_build(&comparison, &run_set, NULL, &options);
+    if (comparison.verdict.outcome == OUTCOME_REGRESSION ||
+        comparison.verdict.outcome == OUTCOME_IMPROVEMENT)
         abort();
     struct document document = diff_document(&comparison, &checks, notes, &REPORT, templates);
     document_write_markdown(&document, NULL, out, &err);
-    if (run_set.view.total.weight)
+    if (comparison.table.view.total.weight)
         svg_write_comparison(&comparison, &graph, templates, &(struct svg){.bytes = out}, &err);
     comparison_free(&comparison);
     run_set_free(&run_set);

@@ -1,9 +1,10 @@
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 
-#include "aggregate/collect/collector.h"
-#include "aggregate/compare/comparison.h"
 #include "aggregate/names/stable_name.h"
+#include "aggregate/statistics/alignment.h"
+#include "aggregate/statistics/sequence.h"
 #include "aggregate/statistics/statistics.h"
 
 /* From the upper critical values in the NIST/SEMATECH e-Handbook of Statistical
@@ -32,112 +33,89 @@ Test(statistics, critical_values_match_the_published_table)
     cr_assert_float_eq(student_tail(0, 5), 0.5, 1e-12);
 }
 
-Test(statistics, quantiles_interpolate_and_the_mean_ignores_outliers)
+Test(statistics, quantiles_and_weighted_medians_interpolate)
 {
     cr_assert_float_eq(quantile((double[]){4, 1, 3, 2}, 4, 0.5), 2.5, 1e-12);
     cr_assert_float_eq(quantile((double[]){4, 1, 3, 2}, 4, 1), 4, 1e-12);
-    cr_assert_float_eq(
-        robust_mean((struct observation[]){{9, 1}, {10, 1}, {11, 1}, {9.5, 1}, {10.5, 1}, {90, 1}},
-                    6),
-        10, 0.001);
+    cr_assert_float_eq(weighted_median((struct weighted[]){{90, 1}, {9, 1}, {10, 1}}, 3), 10,
+                       1e-12);
+    /* The middle is from 45 to 55, of which the 20 has the last 3. */
+    cr_assert_float_eq(weighted_median((struct weighted[]){{20, 48}, {0, 52}}, 2), 6, 1e-12);
+    cr_assert_float_eq(weighted_median((struct weighted[]){{7, 2}}, 1), 7, 1e-12);
 }
 
-static uint64_t state = 88172645463325252U;
-
-static double uniform(void)
+Test(statistics, differences_are_those_of_the_textbook_tests)
 {
-    state ^= state << 13;
-    state ^= state >> 7;
-    state ^= state << 17;
-    return ((double)(state >> 11) + 0.5) / 0x1p53;
+    /* Winsorized these are 2 2 3 4 5 6 7 7, whose squares about 4.5 add up to 30; and 6 are kept.
+     */
+    struct difference trimmed = difference_of_pairs((double[]){1000, 2, 3, 4, 5, 6, 7, -50}, 8);
+    cr_assert(trimmed.value == 4.5 && trimmed.variance == 30.0 / (6 * 5) && trimmed.freedom == 5);
+    struct difference few = difference_of_pairs((double[]){1, 2, 6}, 3);
+    cr_assert(few.value == 3 && few.variance == 14.0 / (3 * 2) && few.freedom == 2);
+    /* The pooled variance is (2 + 8) / 3. */
+    struct difference groups = difference_of_groups((double[]){1, 2, 3, 10, 14}, 3, 2);
+    cr_assert(groups.value == 10 && groups.freedom == 3);
+    cr_assert_float_eq(groups.variance, 10.0 / 3 * (1.0 / 3 + 1.0 / 2), 1e-12);
+    cr_assert_eq(difference_of_groups((double[]){1, 5}, 1, 1).variance, 0);
 }
 
-static double normal(void)
+Test(statistics, the_looks_are_as_many_as_are_allowed_for)
 {
-    return sqrt(-2 * log(uniform())) * cos(2 * M_PI * uniform());
+    size_t looks = 1;
+    for (size_t pairs = sequence_next_look(0); pairs < MOST_PAIRS;
+         pairs = sequence_next_look(pairs))
+        looks++;
+    cr_assert_eq(looks, MOST_LOOKS);
 }
 
-static uint64_t poisson(double mean)
+static void expect_matches(struct weighed_line *head, size_t count, const size_t *expected)
 {
-    uint64_t count = 0;
-    while ((mean += log(uniform())) > 0)
-        count++;
-    return count;
+    struct weighed_line base[] = {{2, 200}, {3, 50}, {10, 200}, {11, 120}, {30, 300}};
+    size_t *matches = align_lines(&(struct weighed_lines){base, COUNT_OF(base)},
+                                  &(struct weighed_lines){head, count});
+    cr_assert_arr_eq(matches, expected, count * sizeof *matches);
+    free(matches);
 }
 
-/* A run of about 5,000 samples, on a machine whose speed varies by 7% and each function by 2%. */
-static void simulate_run(struct run_set *run_set, enum side side, const double *percents,
-                         double added)
+Test(statistics, lines_are_matched_across_edits)
 {
-    struct profile profile;
-    struct collector collector;
-    struct collect_options all = {0};
-    struct view_options plain = {0};
-    struct error err;
-    profile_init(&profile);
-    collector_init(&collector, &profile, &all, "simulated");
-    struct sample_origin origin = collector_plain_origin(&collector);
-    double speed = 1 + 0.07 * normal();
-    for (size_t i = 0; percents[i] > 0; i++) {
-        location_id frames[] = {
-            profile_plain_location(
-                &profile, &(struct function){.name = profile_format(&profile, "f%zu", i)}, 0),
-            profile_plain_location(
-                &profile, &(struct function){.name = profile_format(&profile, "main")}, 0)};
-        origin.tally.samples = origin.tally.weight =
-            poisson(50 * (percents[i] + (i ? 0 : added)) * speed * (1 + 0.02 * normal()));
-        collector_add(&collector, &origin, frames, 2);
+    /* The second line has grown to the weight of the third. */
+    expect_matches((struct weighed_line[]){{2, 205}, {3, 200}, {10, 190}, {11, 125}, {30, 300}}, 5,
+                   (size_t[]){0, 1, 2, 3, 4});
+    /* A heavy line is put in where the third was, and comments before the last. */
+    expect_matches(
+        (struct weighed_line[]){{2, 200}, {3, 50}, {10, 260}, {11, 200}, {12, 120}, {38, 300}}, 6,
+        (size_t[]){0, 1, NO_MATCH, 2, 3, 4});
+    /* The first two are taken out, and the fourth has tripled. */
+    expect_matches((struct weighed_line[]){{8, 200}, {9, 360}, {28, 300}}, 3, (size_t[]){2, 3, 4});
+    /* Only a light line has moved. */
+    expect_matches((struct weighed_line[]){{1, 50}, {10, 200}, {11, 120}, {30, 300}}, 4,
+                   (size_t[]){1, 2, 3, 4});
+}
+
+Test(statistics, families_lose_only_the_numbers_that_shift)
+{
+    static const char *const names[][2] = {
+        {"fmt::v11::detail::write<>", "fmt::v*::detail::write<>"},
+        {"std::__1::sort<>", "std::__*::sort<>"},
+        {"absl::lts_20240116::StrCat", "absl::lts_*::StrCat"},
+        {"nlohmann::json_abi_v3_11_2::parse", "nlohmann::json_abi_v*_*_*::parse"},
+        {"main.run.func2.1", "main.run.func*.*"},
+        {"app::run::{closure#1}", "app::run::{closure#*}"},
+        {"run()::{lambda(int)#2}::operator()", "run()::{lambda(int)#*}::operator()"},
+        {"(anonymous) app.js:10:4", "(anonymous) app.js:*:*"},
+        {"sha256::update", NULL},
+        {"net::ipv4::parse", NULL},
+        {"parse_v2", NULL},
+        {"main.phase2", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        struct buffer name = {0};
+        cr_expect_eq(family_name(span_of(names[i][0]), &name), names[i][1] != NULL, "%s",
+                     names[i][0]);
+        cr_expect_str_eq(buffer_text(&name), names[i][1] ? names[i][1] : names[i][0]);
+        buffer_free(&name);
     }
-    struct view view;
-    cr_assert(collector_finish(&collector, &err) && view_build(&view, &profile, &plain, &err) &&
-              run_set_add(run_set, side, &view, &profile.notes, &err));
-    collector_free(&collector);
-    view_free(&view);
-    profile_free(&profile);
-}
-
-/* The percentage of comparisons that fail, or with `added` that blame the first function first. */
-static double failure_rate(const double *percents, size_t runs, double added)
-{
-    const size_t trials = added > 0 ? 200 : 1000;
-    size_t failures = 0;
-    for (size_t trial = 0; trial < trials; trial++) {
-        struct run_set run_set;
-        struct comparison comparison;
-        struct compare_options options = {.threshold = 1, .gate_total = 25};
-        run_set_init(&run_set);
-        for (size_t i = 0; i < 2 * runs; i++)
-            simulate_run(&run_set, i < runs ? BASE : HEAD, percents, i < runs ? 0 : added);
-        run_set_finish(&run_set);
-        comparison_build(&comparison, &run_set, &options);
-        failures += added > 0
-                        ? comparison.regressions.count &&
-                              strcmp(comparison.regressions.items[0].row->function->name, "f0") == 0
-                        : comparison.verdict == VERDICT_REGRESSION;
-        comparison_free(&comparison);
-        run_set_free(&run_set);
-    }
-    return 100.0 * (double)failures / (double)trials;
-}
-
-static const double USUAL[] = {4.5, 25, 15,  10,  8, 7, 6,   4,   4,   3,   3,
-                               2,   2,  1.5, 1.5, 1, 1, 0.6, 0.4, 0.3, 0.2, 0};
-static const double DOMINATED[] = {95, 3, 2, 0};
-
-Test(statistics, false_alarms_are_rare)
-{
-    cr_assert_leq(failure_rate(USUAL, 1, 0), 5);
-    cr_assert_leq(failure_rate(USUAL, 3, 0), 1);
-    cr_assert_leq(failure_rate(USUAL, 5, 0), 1);
-    cr_assert_leq(failure_rate(DOMINATED, 1, 0), 5);
-    cr_assert_leq(failure_rate(DOMINATED, 3, 0), 1);
-}
-
-Test(statistics, real_changes_are_caught)
-{
-    cr_assert_geq(failure_rate(USUAL, 3, 2), 90);
-    cr_assert_geq(failure_rate(USUAL, 5, 2), 95);
-    cr_assert_geq(failure_rate(DOMINATED, 5, 0.3 * 95), 95);
 }
 
 Test(statistics, names_lose_what_differs_between_builds)

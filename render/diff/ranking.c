@@ -1,5 +1,4 @@
-/* The order of the functions in a comparison's tables. */
-#include "aggregate/compare/comparison.h"
+#include "render/diff/ranking.h"
 
 #include <math.h>
 
@@ -23,14 +22,18 @@ static int compare_by_size(const void *left, const void *right)
     return order ? order : shown_function_compare(a->function, b->function);
 }
 
-struct rows comparison_rank(const struct comparison *comparison, enum ranking ranking)
+static bool has_weight(struct change change)
+{
+    return change.before + change.after > 0;
+}
+
+struct rows rank_rows(const struct blame *blame, enum ranking ranking, bool with_uncharged)
 {
     struct rows rows = {0};
-    for (size_t i = 0; i < run_set_function_count(comparison->run_set); i++) {
-        const struct row *row = &comparison->rows[i];
-        bool is_only_thread =
-            row->function->kind == FRAME_GROUP && !(row->self.before + row->self.after > 0);
-        if (row->total.before + row->total.after > 0 && !is_only_thread)
+    for (const struct row *row = blame->rows; row < blame->rows + blame_row_count(blame); row++) {
+        bool is_only_thread = row->function->kind == FRAME_GROUP && !has_weight(row->tested->self);
+        bool is_charged = row->by_total || has_weight(row->tested->charged);
+        if (has_weight(row->tested->total) && !is_only_thread && (with_uncharged || is_charged))
             ARRAY_PUSH(rows, row);
     }
     ARRAY_SORT(rows, ranking == RANK_BY_CHANGE ? compare_by_change : compare_by_size);
