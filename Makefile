@@ -7,7 +7,7 @@
 # make test              run the tests; docs/architecture.md lists the other checks
 # make bench             time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
 # make bench-record      only the part of that which gives what each recorder costs
-# make bench-gate        print how often the gate of `diff` is right
+# make bench-gate        print how often the gate is right (about an hour)
 VERSION := 0.1.0
 
 BUILD ?= build
@@ -175,8 +175,10 @@ bench: $(BUILD)/flamefold $(BUILD)/convert
 bench-record: $(BUILD)/flamefold
 	FLAMEFOLD=$(abspath $<) node tests/bench/recorders.js $(BUILD)/bench/record
 
+WORKLOADS ?= report
 bench-gate: $(BUILD)/flamefold
-	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate
+	@scripts/install-packages $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless,python3 lua5.4 sqlite3 xz-utils)
+	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
 sanitize: | $(AFTER_DEPS)
 	@$(MAKE) test BUILD=$(BUILD)/sanitize \

@@ -1,159 +1,153 @@
-// Records real workloads, with and without a known slowdown, and prints how often the gate is right.
-// Usage: FLAMEFOLD=PROGRAM node gate.js DIRECTORY. Recordings already in the directory are used again.
+// Records real workloads beside two noisy neighbours, and prints how often the gate is right.
+// Usage: FLAMEFOLD=PROGRAM node gate.js DIRECTORY report|tuning [TRIALS]
+//
+// Live trials are whole runs of `record --runs auto`, and there is time for only a few. So their
+// pairs are also pooled, and many more trials are replayed on draws from the pool. Recordings
+// that are already in the directory are used again.
 "use strict";
+const { spawn } = require("node:child_process");
 const fs = require("node:fs");
-const { flamefold, run, enter, printTable, PERF_RECORD, NODE_FOR_PERF } = require("./support.js");
+const { flamefold, run, enter, printTable } = require("./support.js");
+const workloads = require("./gate/workloads.js");
 
-const [SAMPLES, ROUNDS, NULL_TRIALS, TRIALS, LOW_THRESHOLD] = [5000, 16, 400, 100, 0.2];
-const source = (name) => `${__dirname}/gate/${name}`;
-
-// For each kind of slowdown: the function that it is in, and an amount that adds about a tenth.
-const WORKLOADS = [
-  {
-    name: "C",
-    build: ["gcc", "-O2", "-g", source("memory.c"), "-o", "memory"],
-    command: ["./memory"],
-    small: ["checksum", 32000],
-    new: ["audit", 28000],
-    large: ["mix_hashes", 54000],
-  },
-  {
-    name: "C++",
-    build: ["g++", "-O2", "-g", source("orders.cc"), "-o", "orders"],
-    command: ["./orders"],
-    small: ["shop::normalize", 3500],
-    new: ["shop::validate", 3200],
-    large: ["shop::rank", 8400],
-  },
-  {
-    name: "JIT",
-    command: [...NODE_FOR_PERF, "--interpreted-frames-native-stack", source("events.js")],
-    small: ["checksum events.js", 45000],
-    new: ["audit events.js", 4800],
-    large: ["simulate events.js", 8500],
-  },
-];
-const SMALLER = [1, 0.5, 0.3];
-const SLOWDOWNS = [["small", 2], ["new", 2], ["large", 2], ...SMALLER.map((size) => ["small", size])];
+const [directory, setName, trials = 6] = process.argv.slice(2);
+const [REPLAYS, NULL_SECONDS] = [100, 60];
 
 let seed = 1;
 const randomBelow = (bound) => (seed = (seed * 48271) % 2147483647) % bound;
-const draw = (files, count) => {
-  const left = [...files];
+const draw = (items, count) => {
+  const left = [...items];
   return Array.from({ length: count }, () => left.splice(randomBelow(left.length), 1)[0]);
 };
+const sum = (values) => values.reduce((a, b) => a + b, 0);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const rate = (trial) => (100 * Array.from({ length: REPLAYS }, trial).filter(Boolean).length) / REPLAYS;
+const percent = (value) => `${Number(value.toFixed(2))}%`;
 
-function record(workload, name, words = []) {
-  const file = `${workload.name}-${name}.pb.gz`;
-  if (fs.existsSync(file)) return file;
-  const options = ["-F", workload.frequency ?? 4000, "--call-graph", "dwarf,16384", "-o", "raw.data"];
-  run("perf", PERF_RECORD, options, "--", workload.command, words);
-  run(flamefold, "save", "raw.data", "-o", file);
-  fs.rmSync("raw.data");
-  return file;
+// Returns the comparison, with the seconds that it took and its pairs of files.
+function record(name, base, head, ...options) {
+  const folder = name.replace(/[^\w.+]+/g, "-");
+  if (!fs.existsSync(`${folder}/seconds`)) {
+    console.error(`recording ${name}`);
+    const start = Date.now();
+    const [before, after] = [base, head].map((command) => `${command} >/dev/null`);
+    run(flamefold, "record", "--base-cmd", before, "--head-cmd", after, "-o", folder, options.flat());
+    fs.writeFileSync(`${folder}/seconds`, String((Date.now() - start) / 1000));
+  }
+  const result = JSON.parse(fs.readFileSync(`${folder}/diff.json`));
+  const pairs = result.base.runs.map((one, i) => [one.path, result.head.runs[i].path]);
+  return { ...result, pairs, seconds: Number(fs.readFileSync(`${folder}/seconds`)) };
 }
+
+const auto = (seconds = 120, threshold = 1) => ["--max-time", seconds, "--threshold", threshold];
 
 const compare = (base, head, ...options) =>
   JSON.parse(run(flamefold, "diff", "--json", "--limit", 1, options, "--base", base, "--head", head));
+const comparePairs = (pairs, ...options) =>
+  compare(pairs.map(([base]) => base), pairs.map(([, head]) => head), ...options);
 
-function totalOf(name, base, head) {
-  return compare(base, head, "--limit", 0).functions.find((row) => row.function === name).total;
-}
-
-// Finds the rate that gives the samples wanted, and the amounts that add one percent.
-function calibrate(workload) {
-  const three = (kind, words) => [1, 2, 3].map((i) => record(workload, `calibrate-${kind}-${i}`, words));
-  const base = three("base");
-  workload.perPercent = {};
-  for (const kind of ["small", "new", "large"]) {
-    const [name, amount] = workload[kind];
-    workload.perPercent[kind] = amount / totalOf(name, base, three(kind, [kind, amount])).percent_of_total;
+// Looks when `record --runs auto` would, had the pairs come in this order.
+function replay(pairs, threshold = 1) {
+  for (let look = 3; ; look += look >> 1) {
+    const result = comparePairs(pairs.slice(0, look), "--threshold", threshold);
+    if (result.settled || look >= pairs.length) return result;
   }
-  workload.frequency = Math.round((SAMPLES * 1e9) / compare(base, base).total.before);
 }
 
-function recordAll(workload) {
-  const runs = { base: [], slowed: SLOWDOWNS.map(() => []) };
-  for (let round = 0; round < ROUNDS; round++) {
-    SLOWDOWNS.forEach(([kind, size], index) => {
-      if (index % 3 === 0) runs.base.push(record(workload, `base-${round}-${index}`));
-      const amount = Math.round(size * workload.perPercent[kind]);
-      runs.slowed[index].push(record(workload, `${kind}-${size}-${round}`, [kind, amount]));
-    });
-  }
-  return runs;
-}
-
-function rate(trials, trial) {
-  return (100 * Array.from({ length: trials }, trial).filter(Boolean).length) / trials;
-}
-
-// Either side's runs come from anywhere, or each side is one stretch of time.
-function sidesOf(files, count, alternated) {
-  if (alternated) return ((both) => [both.slice(0, count), both.slice(count)])(draw(files, 2 * count));
+// Runs that followed each other, from two stretches of time with a gap between.
+function stretches(base, head, count) {
   const starts = [0, 0];
-  while (Math.abs(starts[0] - starts[1]) < count)
-    starts[randomBelow(2)] = randomBelow(files.length - count + 1);
+  while (Math.abs(starts[0] - starts[1]) <= (base === head ? count : 0))
+    starts[randomBelow(2)] = randomBelow(base.length - count + 1);
   const [first, second] = draw(starts, 2);
-  return [files.slice(first, first + count), files.slice(second, second + count)];
+  return [base.slice(first, first + count), head.slice(second, second + count)];
 }
 
-function falseAlarms(runs, count, alternated, ...options) {
-  return rate(
-    NULL_TRIALS,
-    () => compare(...sidesOf(runs.base, count, alternated), ...options).verdict === "regression",
-  );
+const fails = (result) => result.verdict === "regression";
+
+function isCaught(result, { blamed }) {
+  return fails(result) && (blamed ? result.regressions[0]?.function === blamed : result.measures.wall.failed);
 }
 
-function caught(workload, runs, index, count, ...options) {
-  const [name] = workload[SLOWDOWNS[index][0]];
-  const worst = () =>
-    compare(draw(runs.base, count), draw(runs.slowed[index], count), ...options).regressions[0];
-  return rate(TRIALS, () => worst()?.function === name);
+// A low threshold keeps the trials from stopping early, and lets through the most false alarms.
+function recordSame([name, command]) {
+  const together = record(`${name} together`, command, command, "--together", auto(NULL_SECONDS, 0.25));
+  return { name, together, inTurn: record(`${name} in turn`, command, command, auto(NULL_SECONDS)) };
 }
 
-function measure(workload, runs) {
-  const percent = (value) => `${Number(value.toFixed(2))}%`;
-  const figures = new Map();
-  const all = compare(runs.base, runs.base);
-  figures.set(
-    "Samples a run",
-    Math.round(all.base.runs.reduce((sum, r) => sum + r.samples, 0) / runs.base.length),
-  );
-  for (const count of [1, 3, 5]) {
-    const rates = [true, false].map((alternated) => percent(falseAlarms(runs, count, alternated)));
-    figures.set(`False alarms, ${count} a side: mixed / in stretches`, rates.join(" / "));
-  }
-  ["A function below 5%", "A new function", "A large function"].forEach((title, index) => {
-    const total = totalOf(workload[SLOWDOWNS[index][0]][0], runs.base, runs.slowed[index]);
-    const share = ((100 * total.before) / all.total.before).toFixed(1);
-    figures.set(`${title}: its share, and what it adds`, `${share}% + ${total.percent_of_total.toFixed(1)}%`);
-    const rates = [3, 5].map((count) => percent(caught(workload, runs, index, count)));
-    figures.set(`${title}: caught and first, 3 / 5 a side`, rates.join(" / "));
-  });
-  const low = ["--threshold", LOW_THRESHOLD];
-  const found = SMALLER.filter((size, i) => caught(workload, runs, 3 + i, 10, ...low) >= 80);
-  const sizes = `${SMALLER.join("%, ")}%`;
-  figures.set(
-    `10 a side, threshold ${LOW_THRESHOLD}%: least of ${sizes} caught 80% of the time`,
-    found.length ? percent(found.at(-1)) : "none",
-  );
-  figures.set(
-    `10 a side, threshold ${LOW_THRESHOLD}%: false alarms`,
-    percent(falseAlarms(runs, 10, true, ...low)),
-  );
-  return figures;
+function falseAlarms({ name, together, inTurn }) {
+  const shuffled = ({ pairs }) => draw(pairs, pairs.length).map((pair) => draw(pair, 2));
+  const runs = inTurn.pairs.flat();
+  const rates = [
+    rate(() => fails(replay(shuffled(together), 0.25))),
+    rate(() => fails(replay(shuffled(inTurn)))),
+    ...[1, 3, 5].map((count) => rate(() => fails(compare(...stretches(runs, runs, count))))),
+  ];
+  const bounds = [together, inTurn].map((result) => percent(result.detectable_percent)).join(", ");
+  return [name, `${[together, inTurn].filter(fails).length} of 2`, ...rates.map(percent), bounds];
 }
 
-enter(process.argv[2]);
-const recorded = WORKLOADS.map((workload) => {
-  console.error(`recording ${workload.name}`);
-  if (workload.build) run(...workload.build);
-  calibrate(workload);
-  return recordAll(workload);
-});
-const columns = WORKLOADS.map((workload, index) => measure(workload, recorded[index]));
+// The function does more by the factor that adds the percentage, going by its share.
+function headOf({ base, head, blamed, percent: added }) {
+  if (head) return head;
+  const { functions, total } = record(`${base} shares`, base, base, "--runs", 4);
+  const { before, after } = functions.find((row) => row.function === blamed).charged;
+  return `${base} ${blamed} ${1 + ((added / 100) * (total.before + total.after)) / (before + after)}`;
+}
+
+function recordSlowed(slowed) {
+  const { title, base, seconds, threshold } = slowed;
+  const count = seconds > 120 ? Math.ceil(trials / 2) : Number(trials);
+  const once = (_, i) => record(`${title} ${i}`, base, headOf(slowed), "--together", auto(seconds, threshold));
+  return { ...slowed, live: Array.from({ length: count }, once) };
+}
+
+function describeEffect(result, blamed) {
+  if (!blamed) return `wall time +${percent(result.measures.wall.percent_of_total)}`;
+  const { charged } = result.functions.find((row) => row.function === blamed);
+  return `${percent((100 * charged.before) / result.total.before)} + ${percent(charged.percent_of_total)}`;
+}
+
+// A replay gets the pairs that fit in the time, at the pace of the live trials. It says little
+// unless the pool is larger than that, and cannot choose which pairs are also run alone.
+function detection(slowed) {
+  const { title, live, blamed, seconds, threshold } = slowed;
+  const pool = live.flatMap((result) => result.pairs);
+  const times = live.map((result) => result.seconds);
+  const fitting = Math.floor(((seconds ?? 120) * pool.length) / sum(times));
+  const count = Math.min(fitting, Math.floor(pool.length * 0.6));
+  const replayed = () => percent(rate(() => isCaught(replay(draw(pool, count), threshold), slowed)));
+  return [
+    title,
+    describeEffect(comparePairs(pool, "--limit", 0), blamed),
+    `${live.filter((result) => isCaught(result, slowed)).length} of ${live.length}`,
+    `${median(times).toFixed(0)} s, ${Math.max(...times).toFixed(0)} s`,
+    blamed && count >= 3 ? `${replayed()} with ${count} of ${pool.length} pairs` : "",
+  ];
+}
+
+function detectionApart(slowed, { pairs }) {
+  const [base, head] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
+  const caught = rate(() => isCaught(compare(...stretches(base, head, 3)), slowed));
+  const effect = describeEffect(comparePairs(pairs, "--limit", 0), slowed.blamed);
+  return ["Not pairs, 3 runs: 2% in a small function", effect, "", "", percent(caught)];
+}
+
+const set = workloads[setName];
+enter(`${directory}/${setName}`);
+for (const build of [workloads.neighbour, ...set.builds]) run("sh", "-c", build);
+const neighbours = [1, 2].map((number) => spawn("./neighbour", [number], { stdio: "ignore" }));
+const slowed = set.slowed.map(recordSlowed);
+const apart = set.apart && record("apart", set.apart.base, headOf(set.apart), "--runs", 20);
+const same = Object.entries(set.same).map(recordSame);
+for (const neighbour of neighbours) neighbour.kill();
+
+if (apart)
+  printTable(
+    ["Slowdown", "Share + added", "Caught, live", "Median and longest time", "Caught, replayed"],
+    [...slowed.map(detection), detectionApart(set.apart, apart)],
+  );
 printTable(
-  ["", ...WORKLOADS.map((workload) => workload.name)],
-  Array.from(columns[0].keys(), (title) => [title, ...columns.map((figures) => figures.get(title))]),
+  ["False alarms", "Live", "Together", "In turn", "1 run", "3 runs", "5 runs", "Bound together, in turn"],
+  same.map(falseAlarms),
 );
