@@ -22,6 +22,10 @@ static struct change total_without_accepted(const struct blame *blame)
         keys[id] = is_below_caller[id] || owner->accepted ? 0 : NO_KEY;
     }
     struct change change = changes_whole_without(changes, keys);
+    /* What moved into an accepted function is in the base under another name, so it stays in. */
+    for (const struct row *row = blame->rows; row < blame->rows + blame_row_count(blame); row++)
+        if (row->accepted && !row->by_total && !(row->partner && row->partner->accepted))
+            change.after += row->moved_in;
     free(is_below_caller);
     free(keys);
     return change;

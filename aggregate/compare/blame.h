@@ -21,8 +21,9 @@ struct row {
     const struct row *partner; /* The function that its cost moved to or from. */
     const struct row *cause; /* The caller that made it, and its other callees, do more or less. */
     double moved_in;         /* How much of its growth was elsewhere before. */
-    bool excused;            /* That is as good as all of it. */
-    bool accepted;           /* It grew, and the user lets it. */
+    double moved_out; /* How much of its loss is now its partner's, if the rest counts too. */
+    bool excused;     /* That is as good as all of it. */
+    bool accepted;    /* It grew, and the user lets it. */
 };
 
 struct blame {

@@ -62,9 +62,10 @@ static void split_total(struct inquiry *inquiry)
         bool blamed_whole = at.entered && row->by_total && is_blamed(inquiry, row);
         at.explained |= blamed_whole;
         descents[id] = at;
-        if (!at.entered)
-            continue;
         const struct row *owner = blame_row_at(blame, node_charge.owner);
+        /* A library function does not answer for what is charged to own code. */
+        if (!at.entered || (owner->function->own && !inquiry->caller->function->own))
+            continue;
         struct share *share = &inquiry->shares[owner - blame->rows];
         inquiry->shares[row - blame->rows].blamed |= blamed_whole;
         share->blamed |= is_blamed(inquiry, owner);

@@ -1,8 +1,12 @@
 #include "aggregate/compare/changes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "aggregate/model/walk.h"
+
+/* Between runs that are not pairs, the machine alone can change the total by this percentage. */
+static const double USUAL_GATE_TOTAL = 25;
 
 enum attribution { SELF, TOTAL, CHARGED, ATTRIBUTIONS };
 
@@ -86,6 +90,20 @@ static void test_functions(struct changes *changes, struct amount *const *series
     }
 }
 
+/* Once the total has changed beyond doubt, a function that holds half of that is not one test of
+ * many, and needs only to be a second witness. */
+static void narrow_main_cause(struct changes *changes)
+{
+    struct change whole = changes->whole;
+    double doubt = changes->table->experiment == RUNS_APART ? whole.noise / 2 : 0;
+    if (changes->options->shares || !(fabs(growth(whole)) > whole.noise) ||
+        fabs(growth(whole)) < whole.before * changes->total_limit / 100 + doubt)
+        return;
+    for (size_t key = 0; key < run_table_function_count(changes->table); key++)
+        if (growth(changes->functions[key].charged) / growth(whole) > 0.5)
+            changes->functions[key].charged.noise /= 2;
+}
+
 static void weigh_nodes(struct changes *changes)
 {
     const struct run_table *table = changes->table;
@@ -135,12 +153,16 @@ struct changes changes_test(const struct run_table *table, const struct compare_
         changes.is_whole_measured &= run->is_all_cpu_time && run->input.measures.cpu_ns;
     changes.whole = changes_whole_without(&changes, NULL);
     changes.threshold = changes.whole.before * options->threshold / 100;
+    double usual_limit =
+        fmax(options->threshold, table->experiment == RUNS_APART ? USUAL_GATE_TOTAL : 0);
+    changes.total_limit = isnan(options->gate_total) ? usual_limit : options->gate_total;
     find_owners(&table->view, changes.nodes);
     struct amount *series[ATTRIBUTIONS];
     for (enum attribution by = SELF; by < ATTRIBUTIONS; by++)
         series[by] = series_of_functions(&changes, by);
     changes.noise_model = model_noise(&changes, series);
     test_functions(&changes, series);
+    narrow_main_cause(&changes);
     for (enum attribution by = SELF; by < ATTRIBUTIONS; by++)
         free(series[by]);
     weigh_nodes(&changes);

@@ -28,6 +28,7 @@ struct changes {
     bool is_whole_measured;
     struct change scaled; /* All stacks, at the speed of the base. */
     double threshold;     /* As a weight. */
+    double total_limit;   /* The percentage by which the total may grow. */
 };
 
 /* The arguments must outlive the result. */

@@ -12,26 +12,57 @@ static void assign_blame(struct comparison *comparison, struct run_set *run_set,
     comparison->blame = blame_assign(&comparison->changes);
 }
 
-/* An idle thread waits for as long as the run lasts, so its waits grow with the wall time. A wait
- * that grew by a good deal more than that is the cause; failing one, the wait that grew most. */
-static struct finding find_wait(const struct blame *waits, struct change wall)
+/* An idle thread waits for as long as the run lasts, so its waits grow with the wall time. This is
+ * what a wait grew by beyond that. */
+static double excess_of(const struct row *wait, struct change wall)
 {
-    struct finding best = {0};
+    return wait->tested->charged.after - wait->tested->charged.before * wall.after / wall.before;
+}
+
+/* The cause of `added` wall time is a wait with a good excess; failing one, the wait that grew
+ * most. NULL if none grew by much. */
+static const struct row *find_wait(const struct blame *waits, struct change wall, double added,
+                                   bool with_accepted)
+{
+    const struct row *best = NULL;
     double best_score = 0;
     for (const struct row *row = waits->rows; row < waits->rows + blame_row_count(waits); row++) {
-        struct change change = row->tested->charged;
-        double excess = change.after - change.before * wall.after / wall.before;
-        double score =
-            excess > growth(wall) / 4 ? waits->changes->whole.after + excess : growth(change);
-        if (growth(change) > growth(wall) / 4 && score > best_score) {
-            best = (struct finding){
-                .row = row, .status = row_status_for(row, change), .change = change};
+        double grown = growth(row->tested->charged), excess = excess_of(row, wall);
+        double score = excess > added / 4 ? waits->changes->whole.after + excess : grown;
+        if (grown > added / 4 && score > best_score && (with_accepted || !row->accepted)) {
+            best = row;
             best_score = score;
         }
     }
-    if (best.row)
-        finding_locate(&best, waits);
     return best;
+}
+
+static double sum_accepted_waits(const struct blame *waits, struct change wall)
+{
+    const struct row *cause = find_wait(waits, wall, growth(wall), true);
+    double sum = 0;
+    for (const struct row *row = waits->rows; row < waits->rows + blame_row_count(waits); row++) {
+        double grown = growth(row->tested->charged);
+        if (row->accepted && (row == cause || excess_of(row, wall) > grown / 4))
+            sum += grown;
+    }
+    return sum;
+}
+
+/* Names what is to blame if wall time is in question, and otherwise only what was accepted. */
+static void name_wait(struct comparison *comparison, double accepted)
+{
+    const struct blame *waits = &comparison->waits->blame;
+    struct change wall = comparison->resources[RESOURCE_WALL].change;
+    bool is_waiting = comparison->verdict.is_waiting;
+    const struct row *row =
+        find_wait(waits, wall, growth(wall) - (is_waiting ? accepted : 0), !is_waiting);
+    if (!row || !(is_waiting || row->accepted))
+        return;
+    struct change change = row->tested->charged;
+    comparison->wait =
+        (struct finding){.row = row, .status = row_status_for(row, change), .change = change};
+    finding_locate(&comparison->wait, waits);
 }
 
 void comparison_build(struct comparison *comparison, struct run_set *run_set, struct run_set *waits,
@@ -40,16 +71,17 @@ void comparison_build(struct comparison *comparison, struct run_set *run_set, st
     assign_blame(comparison, run_set, options);
     for (enum resource resource = 0; resource < RESOURCES; resource++)
         comparison->resources[resource] = resource_test(&comparison->changes, resource);
+    double accepted_wait = 0;
     if (waits && waits->run_counts[BASE] && waits->run_counts[HEAD]) {
         comparison->waits = alloc_zeroed(1, sizeof *comparison->waits);
         assign_blame(comparison->waits, waits, options);
-        comparison->wait =
-            find_wait(&comparison->waits->blame, comparison->resources[RESOURCE_WALL].change);
+        accepted_wait = sum_accepted_waits(&comparison->waits->blame,
+                                           comparison->resources[RESOURCE_WALL].change);
     }
-    const struct row *waiting = comparison->wait.row;
-    double accepted_wait = waiting && waiting->accepted ? growth(comparison->wait.change) : 0;
     comparison->verdict = verdict_decide(&comparison->blame, comparison->resources, accepted_wait,
                                          comparison->findings);
+    if (comparison->waits)
+        name_wait(comparison, accepted_wait);
     for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++)
         findings_finish(&comparison->findings[kind], &comparison->blame);
 }

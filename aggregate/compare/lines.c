@@ -1,5 +1,6 @@
 #include "aggregate/compare/lines.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "aggregate/statistics/alignment.h"
@@ -19,16 +20,92 @@ struct line_series {
     struct amount amounts[];
 };
 
-/* Functions of one name are one here. The one with the heaviest line stands for them. */
-static struct run_line find_start(const struct run_table *table, uint32_t function, enum side side)
+/* Overloads, closures and static functions of one name are one function to the comparison. Each of
+ * them is a namesake. */
+struct namesake {
+    const char *file; /* With `start_line`, the key. */
+    int64_t start_line;
+    struct run_line heaviest;
+    double weight; /* In a mean run. */
+};
+
+struct namesakes {
+    struct namesake *items;
+    size_t count, capacity;
+};
+
+/* The two builds may be in different directories, so only the names of the files count. */
+static int compare_namesakes(const void *left, const void *right)
 {
-    struct run_line best = {0};
-    for (const struct run *run = table->runs; run < table->runs + table->count; run++)
-        for (size_t i = 0; run->side == side && i < run->lines.count; i++)
-            if (table->function_of[run->lines.items[i].function] == function &&
-                (!best.file || run->lines.items[i].tally.weight > best.tally.weight))
-                best = run->lines.items[i];
+    const struct namesake *a = left, *b = right;
+    int order = strcmp(span_basename(span_of(a->file)).at, span_basename(span_of(b->file)).at);
+    return order ? order : COMPARE(a->start_line, b->start_line);
+}
+
+static struct namesakes list_namesakes(const struct changes *changes, uint32_t function,
+                                       enum side side)
+{
+    const struct run_table *table = changes->table;
+    struct registry found = {0};
+    for (size_t r = 0; r < table->count; r++) {
+        const struct run *run = &table->runs[r];
+        for (size_t i = 0; run->side == side && i < run->lines.count; i++) {
+            struct run_line line = run->lines.items[i];
+            if (table->function_of[line.function] != function)
+                continue;
+            struct namesake key = {.file = line.file, .start_line = line.start_line},
+                            *one = registry_intern(&found, &key,
+                                                   offsetof(struct namesake, heaviest), sizeof key);
+            if (!one->heaviest.file || line.tally.weight > one->heaviest.tally.weight)
+                one->heaviest = line;
+            one->weight += run_amount(run, line.tally).weight / changes->noise_model.divisors[r] /
+                           (double)table->counts[side];
+        }
+    }
+    struct namesakes namesakes = {0};
+    for (size_t i = 0; i < found.count; i++)
+        ARRAY_PUSH(namesakes, *(struct namesake *)found.items[i]);
+    ARRAY_SORT(namesakes, compare_namesakes);
+    registry_free(&found);
+    return namesakes;
+}
+
+/* With as many on both sides they match in order. Otherwise it is the nearest in the same file. */
+static struct namesake match_namesake(const struct namesakes *from, size_t index,
+                                      const struct namesakes *others)
+{
+    struct namesake one = from->items[index], best = {0};
+    if (from->count == others->count)
+        return others->items[index];
+    for (const struct namesake *at = others->items; at < others->items + others->count; at++) {
+        struct namesake moved = {.file = at->file, .start_line = one.start_line};
+        if (compare_namesakes(&one, &moved) == 0 &&
+            (!best.file ||
+             llabs(at->start_line - one.start_line) < llabs(best.start_line - one.start_line)))
+            best = *at;
+    }
     return best;
+}
+
+/* The namesake that gained most on the `larger` side stands for them all. */
+static void find_starts(const struct changes *changes, uint32_t function, enum side larger,
+                        struct run_line starts[SIDES])
+{
+    struct namesakes all[SIDES] = {list_namesakes(changes, function, BASE),
+                                   list_namesakes(changes, function, HEAD)};
+    larger = all[larger].count ? larger : !larger;
+    double most = -INFINITY;
+    for (size_t i = 0; i < all[larger].count; i++) {
+        struct namesake one = all[larger].items[i],
+                        other = match_namesake(&all[larger], i, &all[!larger]);
+        if (one.weight - other.weight > most) {
+            most = one.weight - other.weight;
+            starts[larger] = one.heaviest;
+            starts[!larger] = other.heaviest;
+        }
+    }
+    free(all[BASE].items);
+    free(all[HEAD].items);
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -43,10 +120,11 @@ static struct line_series *series_at(struct source *source, int64_t number, size
                            sizeof(struct line_series) + runs * sizeof(struct amount));
 }
 
-static struct source read_source(const struct changes *changes, uint32_t function, enum side side)
+static struct source read_source(const struct changes *changes, uint32_t function, enum side side,
+                                 struct run_line start)
 {
     const struct run_table *table = changes->table;
-    struct source source = {.start = find_start(table, function, side)};
+    struct source source = {.start = start};
     for (size_t r = 0; r < table->count; r++) {
         const struct run *run = &table->runs[r];
         for (size_t i = 0; run->side == side && i < run->lines.count; i++) {
@@ -103,9 +181,11 @@ static void list_grown(const struct changes *changes, struct source *sources, do
 struct source_lines lines_compare(const struct changes *changes, uint32_t function,
                                   struct change change)
 {
-    struct source sources[SIDES] = {read_source(changes, function, BASE),
-                                    read_source(changes, function, HEAD)};
-    struct run_line start = sources[sources[HEAD].start.file ? HEAD : BASE].start;
+    struct run_line starts[SIDES] = {{0}};
+    find_starts(changes, function, growth(change) > 0 ? HEAD : BASE, starts);
+    struct source sources[SIDES] = {read_source(changes, function, BASE, starts[BASE]),
+                                    read_source(changes, function, HEAD, starts[HEAD])};
+    struct run_line start = starts[starts[HEAD].file ? HEAD : BASE];
     struct source_lines result = {
         start.file, start.start_line ? start.start_line : start.line, {0}};
     /* A base with weight and no lines would make every line of the head look new. */

@@ -133,7 +133,8 @@ static bool is_all_moved(const struct blame *blame, struct change change, double
            left < fmax(hypot(change.noise, more_noise), blame->changes->threshold);
 }
 
-/* A function whose growth is less than its partner saved is excused, but that is no move. */
+/* A function whose growth is under half of what its partner saved is excused, but that is no move.
+ */
 static void settle(const struct blame *blame, const struct passage *passage, double given)
 {
     struct row *giver = passage->giver, *taker = passage->taker;
@@ -142,14 +143,17 @@ static void settle(const struct blame *blame, const struct passage *passage, dou
         taker->moved_in = 0;
     if (!(passage->amount > 0 && taker->moved_in > 0))
         return;
-    if (is_all_moved(blame, lost, given, gained.noise) && !giver->partner) {
-        giver->status = STATUS_MOVED;
+    if (given >= -growth(lost) / 2 && !giver->partner) {
         giver->partner = taker;
+        if (is_all_moved(blame, lost, given, gained.noise))
+            giver->status = STATUS_MOVED;
+        else
+            giver->moved_out = given;
     }
     if (taker->partner || taker->excused)
         return;
     taker->excused = is_all_moved(blame, gained, taker->moved_in, 0);
-    if (giver->status == STATUS_MOVED || !taker->excused) {
+    if (giver->status == STATUS_MOVED || giver->moved_out > 0 || !taker->excused) {
         taker->status = taker->excused ? STATUS_MOVED : STATUS_SLOWER;
         taker->partner = giver;
     }

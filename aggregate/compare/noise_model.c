@@ -98,8 +98,7 @@ static struct amount *side_means(const struct run_table *table, const struct amo
 }
 
 /* Each run is brought to the mean of its side, and the head to the base. But between the runs of
- * pairs the machine differs only by chance, so what they share beyond the total's noise is real.
- * Runs together had the same machine, and scaling would only add its own error. */
+ * pairs the machine differs only by chance, so what they share beyond the total's noise is real. */
 static void find_speeds(struct noise_model *model, const struct amount *charged,
                         struct change whole)
 {
@@ -114,7 +113,7 @@ static void find_speeds(struct noise_model *model, const struct amount *charged,
         double most = 1 + whole.noise / whole.before;
         machine = machine > 1 ? fmin(machine, most) : fmax(machine, 1 / most);
     }
-    for (size_t r = 0; table->experiment != PAIRS_TOGETHER && r < table->count; r++) {
+    for (size_t r = 0; run_table_needs_scaling(table) && r < table->count; r++) {
         enum side side = table->runs[r].side;
         for (size_t i = 0; i < count; i++)
             of_run[i] = charged[i * table->count + r];

@@ -35,6 +35,14 @@ void run_table_free(struct run_table *table);
 double run_table_unnamed(const struct run_table *table, enum side side);
 double run_table_truncated(const struct run_table *table, enum side side);
 
+/* Whether the speed of the machine is to be taken out. Runs together had the same machine, so that
+ * would only add its own error, and a wait does not follow the speed at all. */
+static inline bool run_table_needs_scaling(const struct run_table *table)
+{
+    return table->experiment != PAIRS_TOGETHER && !table->totals_only &&
+           !table->runs[0].input.pairing.is_of_waits;
+}
+
 /* What a run's times are multiplied by, to be those for the table's work. */
 static inline double run_table_work_factor(const struct run_table *table, struct measures measures)
 {

@@ -6,11 +6,9 @@
 #include "aggregate/compare/likeness.h"
 #include "aggregate/statistics/sequence.h"
 
-/* Between runs that are not pairs, the machine alone can change the total by this percentage. */
-static const double USUAL_GATE_TOTAL = 25;
 /* A change that is this many standard errors beyond its limit is found nine times in ten. */
 static const double POWER = 1.28;
-/* A total that failed waits for this many pairs for a function to be named. */
+/* A total that changed waits for this many pairs for its cause to be named. */
 enum { PAIRS_TO_NAME = 9 };
 /* Totals that differ by less than this part are the same "to within a hair". */
 static const double HAIR = 0.005;
@@ -34,17 +32,19 @@ static void judge_total(struct judge *judge)
 {
     const struct changes *changes = judge->changes;
     const struct compare_options *options = changes->options;
-    double suspect = isnan(options->gate_total) ? options->threshold : options->gate_total,
-           limit = suspect;
-    /* A total with no stacks stands for its one function, whose test allows for the machine. */
-    bool is_one_function = changes->table->totals_only && likeness_of_recorders(changes->table) &&
-                           has_grown(changes->scaled);
-    if (changes->table->experiment == RUNS_APART && isnan(options->gate_total) && !is_one_function)
-        limit = fmax(limit, USUAL_GATE_TOTAL);
-    judge->verdict.total_limit = limit;
     struct change gated = judge->blame->gated;
-    double doubt =
-        changes->table->experiment == RUNS_APART && !is_one_function ? gated.noise / 2 : 0;
+    bool is_chosen = !isnan(options->gate_total), is_alike = likeness_of_recorders(changes->table);
+    double limit = changes->total_limit, suspect = is_chosen ? limit : options->threshold;
+    double doubt = changes->table->experiment == RUNS_APART && !is_chosen ? gated.noise / 2 : 0;
+    /* A total with no stacks stands for its one function, whose test allows for the machine. It
+     * does not allow for the cost of sampling only one side, so then any growth leaves a doubt. */
+    if (changes->table->totals_only && !is_alike) {
+        suspect = fmin(limit, options->threshold);
+    } else if (changes->table->totals_only && has_grown(changes->scaled)) {
+        limit = suspect;
+        doubt = 0;
+    }
+    judge->verdict.total_limit = limit;
     judge->verdict.total = gate_of(gated, changes->whole.before * suspect / 100,
                                    changes->whole.before * limit / 100 + doubt);
 }
@@ -77,16 +77,13 @@ static void judge_resources(struct judge *judge, double accepted_wait)
     judge->verdict.needs_wall = !is_proven && growth(wall) + wall.error >= limit;
 }
 
-/* If the total failed, a function that holds half of that needs only to be a second witness. */
 static enum finding_kind kind_of(struct judge *judge, const struct row *row, struct change change)
 {
-    bool explains_total = judge->verdict.total == GATE_FAILED && leans(change, 1) &&
-                          growth(change) > growth(judge->blame->gated) / 2;
     if (growth(change) < 0)
         return row->status == STATUS_UNCHANGED ? FINDING_KINDS : FINDING_IMPROVEMENT;
     if (row->accepted)
         return FINDING_ACCEPTED;
-    if (row->status == STATUS_UNCHANGED && !explains_total)
+    if (row->status == STATUS_UNCHANGED)
         return FINDING_UNSETTLED;
     const char *doubt = doubt_about_growth(judge->changes, change);
     judge->verdict.reason = judge->verdict.reason ? judge->verdict.reason : doubt;
@@ -101,7 +98,7 @@ static bool list_findings(struct judge *judge)
     bool is_bounded = true;
     for (const struct row *row = blame->rows; row < blame->rows + blame_row_count(blame); row++) {
         struct change change = row->by_total ? row->tested->total : row->tested->charged;
-        change.before += row->by_total ? 0 : row->moved_in;
+        change.before += row->by_total ? 0 : row->moved_in - row->moved_out;
         judge->verdict.detectable =
             fmax(judge->verdict.detectable,
                  row->tested->charged.noise + POWER * row->tested->charged.error);
@@ -134,10 +131,9 @@ static double sum_of(const struct findings *findings)
 static bool looks_net_faster(const struct judge *judge)
 {
     double net = sum_of(&judge->findings[FINDING_IMPROVEMENT]) +
-                 sum_of(&judge->findings[FINDING_REGRESSION]) +
-                 sum_of(&judge->findings[FINDING_ACCEPTED]);
+                 sum_of(&judge->findings[FINDING_REGRESSION]);
     return !judge->changes->options->shares && net < 0 &&
-           fmax(net, growth(judge->changes->whole)) <= -judge->changes->threshold;
+           fmax(net, growth(judge->blame->gated)) <= -judge->changes->threshold;
 }
 
 /* Where the functions show it, the total is a second witness. Between runs that are not pairs a
@@ -145,16 +141,17 @@ static bool looks_net_faster(const struct judge *judge)
 static bool is_net_faster(const struct judge *judge)
 {
     const struct changes *changes = judge->changes;
-    double saved = -growth(changes->whole);
-    if (looks_net_faster(judge) && leans(changes->whole, -1))
+    struct change gated = judge->blame->gated;
+    double saved = -growth(gated);
+    if (looks_net_faster(judge) && leans(gated, -1))
         return true;
-    if (!has_shrunk(changes->whole))
+    if (!has_shrunk(gated))
         return false;
     if (changes->table->experiment != RUNS_APART)
         return saved >= changes->threshold || judge->findings[FINDING_IMPROVEMENT].count;
     if (changes->table->totals_only && likeness_of_recorders(changes->table))
         return has_shrunk(changes->scaled);
-    return saved > changes->whole.after * judge->verdict.total_limit / 100 &&
+    return saved > gated.after * judge->verdict.total_limit / 100 &&
            !judge->findings[FINDING_REGRESSION].count;
 }
 
@@ -163,7 +160,13 @@ static void leave_open(struct judge *judge, struct change change, size_t runs, c
 {
     const double deviations = 3 + POWER;
     double needed = ceil((double)runs * pow(deviations * change.error / growth(change), 2));
-    size_t least = judge->changes->table->experiment == RUNS_APART ? 3 : runs + (runs + 1) / 2;
+    size_t least = 3;
+    if (judge->changes->table->experiment != RUNS_APART) {
+        /* Wall time has only some of the pairs, and the others are made already. */
+        size_t pairs = judge->changes->table->counts[HEAD];
+        needed += (double)(pairs - runs);
+        least = pairs + (runs + 1) / 2;
+    }
     if (judge->verdict.reason)
         return;
     judge->verdict.reason = reason;
@@ -176,7 +179,7 @@ static void find_reason(struct judge *judge)
     const struct resource_change *resources = judge->resources;
     const struct findings *unsettled = &judge->findings[FINDING_UNSETTLED];
     size_t runs = judge->changes->table->counts[HEAD], worst = 0;
-    struct change whole = judge->changes->whole;
+    struct change gated = judge->blame->gated;
     if (!verdict->reason)
         verdict->reason = doubt_about_sight(judge->changes);
     if (!verdict->reason && !(judge->changes->table->work > 0) &&
@@ -193,14 +196,14 @@ static void find_reason(struct judge *judge)
         return;
     if (judge->findings[FINDING_REGRESSION].count)
         leave_open(
-            judge, (struct change){whole.after, whole.before, whole.noise, whole.error}, runs,
+            judge, (struct change){gated.after, gated.before, gated.noise, gated.error}, runs,
             "a function grew while the total looks lower, but noise could explain the total");
     for (size_t i = 1; i < unsettled->count; i++)
         worst =
             growth(unsettled->items[i].change) > growth(unsettled->items[worst].change) ? i : worst;
     if (verdict->total == GATE_OPEN)
-        leave_open(judge, judge->blame->gated, runs,
-                   has_grown(judge->blame->gated)
+        leave_open(judge, gated, runs,
+                   has_grown(gated)
                        ? "the total is higher, but these runs are not pairs, so the machine may be "
                          "the cause"
                        : "the total looks higher, but noise could explain that");
@@ -223,9 +226,20 @@ static enum outcome outcome_of(struct judge *judge)
     if (verdict->reason)
         return OUTCOME_INCONCLUSIVE;
     double saved = -sum_of(&judge->findings[FINDING_IMPROVEMENT]);
-    return verdict->is_net_faster || saved > sum_of(&judge->findings[FINDING_ACCEPTED])
+    bool is_net_slower = judge->changes->table->experiment != RUNS_APART &&
+                         !judge->changes->options->shares && has_grown(judge->blame->gated);
+    return verdict->is_net_faster ||
+                   (saved > sum_of(&judge->findings[FINDING_ACCEPTED]) && !is_net_slower)
                ? OUTCOME_IMPROVEMENT
                : OUTCOME_UNCHANGED;
+}
+
+/* Whether the findings account for half of the total's change, or there is no use in waiting. */
+static bool is_explained(const struct judge *judge, enum finding_kind kind)
+{
+    const struct run_table *table = judge->changes->table;
+    return table->totals_only || table->counts[BASE] >= PAIRS_TO_NAME ||
+           fabs(sum_of(&judge->findings[kind])) > fabs(growth(judge->blame->gated)) / 2;
 }
 
 /* A regression must be clear of the threshold and not just of zero, and a function that grew is not
@@ -237,24 +251,24 @@ static bool is_settled(const struct judge *judge, bool functions_are_bounded)
     const struct findings *regressions = &judge->findings[FINDING_REGRESSION];
     struct change gated = judge->blame->gated;
     double limit = changes->whole.before * verdict->total_limit / 100;
-    bool is_clear = false, is_named = changes->table->totals_only || regressions->count ||
-                                      changes->table->counts[BASE] >= PAIRS_TO_NAME;
+    bool is_clear = false;
     for (size_t i = 0; i < regressions->count; i++)
         is_clear |= growth(regressions->items[i].change) - regressions->items[i].change.noise / 2 >=
                     changes->threshold;
     if ((verdict->wall == GATE_FAILED && !verdict->needs_wall) || verdict->memory == GATE_FAILED ||
         (is_clear && changes->options->gate_each))
         return true;
+    if (verdict->total == GATE_FAILED)
+        return is_explained(judge, FINDING_REGRESSION) &&
+               (is_clear || growth(gated) - gated.noise / 2 >= limit);
     if (verdict->outcome == OUTCOME_REGRESSION)
-        return (is_clear &&
-                (changes->options->shares || growth(changes->whole) > -changes->whole.error)) ||
-               (verdict->total == GATE_FAILED && is_named &&
-                growth(gated) - gated.noise / 2 >= limit);
+        return is_clear && (changes->options->shares || growth(gated) > -gated.error);
     if (verdict->outcome == OUTCOME_INCONCLUSIVE || verdict->needs_wall)
         return false;
-    bool total_is_bounded = changes->options->shares || growth(gated) + gated.noise <= limit;
-    return (verdict->is_net_faster && !changes->options->gate_each) ||
-           (functions_are_bounded && total_is_bounded);
+    if (verdict->is_net_faster && !changes->options->gate_each)
+        return is_explained(judge, FINDING_IMPROVEMENT);
+    return functions_are_bounded &&
+           (changes->options->shares || growth(gated) + gated.noise <= limit);
 }
 
 /* In a benchmark that runs for a fixed time, what one function gains the others lose. */

@@ -92,8 +92,8 @@ static void write_finding(const struct section_context *section, const struct fi
                   diff_weight(c, finding->change.after).text);
     if (finding->change.before > 0)
         buffer_printf(out, " (%s)", diff_relative(finding->change).text);
-    if (finding->row->moved_in > 0 && finding->row->partner) {
-        buffer_add_text(out, ", counting what moved from ");
+    if (finding->row->moved_in + finding->row->moved_out > 0 && finding->row->partner) {
+        buffer_printf(out, ", counting what moved %s ", finding->row->moved_in > 0 ? "from" : "to");
         section_write_name(section, finding->row->partner->function->name, false, out);
     }
     buffer_add_text(out, kind == FINDING_ACCEPTED ? ". That is accepted.\n" : "\n");

@@ -1,6 +1,8 @@
 /* The first line of a comparison, which is its verdict. */
 #include "render/diff/diff.h"
 
+#include <math.h>
+
 #include "render/diff/figures.h"
 
 static void write_name(const struct section_context *section, const struct finding *finding,
@@ -61,8 +63,9 @@ static void write_improvement(const struct comparison *c, const struct section_c
     const struct findings *improvements = &c->findings[FINDING_IMPROVEMENT];
     size_t grown = c->findings[FINDING_REGRESSION].count;
     if (c->verdict.is_net_faster)
-        buffer_printf(out, "%s is down by %s%s", total_name(c),
-                      diff_share(c, -growth(c->changes.whole)).text,
+        buffer_printf(out, "%s is down by %s%s%s", total_name(c),
+                      diff_share(c, -growth(c->blame.gated)).text,
+                      c->findings[FINDING_ACCEPTED].count ? " but for what was accepted" : "",
                       improvements->count ? "; " : "");
     if (improvements->count) {
         write_name(section, improvements->items, out);
@@ -81,6 +84,16 @@ static void write_inconclusive(const struct comparison *c, struct buffer *out)
     if (c->verdict.pairs_needed)
         buffer_printf(out, "; about %s would settle it",
                       figure_of(c->verdict.pairs_needed, "pair").text);
+    if (c->changes.options->gate_each && c->findings[FINDING_REGRESSION].count)
+        buffer_add_text(out, "; what grew fails `--gate-each`");
+}
+
+/* "No change" must not stand over a table that shows one. */
+static void write_ungated(const char *what, struct change change, struct buffer *out)
+{
+    if (change.before > 0 && (has_grown(change) || has_shrunk(change)))
+        buffer_printf(out, "; %s is %s by %.1f%%", what, has_grown(change) ? "up" : "down",
+                      100 * fabs(growth(change)) / change.before);
 }
 
 static void write_unchanged(const struct comparison *c, struct buffer *out)
@@ -97,6 +110,11 @@ static void write_unchanged(const struct comparison *c, struct buffer *out)
     buffer_printf(out, ": a slowdown of %s%s would have shown",
                   diff_bound(c, c->verdict.detectable).text,
                   is_of_functions ? " in any one function" : "");
+    if (c->changes.options->shares)
+        return;
+    write_ungated(total_name(c), c->changes.whole, out);
+    write_ungated("wall time", c->resources[RESOURCE_WALL].change, out);
+    write_ungated("peak memory", c->resources[RESOURCE_MEMORY].change, out);
 }
 
 void section_verdict(void *context, struct buffer *out)

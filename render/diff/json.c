@@ -163,8 +163,7 @@ static void write_resources(const struct comparison *c, struct json *json)
 static void write_method(const struct comparison *c, struct json *json)
 {
     static const char *const pairings[] = {NULL, "in_turn", "together"};
-    const char *scaling =
-        c->table.experiment == PAIRS_TOGETHER || c->table.totals_only ? "none" : "functions";
+    const char *scaling = run_table_needs_scaling(&c->table) ? "functions" : "none";
     json_text(json, "event", c->table.view.event.name);
     json_text(json, "unit", unit_name(c->table.view.unit));
     json_real(json, "threshold", c->changes.options->threshold);

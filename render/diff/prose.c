@@ -39,9 +39,11 @@ static void write_alike(const struct comparison *c, struct buffer *out)
                   unit == UNIT_UNKNOWN || unit == UNIT_SAMPLES
                       ? ", or a different sampling rate, for which there is `--shares`"
                       : "");
+    const char *relation =
+        100 * (alike - 1) > c->verdict.total_limit ? "not clearly above" : "within";
     if (alike > 1)
         buffer_printf(out, " That is %s the %g%% of `--gate-total`.",
-                      c->verdict.total == GATE_FAILED ? "above" : "within", c->verdict.total_limit);
+                      c->verdict.total == GATE_FAILED ? "above" : relation, c->verdict.total_limit);
 }
 
 static void section_overall(void *context, struct buffer *out)
@@ -85,7 +87,7 @@ static void section_method(void *context, struct buffer *out)
                     ". Each sample is charged to the nearest function of yours on its stack. ");
     if (c->changes.options->shares)
         buffer_add_text(out, "Runs are scaled to the same total, so only shares are compared. ");
-    else if (c->table.experiment != PAIRS_TOGETHER)
+    else if (run_table_needs_scaling(&c->table))
         buffer_add_text(out, "Runs are scaled to cancel the speed of the machine. ");
     buffer_printf(out,
                   "%s Percentages are of the base's total, and ± is what noise alone could "

@@ -1,5 +1,6 @@
 #include "src/cli/compare.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "render/diff/diff.h"
@@ -173,6 +174,17 @@ static void apply_gate(struct job *job, const struct comparison *comparison)
     job->status = EXIT_GATE_FAILED;
 }
 
+static void advise_on_memory_gate(const struct comparison *comparison, struct notes *notes)
+{
+    const struct compare_options *options = comparison->changes.options;
+    const char *text = options->shares
+                           ? "--gate-memory does nothing with --shares, which ignores the measures"
+                           : "--gate-memory does nothing, since a side has no measured peak memory";
+    if (!isnan(options->gate_memory) &&
+        (options->shares || !comparison->resources[RESOURCE_MEMORY].runs))
+        notes_add(notes, (struct note){.text = text, .is_warning = true});
+}
+
 static bool conclude(struct job *job, struct intake *intake, const struct destination *destinations,
                      struct error *err)
 {
@@ -184,6 +196,7 @@ static bool conclude(struct job *job, struct intake *intake, const struct destin
     notes_add_all(&notes, &intake->runs.profile.notes);
     notes_add_all(&notes, &comparison.table.notes);
     advise_on_budgets(&checks, &notes);
+    advise_on_memory_gate(&comparison, &notes);
     struct report_options options = bundle_options(job);
     struct document document =
         diff_document(&comparison, &checks, &notes, &options, &settings->templates);

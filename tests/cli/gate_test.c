@@ -206,24 +206,39 @@ Test(gate, wall_time_and_memory_have_gates_of_their_own)
     expect_gate("--gate", 1, "### Regression: wall time");
 }
 
+static void write_waits(const char *base, const char *head)
+{
+    write_run("base/waits", (struct side){base, .pairing = "is_of_waits: true", .event = "off-cpu"},
+              0);
+    write_run("head/waits", (struct side){head, .pairing = "is_of_waits: true", .event = "off-cpu"},
+              0);
+}
+
 Test(gate, the_wait_that_is_named_is_not_an_idle_threads)
 {
     write_side("base", TOGETHER(STEADY "main;parse 1000\n"));
     write_side("head", TOGETHER(STEADY "main;parse 1000\n", .wait_ms = 6000));
-    write_run("base/waits",
-              (struct side){"idle;pthread_cond_wait 40000\n", .pairing = "is_of_waits: true",
-                            .event = "off-cpu"},
-              0);
-    write_run("head/waits",
-              (struct side){"idle;pthread_cond_wait 64000\nmain;flush:7:9;__nanosleep "
-                            "6000\n[preempted];main;s1 9000\n",
-                            .pairing = "is_of_waits: true", .event = "off-cpu"},
-              0);
+    write_waits("idle;pthread_cond_wait 40000\n",
+                "idle;pthread_cond_wait 64000\nmain;flush:7:9;__nanosleep "
+                "6000\n[preempted];main;s1 9000\n");
     expect_gate("--gate", 1, "### Regression: wall time is up by 60%, waiting in `flush`\n");
     expect_json("", ".waiting | [.path, .line, .spent_in[0].name]",
                 "[[\"main\",\"flush\"],7,\"__nanosleep\"]");
     expect_gate("--gate --accept flush", 0, "### No change but what was accepted");
     expect_refusal("flamefold diff base/waits head", "holds only waits");
+}
+
+Test(gate, several_waits_keep_their_size_and_are_accepted_one_by_one)
+{
+    write_side("base", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 600));
+    write_side("head", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 20000));
+    write_waits("main;retry 200\nmain;lock 200\nmain;flush 200\n",
+                "main;retry 10000\nmain;lock 9000\nmain;flush 1000\n");
+    expect_json("", ".waiting | [.function, .before / 1e6, .after / 1e6]", "[\"retry\",200,10000]");
+    expect_gate("--gate --accept retry", 1,
+                "### Regression: wall time is up by 183%, waiting in `lock`");
+    expect_gate("--gate --accept 'retry|lock'", 0, "### No change but what was accepted");
+    expect_json("--gate-wall 500", ".waiting", "null");
 }
 
 Test(gate, a_fixed_time_is_asked_about_and_work_settles_it)
@@ -255,6 +270,73 @@ Test(gate, lines_are_matched_across_an_edit)
                 "[[\"run\",\"app/code.c\",15,26,20,500]]");
     assert_contains(must_run("flamefold diff base head"), "`run` (`code.c:15`) is slower");
     assert_contains(must_run("flamefold diff base head"), "  - Lines: 26 (was 20) +3.9%\n");
+}
+
+Test(gate, of_namesakes_the_one_that_grew_is_shown)
+{
+    const char *stacks = STEADY "main;visit:10:12 600\nmain;visit:%d:%d %d\n";
+    write_side("base", TOGETHER(text(stacks, 80, 85, 400)));
+    for (int grown = 550; grown <= 850; grown += 300) {
+        write_side("head", TOGETHER(text(stacks, 83, 88, grown)));
+        expect_json(
+            "",
+            ".regressions | map([.line, (.lines[] | .line, .base_line, (.change / 1e6 | round))])",
+            text("[[83,88,85,%d]]", grown - 400));
+    }
+}
+
+Test(gate, the_main_cause_of_a_change_is_named_either_way)
+{
+    const char *stacks = "main;run %d\nmain;a 300\nmain;b 300\nmain;c 200\nmain;d 200\n";
+    write_side("base", TOGETHER(text(stacks, 9000)));
+    for (int direction = -1; direction <= 1; direction += 2) {
+        write_side("head", TOGETHER(text(stacks, 9000 + direction * 125)));
+        expect_json("", "[(.regressions + .improvements)[].function, .functions[0].status]",
+                    direction < 0 ? "[\"run\",\"faster\"]" : "[\"run\",\"slower\"]");
+    }
+}
+
+Test(gate, what_passed_to_a_callee_is_not_saved)
+{
+    write_side("base", TOGETHER(STEADY "main;load 1800\nmain;load;lex 200\n"));
+    write_side("head", TOGETHER(STEADY "main;load 360\nmain;load;lex 1160\n"));
+    expect_gate("--gate-each", 0, "### Improvement: CPU time is down by 4.4%; `load` saves 4.4%\n");
+    assert_contains(must_run("flamefold diff base head"), "- 8.7% moved from `load` to `lex`");
+}
+
+Test(gate, accepting_hides_nothing_else)
+{
+    write_side("base", TOGETHER(STEADY "main;old 1000\n"));
+    write_side("head", TOGETHER(STEADY "main;renamed 1600\n", 1.03));
+    expect_gate("--gate --accept renamed", 1, "### Regression: CPU time is up by 2.7%");
+    /* Nor does it count against a saving. */
+    write_side("base", TOGETHER(STEADY "main;known 1000\nmain;copy 300\nmain;format 900\n"));
+    write_side("head", TOGETHER(STEADY "main;known 3000\nmain;copy 500\nmain;format 100\n"));
+    expect_gate("--gate --accept known", 0, "### Improvement");
+}
+
+Test(gate, no_headline_hides_a_measure_that_changed)
+{
+    write_side("base", TOGETHER(STEADY "main;parse 1000\n"));
+    write_side("head", TOGETHER(STEADY "main;parse 500\n", 1.1, .megabytes = 400));
+    const char *headline =
+        must_run("flamefold diff base head --threshold 4 --gate-total 25 | head -1");
+    assert_contains(headline, "### No change of 25% or more");
+    assert_contains(headline, "; CPU time is up by 4.5%; peak memory is up by 300.0%");
+    assert_contains(run("flamefold diff base head --shares --gate-memory 5").err,
+                    "--gate-memory does nothing");
+    /* A limit that was given holds as it is. */
+    write_side("base", APART(STEADY));
+    write_side("head", APART(STEADY, 1.13));
+    expect_gate("--gate --gate-total 12", 1, "### Regression: CPU time is up by 13.0%");
+}
+
+Test(gate, a_library_does_not_answer_for_its_callers)
+{
+    const char *stacks = "main;a;memcpy %d\nmain;b;memcpy %d\nmemcpy 300\nmain;c 4000\n";
+    write_side("base", TOGETHER(text(stacks, 300, 300)));
+    write_side("head", TOGETHER(text(stacks, 345, 345)));
+    expect_json("", "[.regressions[] | select(.own | not)]", "[]");
 }
 
 Test(gate, what_is_accepted_is_shown_and_passed_on_to_nothing)

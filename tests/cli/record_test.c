@@ -137,9 +137,8 @@ Test(record, growth_that_is_in_no_sample_is_not_called_unchanged)
     write_measured_run("same", 1060);
     write_measured_run("more", 1575);
     expect_output("for head in same more; do flamefold diff base $head --json | jq -c '[.verdict, "
-                  ".reason]'; done",
-                  "[\"unchanged\",null]\n[\"inconclusive\",\"CPU time that is in no sample adds "
-                  "50% to the total\"]\n");
+                  ".measures.cpu.failed, .total.after]'; done",
+                  "[\"unchanged\",false,1060000000]\n[\"regression\",true,1575000000]\n");
 }
 
 Test(record, a_fixed_time_is_compared_for_each_unit_of_work)
