@@ -53,12 +53,10 @@ static bool try_together(struct round *round, struct session *session, struct ca
 static bool record_together(struct round *round, struct session *session, struct error *err)
 {
     struct capture captures[SIDES] = {session_capture_of(session, BASE, NULL)};
-    struct error why;
-    bool is_sound = try_together(round, session, captures, &why);
+    bool is_sound = try_together(round, session, captures, &round->trouble);
     if (!session_check_signal(session, &captures[0], err))
         return false;
     if (!is_sound) {
-        job_say("warning: the commands cannot run at once, so they take turns: %s", why.text);
         round->end = ROUND_NEEDS_TURNS;
     } else if (session_improve_plan(session, &round->runs[BASE]) ||
                session_improve_plan(session, &round->runs[HEAD])) {

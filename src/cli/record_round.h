@@ -7,7 +7,7 @@
 enum round_end {
     ROUND_RECORDED,
     ROUND_REPLANNED,   /* It and the rounds before it must be made again, so that all are alike. */
-    ROUND_NEEDS_TURNS, /* The same, and the commands cannot run at once. It has said why. */
+    ROUND_NEEDS_TURNS, /* The same, and the commands cannot run at once. */
 };
 
 /* The caller sets the first four fields. */
@@ -18,6 +18,7 @@ struct round {
     struct pairing pairing;
 
     enum round_end end;
+    struct error trouble;       /* Why they cannot. */
     struct profile runs[SIDES]; /* By target. */
 };
 

@@ -12,8 +12,6 @@
 #include "src/cli/record_round.h"
 #include "src/record/clock.h"
 
-#define WAITS_FILE "waits.pb.gz"
-
 /* Of pairs together, these first ones and then one in so many are also run alone. It is odd, so
  * that the side that goes first alternates. */
 enum { FIRST_ALONE = 3, ALONE_EVERY = 7 };
@@ -23,6 +21,7 @@ struct rounds {
     struct session session;
     const struct record_options *options;
     bool is_together;
+    struct error trouble; /* Why they are no longer, or empty. */
     uint64_t first_pair_id, deadline;
     size_t count, alone;        /* Of rounds, and of those that were also run alone. */
     ARRAY(struct buffer) files; /* By round, then target. */
@@ -42,13 +41,13 @@ static void forget_rounds(struct rounds *rounds)
 }
 
 /* A large regression is settled at the first look, and should not have to wait for more than one
- * pair alone. */
+ * pair alone, unless that one puts the wall time in question. */
 static bool is_due_alone(const struct rounds *rounds)
 {
     if (!rounds->is_together)
         return false;
     if (rounds->options->is_auto && rounds->count < FIRST_LOOK)
-        return rounds->alone == 0;
+        return rounds->alone == 0 || rounds->verdict.wall != GATE_PASSED;
     return rounds->alone < FIRST_ALONE || rounds->count % ALONE_EVERY == 0 ||
            rounds->verdict.needs_wall;
 }
@@ -89,6 +88,14 @@ static bool add_round(struct rounds *rounds, struct error *err)
         round.pairing = (struct pairing){.id = rounds->first_pair_id + rounds->count,
                                          .is_sequential = options->is_auto};
     bool ok = round_record(&round, &rounds->session, err);
+    if (round.end == ROUND_NEEDS_TURNS)
+        rounds->trouble = round.trouble;
+    /* A head that fails only now and then must not go unmentioned, so this is saved with the runs.
+     */
+    if (*rounds->trouble.text)
+        notes_add(&round.runs[HEAD].notes,
+                  (struct note){NULL, "the commands cannot run at once, so they take turns",
+                                rounds->trouble.text, true});
     if (ok && round.end == ROUND_RECORDED)
         ok = keep_round(rounds, &round, err);
     else
@@ -103,6 +110,7 @@ static void look(struct rounds *rounds)
     struct comparison comparison;
     comparison_build(&comparison, &rounds->run_set, NULL, &rounds->session.job->settings->compare);
     rounds->verdict = comparison.verdict;
+    rounds->verdict.is_settled &= rounds->count >= FIRST_LOOK;
     comparison_free(&comparison);
 }
 
@@ -116,7 +124,7 @@ static bool record_rounds(struct rounds *rounds, struct error *err)
         size_t due = sequence_next_look(rounds->count);
         if (!add_round(rounds, err))
             return false;
-        if (rounds->count == due && rounds->session.count == SIDES)
+        if ((rounds->count == due || rounds->count == 1) && rounds->session.count == SIDES)
             look(rounds);
         uint64_t now = monotonic_ns();
         bool is_late = rounds->count >= fewest_pairs && now + (now - start) > rounds->deadline;
@@ -166,13 +174,13 @@ static bool write_folder(struct rounds *rounds, size_t target, struct run_folder
     struct registry *texts = &rounds->session.job->texts;
     if (!output_make_directory(folder->directory, err))
         return false;
-    for (size_t i = 0;; i++) {
+    for (size_t i = 0; i < MOST_PAIRS; i++) {
         const char *path = registry_format(texts, "%s/run-%zu.pb.gz", folder->directory, i + 1);
         /* Further runs from an earlier recording would be taken for part of this one. */
-        if (i >= rounds->count && unlink(path) != 0)
-            break;
-        if (i >= rounds->count)
+        if (i >= rounds->count) {
+            unlink(path);
             continue;
+        }
         ARRAY_PUSH(folder->saved, path);
         if (!output_write(path, &rounds->files.items[i * rounds->session.count + target], err))
             return false;

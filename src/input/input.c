@@ -122,11 +122,13 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 }
 
 /* What `report` and `graph` write by default. Beside other profiles they are made from those, and
- * would count the samples twice. */
+ * would count the samples twice. The waits of `record` are likewise no run to be merged. */
 static bool is_result(struct batch *batch, const char *directory, const char *name)
 {
     if (strcmp(name, "profile.pb.gz") == 0)
         return file_type(path_in(batch, directory, "report.json")) == S_IFREG;
+    if (strcmp(name, WAITS_FILE) == 0)
+        return !batch->visitor && file_type(path_in(batch, directory, "run-1.pb.gz")) == S_IFREG;
     return strcmp(name, "flame.svg") == 0 || strcmp(name, "index.html") == 0;
 }
 

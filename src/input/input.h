@@ -6,6 +6,9 @@
 #include "aggregate/view/options.h"
 #include "src/input/formats.h"
 
+/* Beside the runs that `record` saves, the one that shows where the command waits. */
+#define WAITS_FILE "waits.pb.gz"
+
 struct file_id {
     dev_t device;
     ino_t inode;

@@ -108,7 +108,8 @@ static bool open_rings(struct builtin *builtin, struct recording *recording, str
     *stack_bytes = SAMPLED_REGISTERS ? *stack_bytes : 0;
     size_t rate = sampling->frequency ? sampling->frequency : EVENTS_A_SECOND;
     size_t samples = rate / (1000 / SLACK_MS);
-    if (!rings_open(&builtin->rings, samples * (*stack_bytes + SAMPLE_BYTES_BESIDES_STACK), err))
+    if (!rings_open(&builtin->rings, samples * (*stack_bytes + SAMPLE_BYTES_BESIDES_STACK),
+                    recording->cpus, recording->followers, err))
         return false;
     if (!sampling->call_graph && *stack_bytes * FEWEST_SAMPLES_IN_RING > builtin->rings.bytes)
         *stack_bytes = FIRST_STACK_BYTES;

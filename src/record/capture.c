@@ -237,6 +237,8 @@ bool capture_runs(struct capture *captures, size_t count, const struct capture_o
                             .sampling = options->sampling,
                             .recording = {.sampling = &run->sampling,
                                           .scratch_directory = options->scratch_directory,
+                                          .cpus = options->cpus,
+                                          .followers = count - 1 - i,
                                           .early_end = -1}};
     }
     getrlimit(RLIMIT_NOFILE, &capturer.files_before);

@@ -131,6 +131,9 @@ static bool start_with_largest_buffer(struct perf *perf, const struct recording 
 {
     static const char *const buffers[] = {"32M", "4M", "1M", NULL};
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        /* At the usual limit of 8 MiB, the second size would leave nothing for a follower. */
+        if (i == 1 && recording->followers)
+            continue;
         if (try_start(perf, recording, buffers[i], err))
             return true;
         if (!span_has(span_of(err->text), "map"))

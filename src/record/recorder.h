@@ -2,6 +2,8 @@
 #ifndef FLAMEFOLD_RECORD_RECORDER_H
 #define FLAMEFOLD_RECORD_RECORDER_H
 
+#include <sched.h>
+
 #include "src/input/reading.h"
 
 enum {
@@ -26,6 +28,8 @@ struct recording {
     const struct id_list *pids; /* Their threads and later children are followed. */
     struct reading *reading;
     const char *scratch_directory;
+    const cpu_set_t *cpus; /* To which the command is kept, or NULL. */
+    size_t followers;      /* Recordings that start after it, and need as much locked memory. */
 
     /* The recorder sets these. */
     size_t stack_bytes; /* Copied with each sample. */

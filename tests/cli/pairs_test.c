@@ -63,6 +63,7 @@ Test(pairs, commands_that_cannot_run_at_once_take_turns)
                           "[\"in_turn\",\"test\",2]\n");
         assert_contains(said, "cannot run at once, so they take turns");
         assert_contains(said, troubles[i][1]);
+        assert_contains(must_run("cat out/diff.md"), troubles[i][1]);
     }
 }
 
@@ -91,6 +92,13 @@ Test(pairs, time_ends_what_is_never_settled)
                   "2\n");
 }
 
+Test(pairs, a_longer_first_pair_is_not_the_only_one_alone)
+{
+    expect_output("flamefold record --recorder timing --together --max-time 1ms -o out --base-cmd "
+                  "true --head-cmd 'sleep 2' --json | jq .measures.wall.runs",
+                  "2\n");
+}
+
 Test(pairs, a_sleep_fails_and_its_stack_is_named)
 {
     need_recorder("builtin");
@@ -104,8 +112,12 @@ Test(pairs, a_sleep_fails_and_its_stack_is_named)
     expect_output("flamefold diff out/base out/head --json | jq -c '[.measures.wall.failed, "
                   ".waiting.path[-2:]]'",
                   "[true,[\"main\",\"flush_log\"]]\n");
-    /* A later recording does not keep them. */
-    expect_output("flamefold record --recorder timing --runs 1 -o out --base-cmd true --head-cmd "
+    expect_output(
+        "flamefold report out/head --json | jq '[.inputs[].path | select(test(\"waits\"))]'",
+        "[]\n");
+    /* A later recording does not keep them, nor the runs after a gap. */
+    expect_output("rm out/*/run-2.pb.gz; flamefold record --recorder timing --runs 1 -o out "
+                  "--base-cmd true --head-cmd "
                   "true >/dev/null; ls out/head",
                   "run-1.pb.gz\n");
 }

@@ -146,6 +146,19 @@ Test(recorders, an_ordinary_user_is_told_what_is_not_seen)
                   "[\"cpu-clock:u\",[\"kernel_time\"]]\n");
 }
 
+Test(recorders, two_runs_share_what_an_ordinary_user_may_lock)
+{
+    const char *user = enter_bare_machine();
+    need_perf_as(user);
+    /* The grant for each CPU is shared by all of a user's processes, so the limit has room for the
+     * smallest buffers by itself. */
+    need_success("test $(nproc --all) = 2 && ulimit -l 1100", "the sizes are for two CPUs");
+    expect_output(text("ulimit -l 1100; %s %s record --recorder builtin --together --runs 2 -o out "
+                       "--base-cmd true --head-cmd true --json | jq .pairing",
+                       user, bare_flamefold(0)),
+                  "\"together\"\n");
+}
+
 Test(recorders, every_output_names_the_recorder)
 {
     need_recorder("ptrace");
