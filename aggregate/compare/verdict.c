@@ -18,6 +18,7 @@ struct judge {
     const struct changes *changes;
     const struct resource_change *resources;
     struct findings *findings;
+    bool wall_is_near_limit;
     struct verdict verdict;
 };
 
@@ -72,9 +73,7 @@ static void judge_resources(struct judge *judge, double accepted_wait)
     double limit = wall.before * options->gate_wall / 100;
     judge->verdict.wall = gate_of(wall, limit, limit);
     judge->verdict.is_waiting = is_waiting && judge->verdict.wall != GATE_PASSED;
-    bool is_proven =
-        judge->verdict.wall == GATE_FAILED && judge->resources[RESOURCE_WALL].runs >= FIRST_LOOK;
-    judge->verdict.needs_wall = !is_proven && growth(wall) + wall.error >= limit;
+    judge->wall_is_near_limit = growth(wall) + wall.error >= limit;
 }
 
 static enum finding_kind kind_of(struct judge *judge, const struct row *row, struct change change)
@@ -244,7 +243,7 @@ static bool is_explained(const struct judge *judge, enum finding_kind kind)
 
 /* A regression must be clear of the threshold and not just of zero, and a function that grew is not
  * the last word while the total may yet prove lower. */
-static bool is_settled(const struct judge *judge, bool functions_are_bounded)
+static bool is_settled_but_for_wall(const struct judge *judge, bool functions_are_bounded)
 {
     const struct changes *changes = judge->changes;
     const struct verdict *verdict = &judge->verdict;
@@ -255,20 +254,34 @@ static bool is_settled(const struct judge *judge, bool functions_are_bounded)
     for (size_t i = 0; i < regressions->count; i++)
         is_clear |= growth(regressions->items[i].change) - regressions->items[i].change.noise / 2 >=
                     changes->threshold;
-    if ((verdict->wall == GATE_FAILED && !verdict->needs_wall) || verdict->memory == GATE_FAILED ||
-        (is_clear && changes->options->gate_each))
+    if (verdict->memory == GATE_FAILED || (is_clear && changes->options->gate_each))
         return true;
     if (verdict->total == GATE_FAILED)
         return is_explained(judge, FINDING_REGRESSION) &&
                (is_clear || growth(gated) - gated.noise / 2 >= limit);
     if (verdict->outcome == OUTCOME_REGRESSION)
         return is_clear && (changes->options->shares || growth(gated) > -gated.error);
-    if (verdict->outcome == OUTCOME_INCONCLUSIVE || verdict->needs_wall)
+    if (verdict->outcome == OUTCOME_INCONCLUSIVE)
         return false;
     if (verdict->is_net_faster && !changes->options->gate_each)
         return is_explained(judge, FINDING_IMPROVEMENT);
     return functions_are_bounded &&
            (changes->options->shares || growth(gated) + gated.noise <= limit);
+}
+
+/* Runs alone take time from the pairs, so more are asked for only if wall time looks too long, or
+ * if it is all that is left in doubt. */
+static void settle(struct judge *judge, bool functions_are_bounded)
+{
+    struct verdict *verdict = &judge->verdict;
+    size_t runs = judge->resources[RESOURCE_WALL].runs;
+    bool is_proven = verdict->wall == GATE_FAILED && runs >= FIRST_LOOK,
+         is_thin = verdict->outcome == OUTCOME_UNCHANGED && runs && runs < FIRST_LOOK,
+         is_rest_settled = is_settled_but_for_wall(judge, functions_are_bounded);
+    bool is_last_doubt = is_rest_settled && verdict->outcome != OUTCOME_REGRESSION &&
+                         (judge->wall_is_near_limit || is_thin);
+    verdict->needs_wall = (verdict->wall != GATE_PASSED && !is_proven) || is_last_doubt;
+    verdict->is_settled = is_proven || (is_rest_settled && !is_last_doubt);
 }
 
 /* In a benchmark that runs for a fixed time, what one function gains the others lose. */
@@ -307,7 +320,7 @@ struct verdict verdict_decide(const struct blame *blame,
         judge.verdict.detectable = blame->gated.noise + POWER * blame->gated.error;
     judge.verdict.is_net_faster = judges_totals && is_net_faster(&judge);
     judge.verdict.outcome = outcome_of(&judge);
-    judge.verdict.is_settled = is_settled(&judge, functions_are_bounded);
+    settle(&judge, functions_are_bounded);
     judge.verdict.may_be_fixed_time = may_be_fixed_time(&judge);
     return judge.verdict;
 }

@@ -12,9 +12,9 @@
 #include "src/cli/record_round.h"
 #include "src/record/clock.h"
 
-/* Of pairs together, these first ones and then one in so many are also run alone. It is odd, so
- * that the side that goes first alternates. */
-enum { FIRST_ALONE = 3, ALONE_EVERY = 7 };
+/* Of pairs together, one in so many is also run alone. It is odd, so that the side that goes first
+ * alternates. */
+enum { ALONE_EVERY = 7 };
 
 /* The rounds so far. */
 struct rounds {
@@ -23,7 +23,7 @@ struct rounds {
     bool is_together;
     struct error trouble; /* Why they are no longer, or empty. */
     uint64_t first_pair_id, deadline;
-    size_t count, alone;        /* Of rounds, and of those that were also run alone. */
+    size_t count;
     ARRAY(struct buffer) files; /* By round, then target. */
     struct buffer waits[SIDES]; /* Saved profiles, or empty. */
     struct run_set run_set;     /* Of two commands. */
@@ -34,22 +34,17 @@ static void forget_rounds(struct rounds *rounds)
 {
     while (rounds->files.count)
         buffer_free(&rounds->files.items[--rounds->files.count]);
-    rounds->count = rounds->alone = 0;
+    rounds->count = 0;
     rounds->verdict = (struct verdict){0};
     run_set_free(&rounds->run_set);
     run_set_init(&rounds->run_set);
 }
 
-/* A large regression is settled at the first look, and should not have to wait for more than one
- * pair alone, unless that one puts the wall time in question. */
+/* With --runs auto the verdict asks for what it needs. A set number has no chance to. */
 static bool is_due_alone(const struct rounds *rounds)
 {
-    if (!rounds->is_together)
-        return false;
-    if (rounds->options->is_auto && rounds->count < FIRST_LOOK)
-        return rounds->alone == 0 || rounds->verdict.wall != GATE_PASSED;
-    return rounds->alone < FIRST_ALONE || rounds->count % ALONE_EVERY == 0 ||
-           rounds->verdict.needs_wall;
+    return rounds->is_together && (rounds->count % ALONE_EVERY == 0 || rounds->verdict.needs_wall ||
+                                   (!rounds->options->is_auto && rounds->count < FIRST_LOOK));
 }
 
 static bool keep_round(struct rounds *rounds, const struct round *round, struct error *err)
@@ -68,7 +63,6 @@ static bool keep_round(struct rounds *rounds, const struct round *round, struct 
         notes_free(&notes);
     }
     rounds->count++;
-    rounds->alone += round->is_also_alone;
     return ok;
 }
 

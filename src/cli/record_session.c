@@ -95,7 +95,8 @@ bool session_open(struct session *session, struct job *job, const struct target 
         return true;
     if (!try_recorder(session, err))
         return false;
-    session->plan = plan_for(session->capturing.recorder, settings->compare.threshold);
+    session->plan = plan_for(session->capturing.recorder, settings->compare.threshold,
+                             settings->record.is_auto);
     session->is_planned = true;
     for (size_t i = 0; i < count; i++)
         if (!warm_up(session, i, err))

@@ -84,14 +84,14 @@ static bool frame_pointers_suffice(const struct profile *warm_up)
     return walked->total.samples >= FEWEST_TO_JUDGE && agreeing * 100 >= walked->total.samples * 98;
 }
 
-struct plan plan_for(const struct recorder *recorder, double threshold)
+struct plan plan_for(const struct recorder *recorder, double threshold, bool is_timed)
 {
     double wanted = fmin(WANTED_SAMPLES / sqrt(fmin(threshold, 1)), MOST_WANTED_SAMPLES);
     size_t most_frequency = (size_t)fmax(USUAL_MOST_FREQUENCY, wanted);
     return (struct plan){.stack_bytes = recorder->always_copies_stacks ? MOST_STACK_BYTES : 0,
                          .most_frequency =
                              recorder->most_frequency ? recorder->most_frequency : most_frequency,
-                         .wanted_samples = wanted};
+                         .wanted_samples = is_timed && threshold < 1 ? INFINITY : wanted};
 }
 
 struct sampling plan_warm_up(void)

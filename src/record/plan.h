@@ -15,9 +15,9 @@ struct plan {
     double seconds; /* Of CPU time, in the shortest warm-up. */
 };
 
-/* `threshold` is the least change that is to be found, in percent. Below 1 it takes more samples.
- */
-struct plan plan_for(const struct recorder *recorder, double threshold);
+/* `threshold` is the least change that is to be found, in percent. Below 1 it takes more samples,
+ * and where time limits the runs and not their number, as many a second as it can. */
+struct plan plan_for(const struct recorder *recorder, double threshold, bool is_timed);
 
 /* How a warm-up must be recorded, and how a run that is to show off-cpu. */
 struct sampling plan_warm_up(void);
