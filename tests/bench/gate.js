@@ -133,17 +133,29 @@ function detectionApart(slowed, { pairs }) {
   return ["Not pairs, 3 runs: 2% in a small function", effect, "", "", percent(caught)];
 }
 
+// The standard deviation of a pair's difference in CPU time, on one CPU and in turn.
+function spreadWithThreads([name, command]) {
+  const spreads = [["--together"], []].map((way) => {
+    const { base, head } = record(`${name} threads ${way}`, command, command, "--runs", 14, way);
+    const ratios = base.runs.map((one, i) => (100 * head.runs[i].weight) / one.weight);
+    const mean = sum(ratios) / ratios.length;
+    return Math.sqrt(sum(ratios.map((ratio) => (ratio - mean) ** 2)) / (ratios.length - 1));
+  });
+  return [name, ...spreads.map(percent)];
+}
+
 const set = workloads[setName];
 enter(`${directory}/${setName}`);
 for (const build of [workloads.neighbour, ...set.builds]) run("sh", "-c", build);
 const neighbours = [1, 2].map((number) => spawn("./neighbour", [number], { stdio: "ignore" }));
 const slowed = set.slowed.map(recordSlowed);
-const apart = set.apart && record("apart", set.apart.base, headOf(set.apart), "--runs", 20);
+const apart = record("apart", set.apart.base, headOf(set.apart), "--runs", 20);
 const same = Object.entries(set.same).map(recordSame);
+const threaded = Object.entries(set.threaded ?? {}).map(spreadWithThreads);
 for (const neighbour of neighbours) neighbour.kill();
 
-if (apart)
-  printTable(
+if (threaded.length) printTable(["Spread with two threads", "On one CPU", "In turn"], threaded);
+printTable(
     ["Slowdown", "Share + added", "Caught, live", "Median and longest time", "Caught, replayed"],
     [...slowed.map(detection), detectionApart(set.apart, apart)],
   );

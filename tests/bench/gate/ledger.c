@@ -1,23 +1,12 @@
-/* A workload for the gate's benchmark. Its calls are shorter than the gap between samples.
- * Usage: ledger [FUNCTION FACTOR], where that function does FACTOR times as much. */
-#include <stdint.h>
+/* A workload for the gate's benchmark, a third of it bound by memory. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define APART __attribute__((noinline))
+#include "parts.h"
 
-enum { ACCOUNTS = 1 << 23, ROUNDS = 12500, RECENT = 256, TEXT = 4096 };
+enum { ACCOUNTS = 1 << 23, RECENT = 256, TEXT = 4096 };
 
 static uint32_t accounts[ACCOUNTS], recent[RECENT];
 static char text[TEXT];
-static uint64_t state = 1, sink;
-
-static inline __attribute__((always_inline)) uint32_t draw(void)
-{
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(state >> 33);
-}
 
 APART static void open_accounts(void)
 {
@@ -90,11 +79,7 @@ APART static void count_digits(long steps)
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*run)(long steps);
-        double steps;
-    } parts[] = {
+    struct part parts[] = {
         {"follow_transfers", follow_transfers, 130},
         {"compound_interest", compound_interest, 12500},
         {"sign_entries", sign_entries, 2300},
@@ -104,20 +89,8 @@ int main(int argc, char **argv)
         {"read_entries", read_entries, 70},
         {"split_shares", split_shares, 1200},
         {"count_digits", count_digits, 600},
+        {0},
     };
-    enum { PARTS = sizeof parts / sizeof *parts };
-    double factors[PARTS], owed[PARTS] = {0};
-    for (size_t i = 0; i < PARTS; i++)
-        factors[i] = argc > 2 && strcmp(argv[1], parts[i].name) == 0 ? atof(argv[2]) : 1;
     open_accounts();
-    for (int round = 0; round < ROUNDS; round++) {
-        for (size_t i = 0; i < PARTS; i++) {
-            /* Of varying length, so that no round keeps step with the timer. */
-            owed[i] += parts[i].steps * factors[i] * (0.5 + (round * 37 % 101) / 100.0);
-            long steps = (long)owed[i];
-            owed[i] -= (double)steps;
-            parts[i].run(steps);
-        }
-    }
-    return sink == 1;
+    return run_parts(parts, argc, argv);
 }

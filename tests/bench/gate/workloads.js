@@ -4,13 +4,17 @@
 const { NODE_FOR_PERF } = require("../support.js");
 
 const source = (name) => `'${__dirname}/${name}'`;
-const gcc = (name, from = `${name}.c`) => `gcc -O2 -g -pthread ${source(from)} -o ${name}`;
+const gcc = (name, from = `${name}.c`) => `gcc -O2 -g -pthread ${source(from)} -o ${name} -lm`;
 const node = (name) => `${NODE_FOR_PERF.join(" ")} --interpreted-frames-native-stack ${source(name)}`;
 const someBytes = (count) => `head -c ${count} '${process.execPath}' >bytes`;
 
+const FINE = { threshold: 0.25, seconds: 60 };
+
+// Each of `slowed` has a function to blame and the percentage to add to it, or else a head command.
 const TUNING = {
   builds: [
     gcc("memory"),
+    gcc("ledger"),
     `g++ -O2 -g ${source("orders.cc")} -o orders`,
     `javac -d . ${source("Keys.java")}`,
     someBytes(9000000),
@@ -23,30 +27,38 @@ const TUNING = {
     bzip2: "bzip2 -c bytes",
     Java: "java -XX:+PreserveFramePointer -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit Keys",
   },
-  slowed: [],
+  apart: { base: "./ledger", blamed: "sign_entries", percent: 2 },
+  slowed: [
+    { title: "0.5% in a small function", base: "./ledger", blamed: "sign_entries", percent: 0.5, ...FINE },
+    { title: "1% in a large one", base: "./ledger", blamed: "compound_interest", percent: 1, ...FINE },
+  ],
 };
 
-// Each of `slowed` has a function to blame and the percentage to add to it, or else a head command.
-const inLedger = (blamed, percent) => ({ base: "./ledger", blamed, percent });
+const inDepot = (blamed, percent) => ({ base: "./depot", blamed, percent });
 const waiting = (way) => ({ base: "./workers plain 600", head: `./workers ${way} 600` });
 const REPORT = {
-  builds: [gcc("ledger"), gcc("machine"), gcc("workers", "../../programs/workers.c"), someBytes(2400000)],
+  builds: [gcc("depot"), gcc("machine"), gcc("workers", "../../programs/workers.c"), someBytes(2400000)],
   same: {
-    C: "./ledger",
+    C: "./depot",
     Python: `/usr/bin/python3 ${source("tables.py")}`,
     Lua: `lua5.4 ${source("trees.lua")}`,
     SQLite: `sqlite3 :memory: <${source("sales.sql")}`,
     xz: "xz -T1 -c bytes",
     node: node("routes.js"),
   },
-  apart: inLedger("sign_entries", 2),
+  threaded: {
+    xz: "xz -T2 --block-size=400k -c bytes",
+    sort: "seq 1000000 | sort --parallel=2 -S 200M -r",
+    Arithmetic: "./workers plain 300",
+  },
+  apart: inDepot("check_seals", 2),
   slowed: [
-    { title: "0.5% in a small function", ...inLedger("sign_entries", 0.5), threshold: 0.25, seconds: 60 },
-    { title: "1% in a large one", ...inLedger("compound_interest", 1), threshold: 0.25, seconds: 60 },
-    { title: "1% in one bound by memory", ...inLedger("follow_transfers", 1), threshold: 0.25, seconds: 60 },
-    { title: "0.2% in a small function", ...inLedger("sign_entries", 0.2), threshold: 0.1, seconds: 180 },
+    { title: "0.5% in a small function", ...inDepot("check_seals", 0.5), ...FINE },
+    { title: "1% in a large one", ...inDepot("plan_routes", 1), ...FINE },
+    { title: "1% in one bound by memory", ...inDepot("find_parcels", 1), ...FINE },
+    { title: "0.2% in a small function", ...inDepot("check_seals", 0.2), threshold: 0.1, seconds: 180 },
     { title: "4% in an interpreter", base: "./machine", head: "./machine 1.04", blamed: "execute" },
-    { title: "10% in a large function", ...inLedger("compound_interest", 10) },
+    { title: "10% in a large function", ...inDepot("plan_routes", 10) },
     { title: "A sleep", ...waiting("sleep") },
     { title: "A lock", ...waiting("lock") },
     { title: "Lost parallelism", ...waiting("serial") },
