@@ -9,7 +9,7 @@
 /* These were set on recordings of unchanged programs on a busy machine: `make bench-gate
  * WORKLOADS=tuning`. Spreads and drifts are parts of what is tested. */
 static const struct parameters {
-    double chance; /* Of a false alarm. Those that are gated by default add up to 1%. */
+    double chance; /* Of a false alarm. Those that are gated by default add up to about 1%. */
     /* By experiment: the usual standard deviation between runs, besides that of sampling. A few
      * runs say little of the real one, so it is blended with this. */
     double spread[PAIRS_TOGETHER + 1];

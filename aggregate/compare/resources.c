@@ -3,6 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Threads that wait for a CPU at the same time lose that time only once. */
+static double unqueued_wall(struct measures measures)
+{
+    double wall = (double)measures.wall_ns, queued = (double)measures.queued_ns;
+    return wall > 0 ? wall - queued / fmax(((double)measures.cpu_ns + queued) / wall, 1) : 0;
+}
+
 /* 0 if the run does not have it. */
 static double value_of(const struct run_table *table, const struct run *run, enum resource resource)
 {
@@ -11,7 +18,8 @@ static double value_of(const struct run_table *table, const struct run *run, enu
         return (double)measures.peak_rss_bytes;
     if (resource != RESOURCE_CPU && measures.is_together)
         measures = run->input.pairing.alone;
-    return (double)(resource == RESOURCE_WALL ? measures.wall_ns : measures.cpu_ns) *
+    double time = (double)(resource == RESOURCE_WALL ? measures.wall_ns : measures.cpu_ns);
+    return (resource == RESOURCE_UNQUEUED ? unqueued_wall(measures) : time) *
            run_table_work_factor(table, measures);
 }
 
@@ -37,7 +45,7 @@ struct resource_change resource_test(const struct changes *changes, enum resourc
         result.change = changes->whole;
     } else if (result.runs) {
         static const enum quantity quantities[] = {QUANTITY_TOTAL, QUANTITY_WALL, QUANTITY_MEMORY,
-                                                   QUANTITY_WALL};
+                                                   QUANTITY_WALL, QUANTITY_WALL};
         struct test test = test_for(table, quantities[resource], counts, 1);
         result.change = test_series(&test, series);
     }

@@ -9,6 +9,7 @@ enum resource {
     RESOURCE_WALL,
     RESOURCE_MEMORY,
     RESOURCE_CPU_ALONE, /* In the runs that give the wall time. */
+    RESOURCE_UNQUEUED,  /* The wall time, had no thread waited for a CPU. */
     RESOURCES
 };
 

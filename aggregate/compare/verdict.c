@@ -50,6 +50,20 @@ static void judge_total(struct judge *judge)
                                    changes->whole.before * limit / 100 + doubt);
 }
 
+/* Other jobs make the wall time noisy, by keeping its threads from their CPUs. Without that time it
+ * is steady, and so decides what the wall time itself leaves in doubt. It decides no more than
+ * that, since threads also keep each other waiting. */
+static enum gate gate_of_wall(struct change wall, struct change unqueued, double part)
+{
+    double limit = wall.before * part, steady_limit = unqueued.before * part;
+    enum gate plain = gate_of(wall, limit, limit),
+              steady = gate_of(unqueued, steady_limit, steady_limit);
+    if (plain == GATE_FAILED || (plain == GATE_OPEN && steady == GATE_FAILED))
+        return GATE_FAILED;
+    bool may_be_over = plain == GATE_OPEN || growth(wall) + wall.noise / 2 >= limit;
+    return steady != GATE_PASSED && may_be_over ? GATE_OPEN : GATE_PASSED;
+}
+
 /* The growth of CPU time that the gate leaves out, as accepted or filtered, is left out of the wall
  * time too. So is all of it between runs that are not pairs, where it may be the machine's. */
 static void judge_resources(struct judge *judge, double accepted_wait)
@@ -58,22 +72,25 @@ static void judge_resources(struct judge *judge, double accepted_wait)
     const struct compare_options *options = changes->options;
     struct change cpu = judge->resources[RESOURCE_CPU].change,
                   wall = judge->resources[RESOURCE_WALL].change,
+                  unqueued = judge->resources[RESOURCE_UNQUEUED].change,
                   memory = judge->resources[RESOURCE_MEMORY].change,
                   alone = judge->resources[RESOURCE_CPU_ALONE].change;
     if (!isnan(options->gate_memory))
         judge->verdict.memory = gate_of(memory, memory.before * options->gate_memory / 100, 0);
-    if (!(wall.before > 0 && cpu.before > 0 && alone.before > 0))
+    if (!(unqueued.before > 0 && cpu.before > 0 && alone.before > 0))
         return;
     bool counts_cpu = changes->table->experiment != RUNS_APART;
     double gated =
         changes->table->view.unit == UNIT_NANOSECONDS ? growth(judge->blame->gated) : growth(cpu);
+    double left_out = fmax(growth(cpu) - (counts_cpu ? gated : 0), 0) / cpu.before,
+           part = options->gate_wall / 100;
     bool is_waiting = growth(alone) / alone.before < growth(wall) / wall.before / 2;
-    wall.after -=
-        accepted_wait + wall.before * fmax(growth(cpu) - (counts_cpu ? gated : 0), 0) / cpu.before;
-    double limit = wall.before * options->gate_wall / 100;
-    judge->verdict.wall = gate_of(wall, limit, limit);
+    wall.after -= accepted_wait + wall.before * left_out;
+    unqueued.after -= accepted_wait + unqueued.before * left_out;
+    judge->verdict.wall = gate_of_wall(wall, unqueued, part);
     judge->verdict.is_waiting = is_waiting && judge->verdict.wall != GATE_PASSED;
-    judge->wall_is_near_limit = growth(wall) + wall.error >= limit;
+    judge->wall_is_near_limit = growth(unqueued) + unqueued.error >= unqueued.before * part &&
+                                growth(wall) + wall.noise / 2 >= wall.before * part;
 }
 
 static enum finding_kind kind_of(struct judge *judge, const struct row *row, struct change change)
@@ -186,7 +203,7 @@ static void find_reason(struct judge *judge)
         verdict->reason =
             "the benchmark seems to run for a fixed time, so its time says nothing of its speed";
     if (verdict->wall == GATE_OPEN)
-        leave_open(judge, resources[RESOURCE_WALL].change, resources[RESOURCE_WALL].runs,
+        leave_open(judge, resources[RESOURCE_UNQUEUED].change, resources[RESOURCE_WALL].runs,
                    "wall time looks longer, but noise could explain that");
     if (verdict->memory == GATE_OPEN)
         leave_open(judge, resources[RESOURCE_MEMORY].change, runs,

@@ -12,6 +12,7 @@ struct measures {
     uint64_t peak_rss_bytes; /* Of the largest process. */
     double work;             /* In the command's own unit; 0 if it is not known. */
     bool is_together;        /* It shared its CPU with another run, which the wall time includes. */
+    uint64_t queued_ns;      /* That its threads waited for a CPU, in all; 0 if it is not known. */
 };
 
 /* A run's part in a comparison that `record` made. All zeros for any other run. */
@@ -42,6 +43,7 @@ static inline struct measures measures_sum(struct measures a, struct measures b)
         .peak_rss_bytes = a.peak_rss_bytes > b.peak_rss_bytes ? a.peak_rss_bytes : b.peak_rss_bytes,
         .work = a.work > 0 && b.work > 0 ? a.work + b.work : 0,
         .is_together = a.is_together || b.is_together,
+        .queued_ns = a.queued_ns + b.queued_ns,
     };
 }
 

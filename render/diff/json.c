@@ -140,7 +140,8 @@ static void write_side(const struct comparison *c, enum side side, struct json *
 
 static void write_resources(const struct comparison *c, struct json *json)
 {
-    static const char *const keys[RESOURCES] = {"cpu", "wall", "memory", "cpu_alone"};
+    static const char *const keys[RESOURCES] = {"cpu", "wall", "memory", "cpu_alone",
+                                                "wall_unqueued"};
     enum gate gates[RESOURCES] = {c->resources[RESOURCE_CPU].is_total ? c->verdict.total
                                                                       : GATE_PASSED,
                                   c->verdict.wall, c->verdict.memory};

@@ -28,7 +28,8 @@ static void add_outcome(const struct comparison *c, struct table *table, struct 
 static void add_resource(const struct comparison *c, struct table *table, enum resource resource,
                          enum gate gate)
 {
-    static const char *const names[] = {"CPU time", "Wall time", "Peak memory", "CPU time alone"};
+    static const char *const names[] = {"CPU time", "Wall time", "Peak memory", "CPU time alone",
+                                        "Wall time, less waits for a CPU"};
     struct change change = c->resources[resource].change;
     enum unit unit = resource == RESOURCE_MEMORY ? UNIT_BYTES : UNIT_NANOSECONDS;
     bool is_per_work = c->table.work > 0 && resource != RESOURCE_MEMORY;
@@ -64,6 +65,9 @@ void diff_write_resources(const struct section_context *section, struct buffer *
         (alone.before > wall.before || alone.after > wall.after))
         add_resource(c, &table, RESOURCE_CPU_ALONE, GATE_PASSED);
     add_resource(c, &table, RESOURCE_WALL, c->verdict.wall);
+    struct change unqueued = resources[RESOURCE_UNQUEUED].change;
+    if (unqueued.before + unqueued.after < 0.9 * (wall.before + wall.after))
+        add_resource(c, &table, RESOURCE_UNQUEUED, GATE_PASSED);
     add_resource(c, &table, RESOURCE_MEMORY, c->verdict.memory);
     section_finish_table(section, &table, 0, "", out);
 }

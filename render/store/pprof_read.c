@@ -165,7 +165,8 @@ static struct measures measures_of(const Pprof__Measures *saved)
         return (struct measures){0};
     double work = isnormal(saved->work) && saved->work > 0 ? saved->work : 0;
     return (struct measures){saved->runs,           saved->wall_ns, saved->cpu_ns,
-                             saved->peak_rss_bytes, work,           saved->is_together};
+                             saved->peak_rss_bytes, work,           saved->is_together,
+                             saved->queued_ns};
 }
 
 static struct pairing pairing_of(const Pprof__Pairing *saved)

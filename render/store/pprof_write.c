@@ -256,6 +256,8 @@ static Pprof__Measures measures_message(struct measures measures)
     WIRE_SET(message, cpu_ns, measures.cpu_ns);
     WIRE_SET(message, peak_rss_bytes, measures.peak_rss_bytes);
     WIRE_SET(message, work, measures.work);
+    if (measures.queued_ns)
+        WIRE_SET(message, queued_ns, measures.queued_ns);
     if (measures.is_together)
         WIRE_SET(message, is_together, true);
     return message;

@@ -164,6 +164,7 @@ static bool finish_command(struct capturer *capturer, struct run *run, bool has_
         run->capture->end = judge(capturer, run, &end);
     }
     end.measures.is_together = capturer->count > 1;
+    end.measures.queued_ns = queueing_finish(&capturer->watch.queueing, end.measures.cpu_ns);
     struct buffer command = {0};
     if (target->shell_line)
         buffer_add_text(&command, target->shell_line);

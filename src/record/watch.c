@@ -1,5 +1,6 @@
 #include "src/record/watch.h"
 
+#include <limits.h>
 #include <poll.h>
 
 #include "src/record/clock.h"
@@ -68,7 +69,10 @@ static bool wait_once(struct watch *watch, int timeout_ms)
 void watch_commands(struct watch *watch, bool is_interactive)
 {
     for (bool goes_on = true; goes_on;) {
-        goes_on = wait_once(watch, -1);
+        if (watch->count == 1)
+            queueing_update(&watch->queueing, watch->runs[0].launch->command);
+        goes_on =
+            wait_once(watch, watch->count == 1 ? ms_until(watch->queueing.next_look, INT_MAX) : -1);
         int number = watch_take_signals(watch);
         for (size_t i = 0; number && i < watch->count; i++)
             launch_order(watch->runs[i].launch,

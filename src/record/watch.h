@@ -4,6 +4,7 @@
 
 #include "src/record/attachment.h"
 #include "src/record/launch.h"
+#include "src/record/queueing.h"
 #include "src/record/recorder.h"
 #include "src/record/signals.h"
 #include "src/record/work.h"
@@ -21,7 +22,8 @@ struct watch {
     const struct signals *signals;
     struct watched_run runs[MOST_AT_ONCE];
     size_t count;
-    int signal; /* The one that ends us, or 0. SIGTERM and SIGHUP outrank SIGINT. */
+    struct queueing queueing; /* Of a command that runs alone. */
+    int signal;               /* The one that ends us, or 0. SIGTERM and SIGHUP outrank SIGINT. */
 };
 
 /* Takes the signals that have come. Returns the last, or 0. */

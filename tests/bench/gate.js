@@ -88,9 +88,10 @@ function falseAlarms({ name, together, inTurn }) {
 }
 
 // The function does more by the factor that adds the percentage, going by its share.
-function headOf({ base, head, blamed, percent: added }) {
+function headOf({ base, head, blamed, percent: added, sleeps }) {
   if (head) return head;
-  const { functions, total } = record(`${base} shares`, base, base, "--runs", 4);
+  const { functions, total, measures } = record(`${base} shares`, base, base, "--runs", 4);
+  if (sleeps) return `${base}; sleep ${((sleeps * measures.wall.before) / 1e9).toFixed(2)}`;
   const { before, after } = functions.find((row) => row.function === blamed).charged;
   return `${base} ${blamed} ${1 + ((added / 100) * (total.before + total.after)) / (before + after)}`;
 }

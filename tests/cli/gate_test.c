@@ -14,7 +14,8 @@ struct side {
     const char *stacks;
     double slowness; /* Of all of them; 0 is as 1. */
     double wait_ms,
-        jitter; /* Added to the wall time; and the part by which runs differ by turns. */
+        jitter;       /* Added to the wall time; and the part by which runs differ by turns. */
+    double queued_ms; /* In every other run, and so in its wall time too. */
     double megabytes, work;
     const char *pairing; /* More fields for it; NULL for a run that is in no pair. */
     bool is_together;
@@ -69,7 +70,9 @@ static void write_run(const char *path, struct side side, int pair)
     double ms = add_samples(span_of(side.stacks), slowness, &strings, &message);
     const char *rest = text("runs: 1 cpu_ns: %.0f peak_rss_bytes: %.0f work: %g", ms * 1e6,
                             (side.megabytes ? side.megabytes : 100) * 1e6, side.work);
-    const char *alone = text("%s wall_ns: %.0f", rest, (ms + side.wait_ms) * 1e6);
+    double queued_ms = pair % 2 * side.queued_ms;
+    const char *alone = text("%s wall_ns: %.0f queued_ns: %.0f", rest,
+                             (ms + side.wait_ms + queued_ms) * 1e6, queued_ms * 1e6);
     buffer_printf(&message, "saved { version: 1 measures { %s }",
                   side.is_together ? text("%s wall_ns: %.0f is_together: true", rest, 2e6 * ms)
                                    : alone);
@@ -204,6 +207,18 @@ Test(gate, wall_time_and_memory_have_gates_of_their_own)
     expect_gate("--gate --gate-total 150", 0, "### No change");
     write_side("head", APART(STEADY, .wait_ms = 20000));
     expect_gate("--gate", 1, "### Regression: wall time");
+}
+
+Test(gate, waiting_for_a_cpu_neither_hides_a_sleep_nor_passes_for_one)
+{
+    write_side("base", IN_TURN(STEADY "main;parse 1000\n"));
+    write_side("head", IN_TURN(STEADY "main;parse 1000\n", .queued_ms = 20000));
+    const char *measures = ".measures | [.wall.failed, .wall.low < 0, (.wall, .wall_unqueued | "
+                           ".percent_of_itself | round)]";
+    expect_json("", measures, "[false,true,100,0]");
+    expect_gate("--gate --strict", 0, "### No change");
+    write_side("head", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 4000, .queued_ms = 20000));
+    expect_json("", measures, "[true,true,140,40]");
 }
 
 static void write_waits(const char *base, const char *head)
@@ -348,7 +363,7 @@ Test(gate, what_is_accepted_is_shown_and_passed_on_to_nothing)
     expect_json("--accept pars",
                 "[.accepted[].function, .regressions, .measures[].failed, (.total.percent_of_total "
                 "| round)]",
-                "[\"parse\",[],false,false,false,false,60]");
+                "[\"parse\",[],false,false,false,false,false,60]");
     expect_gate("--gate --accept load", 1, "### Regression: `parse`");
     write_side("head", TOGETHER(text(stacks, 6500, 500)));
     expect_gate("--gate --accept parse", 1, "### Regression: `lex` adds 3.0%");

@@ -92,6 +92,19 @@ Test(pairs, time_ends_what_is_never_settled)
                   "2\n");
 }
 
+/* Two busy threads on one CPU keep each other waiting half of the time, or more on a busy machine.
+ */
+Test(pairs, the_time_in_the_queue_for_a_cpu_is_seen)
+{
+    need_success("test $(cut -d' ' -f1 /proc/$$/schedstat) -gt 0", "the kernel does not tell");
+    build_program("workers", "-pthread");
+    expect_output("cpu=$(grep Cpus_allowed_list /proc/self/status | grep -oE '[0-9]+$'); "
+                  "taskset -c $cpu flamefold record --recorder timing --runs 1 -o out --base-cmd "
+                  "'./workers plain 200' --head-cmd true --json | jq '.measures | "
+                  ".wall_unqueued.before < 0.8 * .wall.before'",
+                  "true\n");
+}
+
 Test(pairs, a_longer_first_pair_is_not_the_only_one_alone)
 {
     expect_output("flamefold record --recorder timing --together --max-time 1ms -o out --base-cmd "

@@ -10,11 +10,13 @@ const someBytes = (count) => `head -c ${count} '${process.execPath}' >bytes`;
 
 const FINE = { threshold: 0.25, seconds: 60 };
 
-// Each of `slowed` has a function to blame and the percentage to add to it, or else a head command.
+// Each of `slowed` has a function to blame and the percentage to add to it, or the part of its wall
+// time that it `sleeps` besides, or a head command.
 const TUNING = {
   builds: [
     gcc("memory"),
     gcc("ledger"),
+    gcc("workers", "../../programs/workers.c"),
     `g++ -O2 -g ${source("orders.cc")} -o orders`,
     `javac -d . ${source("Keys.java")}`,
     someBytes(9000000),
@@ -31,11 +33,13 @@ const TUNING = {
   slowed: [
     { title: "0.5% in a small function", base: "./ledger", blamed: "sign_entries", percent: 0.5, ...FINE },
     { title: "1% in a large one", base: "./ledger", blamed: "compound_interest", percent: 1, ...FINE },
+    { title: "A sleep", base: "./workers plain 400", sleeps: 0.5 },
   ],
 };
 
 const inDepot = (blamed, percent) => ({ base: "./depot", blamed, percent });
-const waiting = (way) => ({ base: "./workers plain 600", head: `./workers ${way} 600` });
+const [XZ, XZ_TWO] = ["xz -T1 -c bytes >/dev/null", "xz -T2 --block-size=300k -c bytes"];
+const twice = (command) => `${command} & ${command}; wait`;
 const REPORT = {
   builds: [gcc("depot"), gcc("machine"), gcc("workers", "../../programs/workers.c"), someBytes(2400000)],
   same: {
@@ -47,7 +51,7 @@ const REPORT = {
     node: node("routes.js"),
   },
   threaded: {
-    xz: "xz -T2 --block-size=400k -c bytes",
+    xz: XZ_TWO,
     sort: "seq 1000000 | sort --parallel=2 -S 200M -r",
     Arithmetic: "./workers plain 300",
   },
@@ -59,9 +63,9 @@ const REPORT = {
     { title: "0.2% in a small function", ...inDepot("check_seals", 0.2), threshold: 0.1, seconds: 180 },
     { title: "4% in an interpreter", base: "./machine", head: "./machine 1.04", blamed: "execute" },
     { title: "10% in a large function", ...inDepot("plan_routes", 10) },
-    { title: "A sleep", ...waiting("sleep") },
-    { title: "A lock", ...waiting("lock") },
-    { title: "Lost parallelism", ...waiting("serial") },
+    { title: "A sleep", base: XZ, sleeps: 0.5 },
+    { title: "A lock", base: twice(XZ), head: twice(`flock lock ${XZ}`) },
+    { title: "Lost parallelism", base: XZ_TWO, head: XZ_TWO.replace("-T2", "-T1") },
   ],
 };
 
