@@ -90,14 +90,14 @@ static void test_functions(struct changes *changes, struct amount *const *series
     }
 }
 
-/* Once the total has changed beyond doubt, a function that holds half of that is not one test of
- * many, and needs only to be a second witness. */
+/* Once the total of pairs has changed beyond doubt, a function that holds half of that is not one
+ * test of many, and needs only to be a second witness. Between other runs the machine can move
+ * both. */
 static void narrow_main_cause(struct changes *changes)
 {
     struct change whole = changes->whole;
-    double doubt = changes->table->experiment == RUNS_APART ? whole.noise / 2 : 0;
-    if (changes->options->shares || !(fabs(growth(whole)) > whole.noise) ||
-        fabs(growth(whole)) < whole.before * changes->total_limit / 100 + doubt)
+    if (changes->options->shares || changes->table->experiment == RUNS_APART ||
+        fabs(growth(whole)) <= fmax(whole.noise, whole.before * changes->total_limit / 100))
         return;
     for (size_t key = 0; key < run_table_function_count(changes->table); key++)
         if (growth(changes->functions[key].charged) / growth(whole) > 0.5)

@@ -77,8 +77,9 @@ static double shared_ratio(const struct amount *from, const struct amount *to, s
     for (size_t i = 0; unevenness && i < used; i++)
         distances[i] =
             sqrt(fmax(pow(ratios[i].value - shared, 2) - (1 / ratios[i].weight - stray), 0));
+    /* Among a few functions, the one that changed must not set its own margin. */
     if (unevenness)
-        *unevenness = quantile(distances, used, 0.75);
+        *unevenness = quantile(distances, used, fmin(0.75, 1 - 1 / fmax((double)used - 1, 1)));
     free(distances);
     free(ratios);
     return exp(shared);
