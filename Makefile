@@ -7,7 +7,7 @@
 # make test              run the tests; docs/architecture.md lists the other checks
 # make bench             time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
 # make bench-record      only the part of that which gives what each recorder costs
-# make bench-gate        print how often the gate is right (about an hour)
+# make bench-gate        print how often the gate is right (about 90 minutes)
 VERSION := 0.1.0
 
 BUILD ?= build

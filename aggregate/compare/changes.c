@@ -77,31 +77,31 @@ static struct noise_model model_noise(const struct changes *changes, struct amou
     return model;
 }
 
+/* Once the total of pairs has changed beyond doubt, what holds half of that is not one test of
+ * many, and needs only to be a second witness. Between other runs the machine can move both. */
+struct change changes_test_part(const struct changes *changes, const struct amount *series,
+                                bool is_runtime)
+{
+    struct change whole = changes->whole,
+                  part = noise_model_test(&changes->noise_model, series, is_runtime);
+    if (!changes->options->shares && changes->table->experiment != RUNS_APART &&
+        fabs(growth(whole)) > fmax(whole.noise, whole.before * changes->total_limit / 100) &&
+        growth(part) / growth(whole) > 0.5)
+        part.noise /= 2;
+    return part;
+}
+
 static void test_functions(struct changes *changes, struct amount *const *series)
 {
     const struct noise_model *model = &changes->noise_model;
     for (size_t key = 0, at = 0; key < run_table_function_count(changes->table);
          key++, at += changes->table->count) {
         const struct shown_function *function = changes->table->view.frames.functions.items[key];
-        changes->functions[key] =
-            (struct function_change){noise_model_test(model, &series[SELF][at], !function->own),
-                                     noise_model_test(model, &series[TOTAL][at], !function->own),
-                                     noise_model_test(model, &series[CHARGED][at], !function->own)};
+        changes->functions[key] = (struct function_change){
+            noise_model_test(model, &series[SELF][at], !function->own),
+            noise_model_test(model, &series[TOTAL][at], !function->own),
+            changes_test_part(changes, &series[CHARGED][at], !function->own)};
     }
-}
-
-/* Once the total of pairs has changed beyond doubt, a function that holds half of that is not one
- * test of many, and needs only to be a second witness. Between other runs the machine can move
- * both. */
-static void narrow_main_cause(struct changes *changes)
-{
-    struct change whole = changes->whole;
-    if (changes->options->shares || changes->table->experiment == RUNS_APART ||
-        fabs(growth(whole)) <= fmax(whole.noise, whole.before * changes->total_limit / 100))
-        return;
-    for (size_t key = 0; key < run_table_function_count(changes->table); key++)
-        if (growth(changes->functions[key].charged) / growth(whole) > 0.5)
-            changes->functions[key].charged.noise /= 2;
 }
 
 static void weigh_nodes(struct changes *changes)
@@ -162,7 +162,6 @@ struct changes changes_test(const struct run_table *table, const struct compare_
         series[by] = series_of_functions(&changes, by);
     changes.noise_model = model_noise(&changes, series);
     test_functions(&changes, series);
-    narrow_main_cause(&changes);
     for (enum attribution by = SELF; by < ATTRIBUTIONS; by++)
         free(series[by]);
     weigh_nodes(&changes);

@@ -35,6 +35,10 @@ struct changes {
 struct changes changes_test(const struct run_table *table, const struct compare_options *options);
 void changes_free(struct changes *changes);
 
+/* As noise_model_test(), but with a narrower margin for the main cause of a change in the total. */
+struct change changes_test_part(const struct changes *changes, const struct amount *series,
+                                bool is_runtime);
+
 /* The total without the stacks that end at nodes whose key is 0. `keys` may be NULL. */
 struct change changes_whole_without(const struct changes *changes, const uint32_t *keys);
 

@@ -44,7 +44,7 @@ struct change *difference_measure(const struct drawing *drawing)
     changes[0] = tested->whole; /* So that the total has one margin everywhere. */
     for (size_t i = count; i-- > 1;) {
         size_t parent = box_of[tree->nodes[boxes[i].node].parent];
-        changes[i] = noise_model_test(&tested->noise_model, &series[i * table->count], false);
+        changes[i] = changes_test_part(tested, &series[i * table->count], false);
         for (size_t r = 0; r < table->count; r++)
             amount_add(&series[parent * table->count + r], series[i * table->count + r]);
     }
