@@ -77,7 +77,8 @@ static struct namesake match_namesake(const struct namesakes *from, size_t index
     struct namesake one = from->items[index], best = {0};
     if (from->count == others->count)
         return others->items[index];
-    for (const struct namesake *at = others->items; at < others->items + others->count; at++) {
+    for (size_t i = 0; i < others->count; i++) {
+        const struct namesake *at = &others->items[i];
         struct namesake moved = {.file = at->file, .start_line = one.start_line};
         if (compare_namesakes(&one, &moved) == 0 &&
             (!best.file ||
@@ -192,7 +193,7 @@ struct source_lines lines_compare(const struct changes *changes, uint32_t functi
     bool has_lines =
         sources[BASE].lines.count || !(changes->functions[function].charged.before > 0);
     if (growth(change) > 0 && has_lines &&
-        sources[BASE].lines.count + sources[HEAD].lines.count <= SIDES * MOST_ALIGNED)
+        sources[BASE].lines.count + sources[HEAD].lines.count <= (size_t)SIDES * MOST_ALIGNED)
         list_grown(changes, sources, LEAST_PART_OF_GROWTH * growth(change), &result);
     for (enum side side = BASE; side < SIDES; side++) {
         registry_free(&sources[side].series);

@@ -115,7 +115,8 @@ static int compare_passages(const void *left, const void *right)
 static void pass_cost(const struct blame *blame, struct passages *passages, double *given)
 {
     ARRAY_SORT(*passages, compare_passages);
-    for (struct passage *at = passages->items; at < passages->items + passages->count; at++) {
+    for (size_t i = 0; i < passages->count; i++) {
+        struct passage *at = &passages->items[i];
         double lost = -growth(at->giver->tested->charged) - given[at->giver - blame->rows];
         double wanted = growth(at->taker->tested->charged) - at->taker->moved_in;
         at->amount = fmin(at->amount, fmin(lost, wanted));
@@ -162,7 +163,8 @@ static void settle(const struct blame *blame, const struct passage *passage, dou
 /* Where several losses match a growth to within its noise, which of them it took is a guess. */
 static void forget_guesses(const struct passages *passages)
 {
-    for (const struct passage *at = passages->items; at < passages->items + passages->count; at++) {
+    for (size_t i = 0; i < passages->count; i++) {
+        const struct passage *at = &passages->items[i];
         struct change gained = at->taker->tested->charged;
         const struct row *partner = at->taker->partner;
         if (at->taker->excused && partner && partner != at->giver &&
@@ -170,9 +172,11 @@ static void forget_guesses(const struct passages *passages)
                 fmin(gained.noise, growth(gained) / 2))
             at->taker->partner = NULL;
     }
-    for (const struct passage *at = passages->items; at < passages->items + passages->count; at++)
+    for (size_t i = 0; i < passages->count; i++) {
+        const struct passage *at = &passages->items[i];
         if (at->giver->partner == at->taker && !at->taker->partner)
             at->giver->partner = NULL;
+    }
 }
 
 void blame_moves(struct blame *blame)
