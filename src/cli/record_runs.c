@@ -56,8 +56,8 @@ static bool keep_round(struct rounds *rounds, const struct round *round, struct 
         ARRAY_PUSH(rounds->files, (struct buffer){0});
         ok = session_save(session, &round->runs[i], &notes,
                           &rounds->files.items[rounds->files.count - 1], err) &&
-             (session->count == 1 ||
-              compare_add_run(session->job->settings, &rounds->run_set, i, &round->runs[i], err));
+             (session->count == 1 || compare_add_run(session->job->settings, &rounds->run_set,
+                                                     (enum side)i, &round->runs[i], err));
         if (!rounds->count)
             job_print_notes(&notes);
         notes_free(&notes);

@@ -99,7 +99,8 @@ function headOf({ base, head, blamed, percent: added, sleeps }) {
 function recordSlowed(slowed) {
   const { title, base, seconds, threshold } = slowed;
   const count = seconds > 120 ? Math.ceil(trials / 2) : Number(trials);
-  const once = (_, i) => record(`${title} ${i}`, base, headOf(slowed), "--together", auto(seconds, threshold));
+  const head = headOf(slowed);
+  const once = (_, i) => record(`${title} ${i}`, base, head, "--together", auto(seconds, threshold));
   return { ...slowed, live: Array.from({ length: count }, once) };
 }
 

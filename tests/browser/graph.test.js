@@ -252,6 +252,6 @@ pageTest("a differential graph keeps its colours and figures when zoomed", async
   await frame(page, "grown").hover();
   assert.match(
     await text(page, "details"),
-    /^base 500 units, head 3,000 units: \+46\.3% .* \+500% of itself/,
+    /^base 500 units, head 3,000 units: \+46\.3% .* ×6 of itself/,
   );
 });

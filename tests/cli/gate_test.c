@@ -185,7 +185,7 @@ Test(gate, a_lower_total_is_an_improvement_though_a_function_grew)
     }
     /* A faster machine is no excuse, nor is a function bound by memory that gains more from it. */
     write_side("base", APART(STEADY "main;copy 300\nmain;chase 90000\n"));
-    write_side("head", APART(STEADY "main;copy 900\nmain;chase 74500\n", 0.82));
+    write_side("head", APART(STEADY "main;copy 1900\nmain;chase 74500\n", 0.81));
     expect_gate("--gate", 1, "### Regression: `copy`");
     write_side("base", APART(STEADY "main;copy 300\n"));
     write_side("head", APART(STEADY "main;copy 900\n", 0.7));

@@ -119,7 +119,7 @@ static struct rates simulate(struct simulation how)
     struct rates sums = {0};
     how.samples = how.samples ? how.samples : 5000;
     how.threshold = how.threshold ? how.threshold : 1;
-    for (size_t i = 0; i < trials; i++)
+    for (size_t i = 0; (double)i < trials; i++)
         try_once(&how, seed, &sums);
     cr_log_info("%g%% regressions, %g%% first, %g runs", 100 * sums.regressions / trials,
                 100 * sums.blames_first / trials, sums.runs / trials);
