@@ -17,17 +17,23 @@ static const struct parameters {
      * not pairs, and if there is only one. */
     double drift, drift_of_one;
 } PARAMETERS[] = {
-    [QUANTITY_FUNCTION] = {0.005, {0.04, 0.05, 0.01}, 0.22, 0.27},
+    [QUANTITY_FUNCTION] = {0.005, {0.04, 0.05, 0.01}, 0.22, 0.22},
     [QUANTITY_TOTAL] = {0.003, {0.04, 0.05, 0.01}, 0, 0},
     [QUANTITY_WALL] = {0.002, {0.1, 0.1, 0.1}, 0.6, 1.3},
     [QUANTITY_MEMORY] = {0.002, {0.02, 0.02, 0.02}, 0, 0},
 };
 
-/* The degrees of freedom that the usual spread counts for. */
-static const double USUAL_FREEDOM = 2;
+/* The degrees of freedom that the usual spread counts for. A series that is far less steady than
+ * usual gets too narrow a margin by it, so it counts for more only where the drift sets a floor. */
+static const double USUAL_FREEDOM = 2, USUAL_FREEDOM_WITH_DRIFT = 3;
 /* A few runs often vary by this many times what sampling explains, by chance. Where the drift sets
  * a floor anyway, that is not taken for unsteadiness. */
 static const double SAMPLING_SLACK = 1.5;
+
+static double usual_freedom(const struct test *test)
+{
+    return test->drift > 0 ? USUAL_FREEDOM_WITH_DRIFT : USUAL_FREEDOM;
+}
 
 struct test test_for(const struct run_table *table, enum quantity quantity,
                      const size_t counts[SIDES], size_t tests)
@@ -47,7 +53,7 @@ struct test test_for(const struct run_table *table, enum quantity quantity,
     if (freedom > 0) {
         test.spread = parameters->spread[table->experiment];
         test.drift = is_paired ? 0 : parameters->drift;
-        test.moderated = student_critical(chance, freedom + USUAL_FREEDOM);
+        test.moderated = student_critical(chance, freedom + usual_freedom(&test));
         test.student = student_critical(chance, freedom);
     }
     return test;
@@ -118,7 +124,8 @@ struct change test_series(const struct test *test, const struct amount *series)
     struct moments moments = moments_of(test, series);
     double usual = pow(test->spread * moments.level, 2) * variance_factor(test),
            freedom = moments.seen.freedom;
-    double runs = (USUAL_FREEDOM * usual + freedom * moments.excess) / (USUAL_FREEDOM + freedom);
+    double runs =
+        (usual_freedom(test) * usual + freedom * moments.excess) / (usual_freedom(test) + freedom);
     double chance = hypot(test->normal * sqrt(moments.sampling), test->moderated * sqrt(runs));
     struct change change = {moments.before, moments.after, 0, sqrt(moments.sampling + runs)};
     if (test->is_paired && moments.after > 0)

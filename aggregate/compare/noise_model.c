@@ -9,13 +9,22 @@ enum { FEWEST_SAMPLES = 10 }; /* For a function to tell of the speed. */
 /* How far a function's ratio strays from the others', besides sampling. It keeps the largest
  * functions from deciding alone. */
 static const double USUAL_STRAY = 0.05;
-/* "No change of speed" counts as this many functions, so a program of one or two is not scaled. */
-static const double VOTES_FOR_NO_CHANGE = 2;
+/* "No change of speed" counts as this many functions, so a program of one is not scaled. It counts
+ * for more between the sides, where functions may really have changed. */
+static const double VOTES_WITHIN_SIDES = 1.25, VOTES_BETWEEN_SIDES = 2;
 /* Beside own code, stacks with none are mostly a collector's or a compiler's, whose work differs
  * between runs. Their spread and drift are up to this many times the others'. */
 static const double RUNTIME_FACTOR = 3;
-/* Where totals vary by this part, the machine is busy, and the drift is larger by that part. */
-static const double BUSY_SPREAD = 0.03, MOST_ADDED_DRIFT = 0.45;
+/* A machine whose speed is seen to vary may differ between the sides by this many times as much, up
+ * to a limit. If nothing shows how it varies, it may differ by the last of these. */
+static const double SWING_PER_SPREAD = 4, MOST_SWING = 1.65, UNSEEN_SWING = 1.2;
+/* A slower machine costs some code far more than the rest: a function of Perl took 4.5 times as
+ * long when the whole took 1.9 times. If the rest changed by the factor e^x, any code may have done
+ * so by e^(SENSITIVITY x^2) besides, up to a limit. */
+static const double SENSITIVITY = 8, MOST_EXCESS = 2;
+/* From this unsteadiness on, the machine is suspected of all that the rest changed by, and not only
+ * of what the functions share. */
+static const double BUSY = 0.02;
 /* With one run a side, a function that holds 4% can double by chance, and more so the more the
  * others differ. */
 static const double SPIKE = 0.2, SPIKE_PER_UNEVENNESS = 2;
@@ -27,6 +36,32 @@ static struct amount *scale(const struct noise_model *model, const struct amount
     for (size_t r = 0; r < model->table->count; r++)
         scaled[r].weight /= model->divisors[r];
     return scaled;
+}
+
+/* The larger a part, the less is left beside it to tell the speed from. With one run a side, that
+ * rest is the only witness, and is as good as its samples. */
+double noise_model_swing(const struct noise_model *model, double share)
+{
+    const struct run_table *table = model->table;
+    double swing = fmin(exp(SWING_PER_SPREAD * model->unsteadiness * sqrt(share)), MOST_SWING);
+    double rest = fmax((1 - share) * table->runs[0].total.samples, 1);
+    return table->count > SIDES ? swing : fmax(swing, fmin(1 + sqrt(2 / rest), UNSEEN_SWING));
+}
+
+/* What the machine may have added to some stacks, or taken from them, though they are scaled.
+ * `others` is what the rest grew by, as they were recorded. */
+static double drift_of(const struct noise_model *model, struct change change, double others,
+                       double least)
+{
+    if (!(model->total > 0))
+        return 0;
+    double direction = growth(change) > 0 ? 1 : -1;
+    double suspected = fmax(direction * log(model->alike), fmin(model->unsteadiness / BUSY, 1) *
+                                                               direction * others / model->total);
+    double excess = fmin(exp(SENSITIVITY * pow(fmax(suspected, 0), 2)), MOST_EXCESS);
+    double swing =
+        noise_model_swing(model, fmin((change.before + change.after) / 2 / model->total, 1));
+    return fmin(change.before, change.after) * ((1 + least) * swing * excess - 1);
 }
 
 struct change noise_model_test(const struct noise_model *model, const struct amount *series,
@@ -46,6 +81,9 @@ struct change noise_model_test(const struct noise_model *model, const struct amo
     test.drift *= factor;
     struct change change = test_series(&test, scaled);
     free(scaled);
+    double others = model->growth - (growth(change) - by_scaling);
+    if (test.drift > 0)
+        change.noise = fmax(change.noise, drift_of(model, change, others, test.drift));
     if (table->count == SIDES) {
         double level = fmax(change.before, change.after), rest = fmax(model->total - level, 0);
         change.noise = hypot(change.noise, hypot(SPIKE, SPIKE_PER_UNEVENNESS * model->unevenness) *
@@ -58,7 +96,8 @@ struct change noise_model_test(const struct noise_model *model, const struct amo
     return change;
 }
 
-/* The ratio that most functions share between two lists of amounts. `unevenness` may be NULL. */
+/* The ratio that most functions share between two lists of amounts. `unevenness` is NULL within a
+ * side. */
 static double shared_ratio(const struct amount *from, const struct amount *to, size_t count,
                            double *unevenness)
 {
@@ -71,12 +110,13 @@ static double shared_ratio(const struct amount *from, const struct amount *to, s
             ratios[used++] =
                 (struct weighted){log(to[i].weight / from[i].weight),
                                   1 / (1 / from[i].samples + 1 / to[i].samples + stray)};
-    ratios[used++] = (struct weighted){0, VOTES_FOR_NO_CHANGE / stray};
+    ratios[used++] =
+        (struct weighted){0, (unevenness ? VOTES_BETWEEN_SIDES : VOTES_WITHIN_SIDES) / stray};
     double shared = weighted_median(ratios, used),
            *distances = alloc_zeroed(used, sizeof *distances);
     for (size_t i = 0; unevenness && i < used; i++)
         distances[i] =
-            sqrt(fmax(pow(ratios[i].value - shared, 2) - (1 / ratios[i].weight - stray), 0));
+            sqrt(fmax(pow(ratios[i].value - shared, 2) - fmax(1 / ratios[i].weight - stray, 0), 0));
     /* Among a few functions, the one that changed must not set its own margin. */
     if (unevenness)
         *unevenness = quantile(distances, used, fmin(0.75, 1 - 1 / fmax((double)used - 1, 1)));
@@ -144,15 +184,16 @@ static void learn_spread(struct noise_model *model, const struct amount *charged
     free(spreads.items);
 }
 
-/* A machine whose speed varies within the sides drifts further between them. */
-static void learn_drift(struct noise_model *model)
+/* An unsteady machine shows in totals that vary within a side. With one run, the only sign is
+ * functions that differ unevenly between the sides. */
+static void learn_unsteadiness(struct noise_model *model)
 {
     const struct run_table *table = model->table;
     struct amount *totals = alloc_zeroed(table->count, sizeof *totals);
     for (size_t r = 0; r < table->count; r++)
-        totals[r].weight = table->runs[r].total.weight;
-    model->test.drift *=
-        1 + MOST_ADDED_DRIFT * fmin(test_spread_of(&model->test, totals) / BUSY_SPREAD, 1);
+        totals[r] = table->runs[r].total;
+    model->unsteadiness =
+        table->count > SIDES ? test_spread_of(&model->test, totals) : model->unevenness / 2;
     free(totals);
 }
 
@@ -164,7 +205,8 @@ struct noise_model noise_model_of(const struct run_table *table, const struct am
                                 .is_by_shares = is_by_shares,
                                 .divisors = alloc_zeroed(table->count, sizeof *model.divisors),
                                 .alike = 1,
-                                .total = (whole.before + whole.after) / 2};
+                                .total = (whole.before + whole.after) / 2,
+                                .growth = growth(whole)};
     for (size_t r = 0; r < table->count; r++) {
         double weight = table->runs[r].total.weight;
         model.divisors[r] =
@@ -173,6 +215,6 @@ struct noise_model noise_model_of(const struct run_table *table, const struct am
     if (!is_by_shares)
         find_speeds(&model, charged, whole);
     learn_spread(&model, charged);
-    learn_drift(&model);
+    learn_unsteadiness(&model);
     return model;
 }

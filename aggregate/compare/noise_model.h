@@ -12,8 +12,10 @@ struct noise_model {
     double *divisors;  /* By run: how slow the machine was. The caller frees them. */
     double alike;      /* The ratio of head to base that the functions share. */
     double unevenness; /* How far from that ratio three quarters of them stay, as its logarithm. */
-    double total;      /* The weight of a mean run. */
-    double own_share;  /* Of that, in stacks that have own code. For the caller to set. */
+    double unsteadiness; /* How much the machine's speed is seen to vary, as a part of it. */
+    double total;        /* The weight of a mean run. */
+    double growth;       /* Of that, as it was recorded. */
+    double own_share;    /* Of the weight, in stacks that have own code. For the caller to set. */
 };
 
 /* `charged` has a series for each function, and they split the whole weight. `whole` is the change
@@ -24,5 +26,9 @@ struct noise_model noise_model_of(const struct run_table *table, const struct am
 /* The change of some stacks, at the speed of the base. `is_runtime`: they have no own code. */
 struct change noise_model_test(const struct noise_model *model, const struct amount *series,
                                bool is_runtime);
+
+/* Between runs that are not pairs: by what factor the machine may change this share of the weight,
+ * going by how unsteady it is. */
+double noise_model_swing(const struct noise_model *model, double share);
 
 #endif

@@ -29,6 +29,14 @@ static enum gate gate_of(struct change change, double suspect, double limit)
     return has_grown(change) && growth(change) >= limit ? GATE_FAILED : GATE_OPEN;
 }
 
+/* The percentage that the machine may add to the total's limit. One that the user chose holds. */
+static double doubt_about_machine(const struct changes *changes)
+{
+    bool holds = changes->table->experiment != RUNS_APART || !isnan(changes->options->gate_total);
+    return holds ? 0
+                 : (100 + changes->total_limit) * (noise_model_swing(&changes->noise_model, 1) - 1);
+}
+
 static void judge_total(struct judge *judge)
 {
     const struct changes *changes = judge->changes;
@@ -36,7 +44,7 @@ static void judge_total(struct judge *judge)
     struct change gated = judge->blame->gated;
     bool is_chosen = !isnan(options->gate_total), is_alike = likeness_of_recorders(changes->table);
     double limit = changes->total_limit, suspect = is_chosen ? limit : options->threshold;
-    double doubt = changes->table->experiment == RUNS_APART && !is_chosen ? gated.noise / 2 : 0;
+    double doubt = doubt_about_machine(changes);
     /* A total with no stacks stands for its one function, whose test allows for the machine. It
      * does not allow for the cost of sampling only one side, so then any growth leaves a doubt. */
     if (changes->table->totals_only && !is_alike) {
@@ -47,19 +55,23 @@ static void judge_total(struct judge *judge)
     }
     judge->verdict.total_limit = limit;
     judge->verdict.total = gate_of(gated, changes->whole.before * suspect / 100,
-                                   changes->whole.before * limit / 100 + doubt);
+                                   changes->whole.before * (limit + doubt) / 100);
 }
 
 /* Other jobs make the wall time noisy, by keeping its threads from their CPUs. Without that time it
  * is steady, and so decides what the wall time itself leaves in doubt. It decides no more than
- * that, since threads also keep each other waiting. */
-static enum gate gate_of_wall(struct change wall, struct change unqueued, double part)
+ * that, since threads also keep each other waiting. But between runs that are not pairs other jobs
+ * may have met only one side, so there the wall time does not fail alone. */
+static enum gate gate_of_wall(struct change wall, struct change unqueued, double part,
+                              bool is_paired)
 {
     double limit = wall.before * part, steady_limit = unqueued.before * part;
     enum gate plain = gate_of(wall, limit, limit),
               steady = gate_of(unqueued, steady_limit, steady_limit);
-    if (plain == GATE_FAILED || (plain == GATE_OPEN && steady == GATE_FAILED))
+    if (plain != GATE_PASSED && steady == GATE_FAILED)
         return GATE_FAILED;
+    if (plain == GATE_FAILED)
+        return is_paired ? GATE_FAILED : GATE_OPEN;
     bool may_be_over = plain == GATE_OPEN || growth(wall) + wall.noise / 2 >= limit;
     return steady != GATE_PASSED && may_be_over ? GATE_OPEN : GATE_PASSED;
 }
@@ -79,15 +91,15 @@ static void judge_resources(struct judge *judge, double accepted_wait)
         judge->verdict.memory = gate_of(memory, memory.before * options->gate_memory / 100, 0);
     if (!(unqueued.before > 0 && cpu.before > 0 && alone.before > 0))
         return;
-    bool counts_cpu = changes->table->experiment != RUNS_APART;
+    bool is_paired = changes->table->experiment != RUNS_APART;
     double gated =
         changes->table->view.unit == UNIT_NANOSECONDS ? growth(judge->blame->gated) : growth(cpu);
-    double left_out = fmax(growth(cpu) - (counts_cpu ? gated : 0), 0) / cpu.before,
+    double left_out = fmax(growth(cpu) - (is_paired ? gated : 0), 0) / cpu.before,
            part = options->gate_wall / 100;
     bool is_waiting = growth(alone) / alone.before < growth(wall) / wall.before / 2;
     wall.after -= accepted_wait + wall.before * left_out;
     unqueued.after -= accepted_wait + unqueued.before * left_out;
-    judge->verdict.wall = gate_of_wall(wall, unqueued, part);
+    judge->verdict.wall = gate_of_wall(wall, unqueued, part, is_paired);
     judge->verdict.is_waiting = is_waiting && judge->verdict.wall != GATE_PASSED;
     judge->wall_is_near_limit = growth(unqueued) + unqueued.error >= unqueued.before * part &&
                                 growth(wall) + wall.noise / 2 >= wall.before * part;
@@ -167,7 +179,8 @@ static bool is_net_faster(const struct judge *judge)
         return saved >= changes->threshold || judge->findings[FINDING_IMPROVEMENT].count;
     if (changes->table->totals_only && likeness_of_recorders(changes->table))
         return has_shrunk(changes->scaled);
-    return saved > gated.after * judge->verdict.total_limit / 100 &&
+    return saved >
+               gated.after * (judge->verdict.total_limit + doubt_about_machine(changes)) / 100 &&
            !judge->findings[FINDING_REGRESSION].count;
 }
 

@@ -174,7 +174,39 @@ Test(diff, the_only_hot_function_getting_slower_fails)
     write_sides("main;hot 4801\nmain;setup 100\nmain 20\n",
                 "main;hot 6241\nmain;setup 100\nmain 20\n");
     expect_result("", "regression hot / hot:slower");
+    /* One run does not show how steady the machine is, and the rest has too few samples to. */
+    expect_output("flamefold diff base/2 head/2 --json | jq -r .verdict", "inconclusive\n");
+    write_side("head", "main;hot 7202\nmain;setup 100\nmain 20\n", 1);
     cr_assert_eq(run("flamefold diff base/2 head/2 --gate").status, 1);
+}
+
+/* Three runs that take these multiples of the time. */
+static void write_unsteady(const char *directory, const char *stacks, const char *factors)
+{
+    write_file("stacks", stacks);
+    must_run(text("mkdir -p %s && for k in %s; do awk -v k=$k '{ $NF = int($NF * k) } 1' stacks "
+                  ">%s/run-$k; done",
+                  directory, factors, directory));
+}
+
+Test(diff, an_unsteady_machine_may_be_why_a_whole_program_is_slower)
+{
+    write_unsteady("base", "[lua] 5000\n", "0.93 1 1.07");
+    write_unsteady("head", "[lua] 7500\n", "0.93 1 1.07");
+    expect_result("", "inconclusive /");
+    cr_assert_eq(run("flamefold diff base head --gate --gate-total 25").status, 1);
+    expect_output("flamefold diff head base --json | jq -r .verdict", "unchanged\n");
+    write_unsteady("head", "[lua] 11000\n", "0.93 1 1.07");
+    expect_result("", "regression [lua] / [lua]:slower");
+}
+
+Test(diff, a_slower_machine_may_cost_one_function_more_than_the_rest)
+{
+    write_unsteady("base", "main;run 8000\nmain;allocate 400\n", "0.96 1 1.04");
+    write_unsteady("head", "main;run 10400\nmain;allocate 800\n", "0.96 1 1.04");
+    expect_result("", "inconclusive /");
+    write_unsteady("head", "main;run 8000\nmain;allocate 800\n", "0.96 1 1.04");
+    expect_result("", "regression allocate / allocate:slower");
 }
 
 Test(diff, with_one_run_only_large_changes_fail)

@@ -222,6 +222,14 @@ Test(gate, waiting_for_a_cpu_neither_hides_a_sleep_nor_passes_for_one)
     expect_gate("--gate --strict", 0, "### No change");
     write_side("head", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 4000, .queued_ms = 20000));
     expect_json("", measures, "[true,true,140,40]");
+    /* Other jobs can meet all the runs of a side that was recorded apart. */
+    write_side("base", APART(STEADY));
+    write_side("head", APART(STEADY, .queued_ms = 20000));
+    const char *of_queued =
+        "flamefold diff --base base/{1,3,5} --head head/{1,3,5} --json | jq -r .verdict";
+    expect_output(of_queued, "inconclusive\n");
+    write_side("head", APART(STEADY, .wait_ms = 20000, .queued_ms = 20000));
+    expect_output(of_queued, "regression\n");
 }
 
 static void write_waits(const char *base, const char *head)

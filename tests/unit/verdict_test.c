@@ -150,7 +150,7 @@ Test(verdict, runs_that_are_not_pairs_show_real_changes)
     /* On a machine this unsteady, 30% in the only function could be the machine's, but is never
      * passed. */
     cr_expect_eq(simulate(APART(DOMINATED, .runs = 5, .added = 0.3 * 95)).passes, 0);
-    cr_expect_geq(simulate(APART(DOMINATED, .runs = 5, .added = 0.5 * 95)).regressions, 95);
+    cr_expect_geq(simulate(APART(DOMINATED, .runs = 5, .added = 95)).regressions, 95);
 }
 
 /* The threshold is so low that it stops no false alarm, and so few trials end before the last look.
