@@ -4,12 +4,24 @@
 #include <stdlib.h>
 
 static void assign_blame(struct comparison *comparison, struct run_set *run_set,
-                         const struct compare_options *options)
+                         const struct compare_options *options, bool is_look)
 {
     *comparison = (struct comparison){.labels = run_set->labels};
     run_table_build(&comparison->table, run_set);
+    comparison->table.is_look = is_look;
     comparison->changes = changes_test(&comparison->table, options);
     comparison->blame = blame_assign(&comparison->changes);
+    for (enum resource resource = 0; resource < RESOURCES; resource++)
+        comparison->resources[resource] = resource_test(&comparison->changes, resource);
+}
+
+static void decide(struct comparison *comparison, double accepted_wait)
+{
+    comparison->verdict = verdict_decide(&comparison->blame, comparison->resources, accepted_wait,
+                                         comparison->findings);
+    comparison->stopping =
+        stopping_decide(&comparison->verdict, &comparison->blame, comparison->findings,
+                        comparison->resources[RESOURCE_WALL].runs);
 }
 
 /* An idle thread waits for as long as the run lasts, so its waits grow with the wall time. This is
@@ -54,7 +66,7 @@ static void name_wait(struct comparison *comparison, double accepted)
 {
     const struct blame *waits = &comparison->waits->blame;
     struct change wall = comparison->resources[RESOURCE_WALL].change;
-    bool is_waiting = comparison->verdict.is_waiting;
+    bool is_waiting = comparison->verdict.gates.is_waiting;
     const struct row *row =
         find_wait(waits, wall, growth(wall) - (is_waiting ? accepted : 0), !is_waiting);
     if (!row || !(is_waiting || row->accepted))
@@ -65,21 +77,30 @@ static void name_wait(struct comparison *comparison, double accepted)
     finding_locate(&comparison->wait, waits);
 }
 
+struct stopping comparison_look(struct run_set *run_set, const struct compare_options *options)
+{
+    struct comparison comparison;
+    assign_blame(&comparison, run_set, options, true);
+    decide(&comparison, 0);
+    struct stopping stopping = comparison.stopping;
+    comparison_free(&comparison);
+    return stopping;
+}
+
 void comparison_build(struct comparison *comparison, struct run_set *run_set, struct run_set *waits,
                       const struct compare_options *options)
 {
-    assign_blame(comparison, run_set, options);
-    for (enum resource resource = 0; resource < RESOURCES; resource++)
-        comparison->resources[resource] = resource_test(&comparison->changes, resource);
+    assign_blame(comparison, run_set, options, false);
     double accepted_wait = 0;
     if (waits && waits->run_counts[BASE] && waits->run_counts[HEAD]) {
         comparison->waits = alloc_zeroed(1, sizeof *comparison->waits);
-        assign_blame(comparison->waits, waits, options);
+        assign_blame(comparison->waits, waits, options, false);
         accepted_wait = sum_accepted_waits(&comparison->waits->blame,
                                            comparison->resources[RESOURCE_WALL].change);
     }
-    comparison->verdict = verdict_decide(&comparison->blame, comparison->resources, accepted_wait,
-                                         comparison->findings);
+    decide(comparison, accepted_wait);
+    if (comparison->table.is_sequential)
+        comparison->stopping = comparison_look(run_set, options);
     if (comparison->waits)
         name_wait(comparison, accepted_wait);
     for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++)

@@ -3,7 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_COMPARISON_H
 
-#include "aggregate/compare/verdict.h"
+#include "aggregate/compare/stopping.h"
 #include "aggregate/totals/checks.h"
 
 struct comparison {
@@ -14,6 +14,7 @@ struct comparison {
     struct blame blame;
     struct findings findings[FINDING_KINDS];
     struct verdict verdict;
+    struct stopping stopping;
 
     struct comparison *waits; /* Of the runs that show off-cpu, or NULL. */
     struct finding wait; /* The wait in those that explains the wall time; or its row is NULL. */
@@ -24,6 +25,10 @@ struct comparison {
 void comparison_build(struct comparison *comparison, struct run_set *run_set, struct run_set *waits,
                       const struct compare_options *options);
 void comparison_free(struct comparison *comparison);
+
+/* Only its `stopping`. Where that decides the number of pairs, it needs more evidence than the
+ * verdict does. */
+struct stopping comparison_look(struct run_set *run_set, const struct compare_options *options);
 
 /* Budgets are for the head, and the limit on unnamed code for the worse side. */
 struct checks comparison_check(const struct comparison *comparison,

@@ -65,6 +65,14 @@ void finding_locate(struct finding *finding, const struct blame *blame)
         lines_compare(blame->changes, (uint32_t)(finding->row - blame->rows), finding->change);
 }
 
+double findings_growth(const struct findings *findings)
+{
+    double sum = 0;
+    for (size_t i = 0; i < findings->count; i++)
+        sum += growth(findings->items[i].change);
+    return sum;
+}
+
 void finding_free(struct finding *finding)
 {
     free(finding->path.items);

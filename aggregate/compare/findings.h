@@ -39,6 +39,9 @@ struct findings {
 void finding_locate(struct finding *finding, const struct blame *blame);
 void finding_free(struct finding *finding);
 
+/* Of all of them together. */
+double findings_growth(const struct findings *findings);
+
 /* Sorts them, and locates the largest. */
 void findings_finish(struct findings *findings, const struct blame *blame);
 

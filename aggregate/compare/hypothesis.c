@@ -17,8 +17,8 @@ static const struct parameters {
      * not pairs, and if there is only one. */
     double drift, drift_of_one;
 } PARAMETERS[] = {
-    [QUANTITY_FUNCTION] = {0.005, {0.04, 0.05, 0.01}, 0.22, 0.22},
-    [QUANTITY_TOTAL] = {0.003, {0.04, 0.05, 0.01}, 0, 0},
+    [QUANTITY_FUNCTION] = {0.004, {0.04, 0.05, 0.01}, 0.22, 0.22},
+    [QUANTITY_TOTAL] = {0.003, {0.04, 0.1, 0.01}, 0, 0},
     [QUANTITY_WALL] = {0.002, {0.1, 0.1, 0.1}, 0.6, 1.3},
     [QUANTITY_MEMORY] = {0.002, {0.02, 0.02, 0.02}, 0, 0},
 };
@@ -35,12 +35,19 @@ static double usual_freedom(const struct test *test)
     return test->drift > 0 ? USUAL_FREEDOM_WITH_DRIFT : USUAL_FREEDOM;
 }
 
+static double share_of_chance(const struct run_table *table)
+{
+    if (!table->is_sequential)
+        return 1;
+    return table->is_look ? sequence_look_share(table->counts[BASE]) : VERDICT_SHARE;
+}
+
 struct test test_for(const struct run_table *table, enum quantity quantity,
                      const size_t counts[SIDES], size_t tests)
 {
     const struct parameters *parameters = &PARAMETERS[quantity];
     bool is_paired = table->experiment != RUNS_APART;
-    double chance = parameters->chance / (double)tests / (table->is_sequential ? MOST_LOOKS : 1);
+    double chance = parameters->chance / (double)tests * share_of_chance(table);
     double freedom = difference_freedom(counts[BASE], is_paired ? 0 : counts[HEAD]);
     double normal = student_critical(chance, INFINITY);
     struct test test = {{counts[BASE], counts[HEAD]},

@@ -138,6 +138,26 @@ static struct amount *side_means(const struct run_table *table, const struct amo
     return means;
 }
 
+/* The divisors of the side average exactly `mean_divisor`. Otherwise their errors would shift the
+ * whole side, which no variance shows. */
+static void scale_side(struct noise_model *model, const struct amount *charged, enum side side,
+                       const struct amount *means, double mean_divisor)
+{
+    const struct run_table *table = model->table;
+    size_t count = run_table_function_count(table), first = side == HEAD ? table->counts[BASE] : 0;
+    struct amount *of_run = alloc_zeroed(count, sizeof *of_run);
+    double *divisors = model->divisors + first;
+    for (size_t r = 0; r < table->counts[side]; r++) {
+        for (size_t i = 0; i < count; i++)
+            of_run[i] = charged[i * table->count + first + r];
+        divisors[r] = shared_ratio(means, of_run, count, NULL);
+    }
+    double correction = mean_divisor / mean_of(divisors, table->counts[side]);
+    for (size_t r = 0; r < table->counts[side]; r++)
+        divisors[r] *= correction;
+    free(of_run);
+}
+
 /* Each run is brought to the mean of its side, and the head to the base. But between the runs of
  * pairs the machine differs only by chance, so what they share beyond the total's noise is real. */
 static void find_speeds(struct noise_model *model, const struct amount *charged,
@@ -147,21 +167,14 @@ static void find_speeds(struct noise_model *model, const struct amount *charged,
     size_t count = run_table_function_count(table);
     struct amount *means[SIDES] = {side_means(table, charged, BASE),
                                    side_means(table, charged, HEAD)};
-    struct amount *of_run = alloc_zeroed(count, sizeof *of_run);
     double machine = model->alike =
         shared_ratio(means[BASE], means[HEAD], count, &model->unevenness);
     if (table->experiment != RUNS_APART && whole.before > 0) {
         double most = 1 + whole.noise / whole.before;
         machine = machine > 1 ? fmin(machine, most) : fmax(machine, 1 / most);
     }
-    for (size_t r = 0; run_table_needs_scaling(table) && r < table->count; r++) {
-        enum side side = table->runs[r].side;
-        for (size_t i = 0; i < count; i++)
-            of_run[i] = charged[i * table->count + r];
-        model->divisors[r] =
-            shared_ratio(means[side], of_run, count, NULL) * (side == HEAD ? machine : 1);
-    }
-    free(of_run);
+    for (enum side side = BASE; run_table_needs_scaling(table) && side < SIDES; side++)
+        scale_side(model, charged, side, means[side], side == HEAD ? machine : 1);
     free(means[BASE]);
     free(means[HEAD]);
 }

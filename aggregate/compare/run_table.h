@@ -22,7 +22,8 @@ struct run_table {
     struct view view;
     struct view_options options;
     enum experiment experiment;
-    bool is_sequential;
+    bool is_sequential; /* The results so far decided how many pairs there are. */
+    bool is_look;       /* It is judged to decide that. For the caller to set. */
     double work;      /* If every run says how much it did, all are scaled to this much; else 0. */
     bool totals_only; /* Some run has no stacks, so each run is one frame. */
 };

@@ -4,12 +4,9 @@
 
 #include "aggregate/compare/doubts.h"
 #include "aggregate/compare/likeness.h"
-#include "aggregate/statistics/sequence.h"
 
 /* A change that is this many standard errors beyond its limit is found nine times in ten. */
 static const double POWER = 1.28;
-/* A total that changed waits for this many pairs for its cause to be named. */
-enum { PAIRS_TO_NAME = 9 };
 /* Totals that differ by less than this part are the same "to within a hair". */
 static const double HAIR = 0.005;
 
@@ -18,92 +15,8 @@ struct judge {
     const struct changes *changes;
     const struct resource_change *resources;
     struct findings *findings;
-    bool wall_is_near_limit;
     struct verdict verdict;
 };
-
-static enum gate gate_of(struct change change, double suspect, double limit)
-{
-    if (!(growth(change) > 0) || growth(change) < suspect)
-        return GATE_PASSED;
-    return has_grown(change) && growth(change) >= limit ? GATE_FAILED : GATE_OPEN;
-}
-
-/* The percentage that the machine may add to the total's limit. One that the user chose holds. */
-static double doubt_about_machine(const struct changes *changes)
-{
-    bool holds = changes->table->experiment != RUNS_APART || !isnan(changes->options->gate_total);
-    return holds ? 0
-                 : (100 + changes->total_limit) * (noise_model_swing(&changes->noise_model, 1) - 1);
-}
-
-static void judge_total(struct judge *judge)
-{
-    const struct changes *changes = judge->changes;
-    const struct compare_options *options = changes->options;
-    struct change gated = judge->blame->gated;
-    bool is_chosen = !isnan(options->gate_total), is_alike = likeness_of_recorders(changes->table);
-    double limit = changes->total_limit, suspect = is_chosen ? limit : options->threshold;
-    double doubt = doubt_about_machine(changes);
-    /* A total with no stacks stands for its one function, whose test allows for the machine. It
-     * does not allow for the cost of sampling only one side, so then any growth leaves a doubt. */
-    if (changes->table->totals_only && !is_alike) {
-        suspect = fmin(limit, options->threshold);
-    } else if (changes->table->totals_only && has_grown(changes->scaled)) {
-        limit = suspect;
-        doubt = 0;
-    }
-    judge->verdict.total_limit = limit;
-    judge->verdict.total = gate_of(gated, changes->whole.before * suspect / 100,
-                                   changes->whole.before * (limit + doubt) / 100);
-}
-
-/* Other jobs make the wall time noisy, by keeping its threads from their CPUs. Without that time it
- * is steady, and so decides what the wall time itself leaves in doubt. It decides no more than
- * that, since threads also keep each other waiting. But between runs that are not pairs other jobs
- * may have met only one side, so there the wall time does not fail alone. */
-static enum gate gate_of_wall(struct change wall, struct change unqueued, double part,
-                              bool is_paired)
-{
-    double limit = wall.before * part, steady_limit = unqueued.before * part;
-    enum gate plain = gate_of(wall, limit, limit),
-              steady = gate_of(unqueued, steady_limit, steady_limit);
-    if (plain != GATE_PASSED && steady == GATE_FAILED)
-        return GATE_FAILED;
-    if (plain == GATE_FAILED)
-        return is_paired ? GATE_FAILED : GATE_OPEN;
-    bool may_be_over = plain == GATE_OPEN || growth(wall) + wall.noise / 2 >= limit;
-    return steady != GATE_PASSED && may_be_over ? GATE_OPEN : GATE_PASSED;
-}
-
-/* The growth of CPU time that the gate leaves out, as accepted or filtered, is left out of the wall
- * time too. So is all of it between runs that are not pairs, where it may be the machine's. */
-static void judge_resources(struct judge *judge, double accepted_wait)
-{
-    const struct changes *changes = judge->changes;
-    const struct compare_options *options = changes->options;
-    struct change cpu = judge->resources[RESOURCE_CPU].change,
-                  wall = judge->resources[RESOURCE_WALL].change,
-                  unqueued = judge->resources[RESOURCE_UNQUEUED].change,
-                  memory = judge->resources[RESOURCE_MEMORY].change,
-                  alone = judge->resources[RESOURCE_CPU_ALONE].change;
-    if (!isnan(options->gate_memory))
-        judge->verdict.memory = gate_of(memory, memory.before * options->gate_memory / 100, 0);
-    if (!(unqueued.before > 0 && cpu.before > 0 && alone.before > 0))
-        return;
-    bool is_paired = changes->table->experiment != RUNS_APART;
-    double gated =
-        changes->table->view.unit == UNIT_NANOSECONDS ? growth(judge->blame->gated) : growth(cpu);
-    double left_out = fmax(growth(cpu) - (is_paired ? gated : 0), 0) / cpu.before,
-           part = options->gate_wall / 100;
-    bool is_waiting = growth(alone) / alone.before < growth(wall) / wall.before / 2;
-    wall.after -= accepted_wait + wall.before * left_out;
-    unqueued.after -= accepted_wait + unqueued.before * left_out;
-    judge->verdict.wall = gate_of_wall(wall, unqueued, part, is_paired);
-    judge->verdict.is_waiting = is_waiting && judge->verdict.wall != GATE_PASSED;
-    judge->wall_is_near_limit = growth(unqueued) + unqueued.error >= unqueued.before * part &&
-                                growth(wall) + wall.noise / 2 >= wall.before * part;
-}
 
 static enum finding_kind kind_of(struct judge *judge, const struct row *row, struct change change)
 {
@@ -118,8 +31,7 @@ static enum finding_kind kind_of(struct judge *judge, const struct row *row, str
     return doubt ? FINDING_DOUBTFUL : FINDING_REGRESSION;
 }
 
-/* Returns whether every function without a finding is known to have grown by less than the
- * threshold. */
+/* Returns whether the functions are bounded. */
 static bool list_findings(struct judge *judge)
 {
     const struct blame *blame = judge->blame;
@@ -147,19 +59,11 @@ static bool list_findings(struct judge *judge)
     return is_bounded;
 }
 
-static double sum_of(const struct findings *findings)
-{
-    double sum = 0;
-    for (size_t i = 0; i < findings->count; i++)
-        sum += growth(findings->items[i].change);
-    return sum;
-}
-
 /* Whether the functions that changed save more than they add, and the total agrees. */
 static bool looks_net_faster(const struct judge *judge)
 {
-    double net = sum_of(&judge->findings[FINDING_IMPROVEMENT]) +
-                 sum_of(&judge->findings[FINDING_REGRESSION]);
+    double net = findings_growth(&judge->findings[FINDING_IMPROVEMENT]) +
+                 findings_growth(&judge->findings[FINDING_REGRESSION]);
     return !judge->changes->options->shares && net < 0 &&
            fmax(net, growth(judge->blame->gated)) <= -judge->changes->threshold;
 }
@@ -179,8 +83,9 @@ static bool is_net_faster(const struct judge *judge)
         return saved >= changes->threshold || judge->findings[FINDING_IMPROVEMENT].count;
     if (changes->table->totals_only && likeness_of_recorders(changes->table))
         return has_shrunk(changes->scaled);
-    return saved >
-               gated.after * (judge->verdict.total_limit + doubt_about_machine(changes)) / 100 &&
+    return saved > gated.after *
+                       (judge->verdict.gates.total_limit + judge->verdict.gates.machine_doubt) /
+                       100 &&
            !judge->findings[FINDING_REGRESSION].count;
 }
 
@@ -215,10 +120,10 @@ static void find_reason(struct judge *judge)
         resources_show_fixed_time(judge->changes->table))
         verdict->reason =
             "the benchmark seems to run for a fixed time, so its time says nothing of its speed";
-    if (verdict->wall == GATE_OPEN)
+    if (verdict->gates.wall == GATE_OPEN)
         leave_open(judge, resources[RESOURCE_UNQUEUED].change, resources[RESOURCE_WALL].runs,
                    "wall time looks longer, but noise could explain that");
-    if (verdict->memory == GATE_OPEN)
+    if (verdict->gates.memory == GATE_OPEN)
         leave_open(judge, resources[RESOURCE_MEMORY].change, runs,
                    "peak memory looks larger, but noise could explain that");
     if (verdict->is_net_faster)
@@ -230,7 +135,7 @@ static void find_reason(struct judge *judge)
     for (size_t i = 1; i < unsettled->count; i++)
         worst =
             growth(unsettled->items[i].change) > growth(unsettled->items[worst].change) ? i : worst;
-    if (verdict->total == GATE_OPEN)
+    if (verdict->gates.total == GATE_OPEN)
         leave_open(judge, gated, runs,
                    has_grown(gated)
                        ? "the total is higher, but these runs are not pairs, so the machine may be "
@@ -246,72 +151,21 @@ static enum outcome outcome_of(struct judge *judge)
     struct verdict *verdict = &judge->verdict;
     bool function_fails = judge->findings[FINDING_REGRESSION].count && !verdict->is_net_faster &&
                           !looks_net_faster(judge);
-    if (function_fails || verdict->total == GATE_FAILED || verdict->wall == GATE_FAILED ||
-        verdict->memory == GATE_FAILED) {
+    if (function_fails || verdict->gates.total == GATE_FAILED ||
+        verdict->gates.wall == GATE_FAILED || verdict->gates.memory == GATE_FAILED) {
         verdict->reason = NULL;
         return OUTCOME_REGRESSION;
     }
     find_reason(judge);
     if (verdict->reason)
         return OUTCOME_INCONCLUSIVE;
-    double saved = -sum_of(&judge->findings[FINDING_IMPROVEMENT]);
+    double saved = -findings_growth(&judge->findings[FINDING_IMPROVEMENT]);
     bool is_net_slower = judge->changes->table->experiment != RUNS_APART &&
                          !judge->changes->options->shares && has_grown(judge->blame->gated);
     return verdict->is_net_faster ||
-                   (saved > sum_of(&judge->findings[FINDING_ACCEPTED]) && !is_net_slower)
+                   (saved > findings_growth(&judge->findings[FINDING_ACCEPTED]) && !is_net_slower)
                ? OUTCOME_IMPROVEMENT
                : OUTCOME_UNCHANGED;
-}
-
-/* Whether the findings account for half of the total's change, or there is no use in waiting. */
-static bool is_explained(const struct judge *judge, enum finding_kind kind)
-{
-    const struct run_table *table = judge->changes->table;
-    return table->totals_only || table->counts[BASE] >= PAIRS_TO_NAME ||
-           fabs(sum_of(&judge->findings[kind])) > fabs(growth(judge->blame->gated)) / 2;
-}
-
-/* A regression must be clear of the threshold and not just of zero, and a function that grew is not
- * the last word while the total may yet prove lower. */
-static bool is_settled_but_for_wall(const struct judge *judge, bool functions_are_bounded)
-{
-    const struct changes *changes = judge->changes;
-    const struct verdict *verdict = &judge->verdict;
-    const struct findings *regressions = &judge->findings[FINDING_REGRESSION];
-    struct change gated = judge->blame->gated;
-    double limit = changes->whole.before * verdict->total_limit / 100;
-    bool is_clear = false;
-    for (size_t i = 0; i < regressions->count; i++)
-        is_clear |= growth(regressions->items[i].change) - regressions->items[i].change.noise / 2 >=
-                    changes->threshold;
-    if (verdict->memory == GATE_FAILED || (is_clear && changes->options->gate_each))
-        return true;
-    if (verdict->total == GATE_FAILED)
-        return is_explained(judge, FINDING_REGRESSION) &&
-               (is_clear || growth(gated) - gated.noise / 2 >= limit);
-    if (verdict->outcome == OUTCOME_REGRESSION)
-        return is_clear && (changes->options->shares || growth(gated) > -gated.error);
-    if (verdict->outcome == OUTCOME_INCONCLUSIVE)
-        return false;
-    if (verdict->is_net_faster && !changes->options->gate_each)
-        return is_explained(judge, FINDING_IMPROVEMENT);
-    return functions_are_bounded &&
-           (changes->options->shares || growth(gated) + gated.noise <= limit);
-}
-
-/* Runs alone take time from the pairs, so more are asked for only if wall time looks too long, or
- * if it is all that is left in doubt. */
-static void settle(struct judge *judge, bool functions_are_bounded)
-{
-    struct verdict *verdict = &judge->verdict;
-    size_t runs = judge->resources[RESOURCE_WALL].runs;
-    bool is_proven = verdict->wall == GATE_FAILED && runs >= FIRST_LOOK,
-         is_thin = verdict->outcome == OUTCOME_UNCHANGED && runs && runs < FIRST_LOOK,
-         is_rest_settled = is_settled_but_for_wall(judge, functions_are_bounded);
-    bool is_last_doubt = is_rest_settled && verdict->outcome != OUTCOME_REGRESSION &&
-                         (judge->wall_is_near_limit || is_thin);
-    verdict->needs_wall = (verdict->wall != GATE_PASSED && !is_proven) || is_last_doubt;
-    verdict->is_settled = is_proven || (is_rest_settled && !is_last_doubt);
 }
 
 /* In a benchmark that runs for a fixed time, what one function gains the others lose. */
@@ -341,16 +195,13 @@ struct verdict verdict_decide(const struct blame *blame,
     struct judge judge = {
         .blame = blame, .changes = changes, .resources = resources, .findings = findings};
     bool judges_totals = !changes->options->shares && !doubt_about_runs(changes->table);
-    if (judges_totals) {
-        judge_total(&judge);
-        judge_resources(&judge, accepted_wait);
-    }
-    bool functions_are_bounded = list_findings(&judge);
+    if (judges_totals)
+        judge.verdict.gates = gates_judge(blame, resources, accepted_wait);
+    judge.verdict.are_functions_bounded = list_findings(&judge);
     if (judges_totals && changes->table->experiment != RUNS_APART)
         judge.verdict.detectable = blame->gated.noise + POWER * blame->gated.error;
     judge.verdict.is_net_faster = judges_totals && is_net_faster(&judge);
     judge.verdict.outcome = outcome_of(&judge);
-    settle(&judge, functions_are_bounded);
     judge.verdict.may_be_fixed_time = may_be_fixed_time(&judge);
     return judge.verdict;
 }

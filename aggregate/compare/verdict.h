@@ -1,34 +1,24 @@
-/* The last step of a comparison: its findings, what fails the gate, and whether that is settled. */
+/* The last step of a comparison: its findings and its outcome. */
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_VERDICT_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_VERDICT_H
 
 #include "aggregate/compare/findings.h"
-#include "aggregate/compare/resources.h"
+#include "aggregate/compare/gates.h"
 
 enum outcome { OUTCOME_UNCHANGED, OUTCOME_REGRESSION, OUTCOME_IMPROVEMENT, OUTCOME_INCONCLUSIVE };
-
-/* Of one thing that must not grow. */
-enum gate {
-    GATE_PASSED,
-    GATE_OPEN /* It looks too large, but noise could be the cause. */,
-    GATE_FAILED
-};
 
 struct verdict {
     enum outcome outcome;
     const char *reason; /* Our own words: why it is inconclusive, else NULL. */
-    enum gate total, wall, memory;
-    double total_limit; /* In percent. */
+    struct gates gates;
     bool is_net_faster;
+    bool are_functions_bounded; /* None without a finding can have grown by the threshold. */
 
     /* The slowdown that would have shown nine times in ten, as a weight: for pairs wherever it is,
      * and otherwise in any one function. */
     double detectable;
     size_t pairs_needed; /* About how many would settle what is open; 0 if none would, or nothing
                             is. */
-    bool is_settled;     /* More pairs are unlikely to change the outcome. */
-    bool needs_wall;     /* But more runs alone could. */
-    bool is_waiting;     /* Wall time is up, and CPU time does not explain it. */
     bool may_be_fixed_time;
 };
 

@@ -122,7 +122,7 @@ static void write_wait(const struct section_context *section, const struct compa
 {
     const struct finding *wait = &c->wait;
     if (!wait->row) {
-        buffer_add_text(out, c->verdict.is_waiting && c->verdict.wall == GATE_FAILED
+        buffer_add_text(out, c->verdict.gates.is_waiting && c->verdict.gates.wall == GATE_FAILED
                                  ? "- Wall time grew by more than CPU time did, so the head waits "
                                    "more, or does less in parallel.\n"
                                  : "");
@@ -171,7 +171,8 @@ void section_findings(void *context, struct buffer *out)
     write_wait(section, c, out);
     write_kind(section, is_improvement ? FINDING_IMPROVEMENT : FINDING_REGRESSION, out);
     write_kind(section, FINDING_DOUBTFUL, out);
-    if (!is_improvement && !c->findings[FINDING_REGRESSION].count && c->verdict.wall != GATE_FAILED)
+    if (!is_improvement && !c->findings[FINDING_REGRESSION].count &&
+        c->verdict.gates.wall != GATE_FAILED)
         write_kind(section, FINDING_UNSETTLED, out);
     write_kind(section, FINDING_ACCEPTED, out);
     write_kind(section, is_improvement ? FINDING_REGRESSION : FINDING_IMPROVEMENT, out);

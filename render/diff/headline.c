@@ -40,13 +40,13 @@ void diff_write_regression(const struct comparison *c, const struct section_cont
     const struct verdict *verdict = &c->verdict;
     const struct findings *regressions = &c->findings[FINDING_REGRESSION];
     bool is_by_cpu =
-        verdict->total == GATE_FAILED || (regressions->count && !verdict->is_net_faster);
-    if (verdict->wall == GATE_FAILED && (verdict->is_waiting || !is_by_cpu)) {
+        verdict->gates.total == GATE_FAILED || (regressions->count && !verdict->is_net_faster);
+    if (verdict->gates.wall == GATE_FAILED && (verdict->gates.is_waiting || !is_by_cpu)) {
         write_rise("wall time", c->resources[RESOURCE_WALL].change, out);
         buffer_add_text(out, c->wait.row ? ", waiting in " : "");
         if (c->wait.row)
             write_name(section, &c->wait, out);
-    } else if (verdict->memory == GATE_FAILED && !is_by_cpu) {
+    } else if (verdict->gates.memory == GATE_FAILED && !is_by_cpu) {
         write_rise("peak memory", c->resources[RESOURCE_MEMORY].change, out);
     } else if (regressions->count) {
         write_growth(c, section, regressions, out);
@@ -104,7 +104,7 @@ static void write_unchanged(const struct comparison *c, struct buffer *out)
     if (c->findings[FINDING_ACCEPTED].count || (c->wait.row && c->wait.row->accepted))
         buffer_add_text(out, " but what was accepted");
     else if (!is_of_functions && has_grown(c->blame.gated))
-        buffer_printf(out, " of %g%% or more", c->verdict.total_limit);
+        buffer_printf(out, " of %g%% or more", c->verdict.gates.total_limit);
     else if (!is_of_functions && has_shrunk(c->blame.gated))
         buffer_printf(out, " of %g%% or more", c->changes.options->threshold);
     buffer_printf(out, ": a slowdown of %s%s would have shown",

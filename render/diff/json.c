@@ -142,9 +142,9 @@ static void write_resources(const struct comparison *c, struct json *json)
 {
     static const char *const keys[RESOURCES] = {"cpu", "wall", "memory", "cpu_alone",
                                                 "wall_unqueued"};
-    enum gate gates[RESOURCES] = {c->resources[RESOURCE_CPU].is_total ? c->verdict.total
+    enum gate gates[RESOURCES] = {c->resources[RESOURCE_CPU].is_total ? c->verdict.gates.total
                                                                       : GATE_PASSED,
-                                  c->verdict.wall, c->verdict.memory};
+                                  c->verdict.gates.wall, c->verdict.gates.memory};
     json_open(json, "measures", '{');
     for (enum resource resource = 0; resource < RESOURCES; resource++) {
         const struct resource_change *known = &c->resources[resource];
@@ -186,7 +186,7 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     json_text(&json, "reason", c->verdict.reason);
     json_real(&json, "detectable_percent", diff_percent(c, c->verdict.detectable));
     write_count("runs_needed", c->verdict.pairs_needed, &json);
-    json_bool(&json, "settled", c->verdict.is_settled);
+    json_bool(&json, "settled", c->stopping.is_settled);
     json_bool(&json, "may_be_fixed_time", c->verdict.may_be_fixed_time);
     write_method(c, &json);
     write_side(c, BASE, &json);
@@ -197,7 +197,7 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     json_real(&json, "percent", 100 * (c->changes.noise_model.alike - 1));
     json_bool(&json, "significant", changes_are_alike(&c->changes));
     json_bool(&json, "failed",
-              c->verdict.total == GATE_FAILED && !c->findings[FINDING_REGRESSION].count);
+              c->verdict.gates.total == GATE_FAILED && !c->findings[FINDING_REGRESSION].count);
     json_close(&json, '}');
     write_findings(c, &json);
     checks_json(checks, &json);

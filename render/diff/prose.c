@@ -40,10 +40,11 @@ static void write_alike(const struct comparison *c, struct buffer *out)
                       ? ", or a different sampling rate, for which there is `--shares`"
                       : "");
     const char *relation =
-        100 * (alike - 1) > c->verdict.total_limit ? "not clearly above" : "within";
+        100 * (alike - 1) > c->verdict.gates.total_limit ? "not clearly above" : "within";
     if (alike > 1)
         buffer_printf(out, " That is %s the %g%% of `--gate-total`.",
-                      c->verdict.total == GATE_FAILED ? "above" : relation, c->verdict.total_limit);
+                      c->verdict.gates.total == GATE_FAILED ? "above" : relation,
+                      c->verdict.gates.total_limit);
 }
 
 static void section_overall(void *context, struct buffer *out)

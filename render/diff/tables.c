@@ -54,21 +54,21 @@ void diff_write_resources(const struct section_context *section, struct buffer *
         table_add(&table, "Total");
         table_add(&table, diff_weight(c, c->changes.whole.before).text);
         table_add(&table, diff_weight(c, c->changes.whole.after).text);
-        add_outcome(c, &table, c->changes.whole, c->verdict.total);
+        add_outcome(c, &table, c->changes.whole, c->verdict.gates.total);
     }
     add_resource(c, &table, RESOURCE_CPU,
-                 resources[RESOURCE_CPU].is_total ? c->verdict.total : GATE_PASSED);
+                 resources[RESOURCE_CPU].is_total ? c->verdict.gates.total : GATE_PASSED);
     /* One CPU hides what threads cost each other. */
     struct change alone = resources[RESOURCE_CPU_ALONE].change,
                   wall = resources[RESOURCE_WALL].change;
     if (c->table.experiment == PAIRS_TOGETHER &&
         (alone.before > wall.before || alone.after > wall.after))
         add_resource(c, &table, RESOURCE_CPU_ALONE, GATE_PASSED);
-    add_resource(c, &table, RESOURCE_WALL, c->verdict.wall);
+    add_resource(c, &table, RESOURCE_WALL, c->verdict.gates.wall);
     struct change unqueued = resources[RESOURCE_UNQUEUED].change;
     if (unqueued.before + unqueued.after < 0.9 * (wall.before + wall.after))
         add_resource(c, &table, RESOURCE_UNQUEUED, GATE_PASSED);
-    add_resource(c, &table, RESOURCE_MEMORY, c->verdict.memory);
+    add_resource(c, &table, RESOURCE_MEMORY, c->verdict.gates.memory);
     section_finish_table(section, &table, 0, "", out);
 }
 

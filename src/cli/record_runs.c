@@ -27,7 +27,7 @@ struct rounds {
     ARRAY(struct buffer) files; /* By round, then target. */
     struct buffer waits[SIDES]; /* Saved profiles, or empty. */
     struct run_set run_set;     /* Of two commands. */
-    struct verdict verdict;     /* At the last look. */
+    struct stopping stopping;   /* At the last look. */
 };
 
 static void forget_rounds(struct rounds *rounds)
@@ -35,7 +35,7 @@ static void forget_rounds(struct rounds *rounds)
     while (rounds->files.count)
         buffer_free(&rounds->files.items[--rounds->files.count]);
     rounds->count = 0;
-    rounds->verdict = (struct verdict){0};
+    rounds->stopping = (struct stopping){0};
     run_set_free(&rounds->run_set);
     run_set_init(&rounds->run_set);
 }
@@ -43,8 +43,9 @@ static void forget_rounds(struct rounds *rounds)
 /* With --runs auto the verdict asks for what it needs. A set number has no chance to. */
 static bool is_due_alone(const struct rounds *rounds)
 {
-    return rounds->is_together && (rounds->count % ALONE_EVERY == 0 || rounds->verdict.needs_wall ||
-                                   (!rounds->options->is_auto && rounds->count < FIRST_LOOK));
+    return rounds->is_together &&
+           (rounds->count % ALONE_EVERY == 0 || rounds->stopping.needs_wall ||
+            (!rounds->options->is_auto && rounds->count < FIRST_LOOK));
 }
 
 static bool keep_round(struct rounds *rounds, const struct round *round, struct error *err)
@@ -99,13 +100,13 @@ static bool add_round(struct rounds *rounds, struct error *err)
     return ok;
 }
 
+/* Runs in turn have their wall time anyway, so a set number of those has nothing to decide. */
 static void look(struct rounds *rounds)
 {
-    struct comparison comparison;
-    comparison_build(&comparison, &rounds->run_set, NULL, &rounds->session.job->settings->compare);
-    rounds->verdict = comparison.verdict;
-    rounds->verdict.is_settled &= rounds->count >= FIRST_LOOK;
-    comparison_free(&comparison);
+    if (rounds->session.count < SIDES || !(rounds->options->is_auto || rounds->is_together))
+        return;
+    rounds->stopping = comparison_look(&rounds->run_set, &rounds->session.job->settings->compare);
+    rounds->stopping.is_settled &= rounds->count >= FIRST_LOOK;
 }
 
 /* With --runs auto, a round is not begun if it would end too late, going by the last. */
@@ -118,11 +119,11 @@ static bool record_rounds(struct rounds *rounds, struct error *err)
         size_t due = sequence_next_look(rounds->count);
         if (!add_round(rounds, err))
             return false;
-        if ((rounds->count == due || rounds->count == 1) && rounds->session.count == SIDES)
+        if (rounds->count == due || rounds->count == 1)
             look(rounds);
         uint64_t now = monotonic_ns();
         bool is_late = rounds->count >= fewest_pairs && now + (now - start) > rounds->deadline;
-        if (options->is_auto && (rounds->verdict.is_settled || is_late))
+        if (options->is_auto && (rounds->stopping.is_settled || is_late))
             break;
     }
     return true;
@@ -148,6 +149,15 @@ static bool record_waits(struct rounds *rounds, enum side side, struct error *er
     return session_check_signal(session, &capture, err);
 }
 
+static bool is_waiting(struct rounds *rounds)
+{
+    struct comparison comparison;
+    comparison_build(&comparison, &rounds->run_set, NULL, &rounds->session.job->settings->compare);
+    bool waits = comparison.verdict.gates.is_waiting;
+    comparison_free(&comparison);
+    return waits;
+}
+
 static bool explain_waiting(struct rounds *rounds, struct error *err)
 {
     const unsigned blind_to_waits = BLIND_TO_KERNEL_TIME | BLIND_TO_KERNEL_FRAMES | BLIND_TO_STACKS;
@@ -155,8 +165,7 @@ static bool explain_waiting(struct rounds *rounds, struct error *err)
         event_is_derived(rounds->session.job->settings->view.event) ||
         (profile_sum_of_inputs(&rounds->run_set.profile).blind_spots & blind_to_waits))
         return true;
-    look(rounds);
-    if (!rounds->verdict.is_waiting)
+    if (!is_waiting(rounds))
         return true;
     job_say("wall time is up, so one more run of each command looks for what it waits on");
     return record_waits(rounds, BASE, err) && record_waits(rounds, HEAD, err);

@@ -59,13 +59,15 @@ Test(statistics, differences_are_those_of_the_textbook_tests)
     cr_assert_eq(difference_of_groups((double[]){1, 5}, 1, 1).variance, 0);
 }
 
-Test(statistics, the_looks_are_as_many_as_are_allowed_for)
+Test(statistics, the_looks_and_the_verdict_share_no_more_than_the_chance)
 {
-    size_t looks = 1;
-    for (size_t pairs = sequence_next_look(0); pairs < MOST_PAIRS;
+    double shares = VERDICT_SHARE;
+    for (size_t pairs = sequence_next_look(0); pairs <= MOST_PAIRS;
          pairs = sequence_next_look(pairs))
-        looks++;
-    cr_assert_eq(looks, MOST_LOOKS);
+        shares += sequence_look_share(pairs);
+    /* The sum telescopes, so 15 looks leave 2 / 19. */
+    cr_assert_float_eq(shares, 1 - 2.0 / 19, 1e-12);
+    cr_assert_eq(sequence_look_share(5), sequence_look_share(6));
 }
 
 static void expect_matches(struct weighed_line *head, size_t count, const size_t *expected)

@@ -98,7 +98,7 @@ static void try_once(const struct simulation *how, unsigned short *seed, struct 
         comparison_build(&comparison, &run_set, NULL, &options);
         cr_assert_eq(comparison.table.experiment, how->experiment);
         const struct findings *blamed = &comparison.findings[FINDING_REGRESSION];
-        is_over = comparison.verdict.is_settled || runs == how->runs;
+        is_over = comparison.stopping.is_settled || runs == how->runs;
         if (is_over && comparison.verdict.outcome == OUTCOME_REGRESSION) {
             sums->regressions++;
             sums->blames_first +=
