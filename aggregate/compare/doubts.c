@@ -2,12 +2,13 @@
 
 #include <math.h>
 
+#include "aggregate/compare/likeness.h"
+
 /* A new function needs about this many samples to stand out from chance. */
 enum { SAMPLES_TO_SHOW = 10 };
 
 /* With more of the weight in truncated stacks, a caller's growth could go unseen. */
 static const double MOST_TRUNCATED = 0.1;
-static const double NOTABLE_UNNAMED = 0.05;
 
 static const char PRUNED[] = "a profile was pruned, so its small functions count for their callers";
 

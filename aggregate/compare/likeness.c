@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-static const double NOTABLE_UNNAMED = 0.05;
-
 static void convert(struct run_table *table, struct run *run, const struct run *model)
 {
     double period = model->total.weight / model->total.samples;

@@ -122,17 +122,25 @@ static int compare_names(const struct dirent **a, const struct dirent **b)
 }
 
 /* What `report` and `graph` write by default. Beside other profiles they are made from those, and
- * would count the samples twice. The waits of `record` are likewise no run to be merged. */
+ * would count the samples twice. */
 static bool is_result(struct batch *batch, const char *directory, const char *name)
 {
     if (strcmp(name, "profile.pb.gz") == 0)
         return file_type(path_in(batch, directory, "report.json")) == S_IFREG;
-    if (strcmp(name, WAITS_FILE) == 0)
-        return !batch->visitor && file_type(path_in(batch, directory, "run-1.pb.gz")) == S_IFREG;
     return strcmp(name, "flame.svg") == 0 || strcmp(name, "index.html") == 0;
 }
 
-/* A result is read only if nothing else is a profile. */
+/* The note for a file that is read only if nothing else is a profile; NULL for any other. */
+static const char *reason_to_skip(struct batch *batch, const char *directory, const char *name)
+{
+    if (strcmp(name, WAITS_FILE) == 0 && !batch->visitor &&
+        file_type(path_in(batch, directory, "run-1.pb.gz")) == S_IFREG)
+        return "skipped: it shows where the command waits, and is not one of the runs";
+    return is_result(batch, directory, name)
+               ? "skipped: it is taken for a result made from the other files"
+               : NULL;
+}
+
 static bool read_entries(struct batch *batch, const char *path, struct dirent **entries,
                          size_t count, struct error *err)
 {
@@ -140,7 +148,7 @@ static bool read_entries(struct batch *batch, const char *path, struct dirent **
     const char *report = only_file_in(batch, path);
     for (size_t i = 0; i < count; i++) {
         const char *entry = path_in(batch, path, entries[i]->d_name);
-        if (is_result(batch, path, entries[i]->d_name) || read_entry(batch, entry, err))
+        if (reason_to_skip(batch, path, entries[i]->d_name) || read_entry(batch, entry, err))
             continue;
         if (!batch->unrecognized)
             return false;
@@ -150,13 +158,11 @@ static bool read_entries(struct batch *batch, const char *path, struct dirent **
     }
     for (size_t i = 0; i < count; i++) {
         const char *entry = path_in(batch, path, entries[i]->d_name);
-        if (!is_result(batch, path, entries[i]->d_name) || (report && entry != report))
+        const char *reason = reason_to_skip(batch, path, entries[i]->d_name);
+        if (!reason || (report && entry != report))
             continue;
         if (batch->files_read > files_before)
-            notes_add(batch->notes,
-                      (struct note){entry,
-                                    "skipped: it is taken for a result made from the other files",
-                                    NULL, false});
+            notes_add(batch->notes, (struct note){entry, reason, NULL, false});
         else if (!read_entry(batch, report ? path : entry, err) && !batch->unrecognized)
             return false;
     }

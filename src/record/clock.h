@@ -1,4 +1,4 @@
-/* The one clock of a recording. A jitdump has it too. */
+/* Clocks. A recording goes by the monotonic one, which a jitdump has too. */
 #ifndef FLAMEFOLD_RECORD_CLOCK_H
 #define FLAMEFOLD_RECORD_CLOCK_H
 
@@ -24,6 +24,14 @@ static inline uint64_t monotonic_ns(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return ns_of(now);
+}
+
+/* The CPU time of the calling thread. */
+static inline uint64_t thread_cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return ns_of(used);
 }
 
 /* A timeout for poll(): until `deadline`, but at most `most_ms`. */

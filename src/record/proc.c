@@ -53,6 +53,15 @@ bool proc_read_stat(int32_t id, struct proc_stat *stat)
     return ok;
 }
 
+struct schedule proc_parse_schedule(struct span text)
+{
+    struct schedule schedule = {0};
+    span_to_decimal(span_word(&text), &schedule.cpu_ns);
+    span_to_decimal(span_word(&text), &schedule.queued_ns);
+    span_to_decimal(span_word(&text), &schedule.turns);
+    return schedule;
+}
+
 uint64_t proc_parse_status_number(struct span lines, const char *key)
 {
     uint64_t last = 0, number;

@@ -14,11 +14,20 @@ struct proc_stat {
     uint64_t reaped_cpu_ns; /* Of the children that it has waited for. */
 };
 
+/* From a thread's `schedstat`. The last two are 0 where the kernel does not keep them. */
+struct schedule {
+    uint64_t cpu_ns;
+    uint64_t queued_ns, turns; /* Its waiting for a CPU, and how often it has got one. */
+};
+
 /* Reads /proc/ID/NAME. The result is empty if there is no such file. The caller closes it. */
 struct mapped_file proc_read(int32_t id, const char *name);
 
 bool proc_parse_stat(struct span text, struct proc_stat *stat);
 bool proc_read_stat(int32_t id, struct proc_stat *stat);
+
+/* What the text lacks is 0. */
+struct schedule proc_parse_schedule(struct span text);
 
 /* The last number on the line of /proc/ID/status that starts with `key`, or 0. */
 uint64_t proc_parse_status_number(struct span lines, const char *key);

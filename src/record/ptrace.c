@@ -190,13 +190,6 @@ static void interrupt_running(struct tracees *tracees, uint64_t woken, struct id
     }
 }
 
-static uint64_t own_cpu_ns(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return ns_of(used);
-}
-
 /* The gaps vary, from half of the period to one and a half. On a busy machine a stop also shifts
  * the thread's turns on the CPU, so a steady timer could find it off the CPU at every tick. */
 static uint64_t next_gap(struct tracer *tracer)
@@ -210,10 +203,10 @@ static uint64_t next_gap(struct tracer *tracer)
 static uint64_t take_tick(struct tracer *tracer, uint64_t before_wait, struct id_list *running)
 {
     uint64_t period = NS_A_SECOND / tracer->recording->sampling->frequency;
-    uint64_t start = monotonic_ns(), used = own_cpu_ns();
+    uint64_t start = monotonic_ns(), used = thread_cpu_ns();
     interrupt_running(&tracer->tracees, start - 2 * (used - before_wait), running);
     /* Either can overstate it: we may be preempted, and gVisor counts CPU time in ticks. */
-    uint64_t by_cpu = own_cpu_ns() - used, by_clock = monotonic_ns() - start;
+    uint64_t by_cpu = thread_cpu_ns() - used, by_clock = monotonic_ns() - start;
     uint64_t least_gap = (by_cpu < by_clock ? by_cpu : by_clock) * SEARCH_PART;
     tracer->tracees.period_ns = period > least_gap ? period : least_gap;
     uint64_t due = start + next_gap(tracer);
@@ -226,10 +219,10 @@ static uint64_t take_tick(struct tracer *tracer, uint64_t before_wait, struct id
 static void sample_until_stopped(struct tracer *tracer)
 {
     struct id_list running = {0};
-    for (uint64_t due = 0, before_wait = own_cpu_ns(); !tracer->should_stop; wait_once(tracer)) {
+    for (uint64_t due = 0, before_wait = thread_cpu_ns(); !tracer->should_stop; wait_once(tracer)) {
         if (monotonic_ns() >= due)
             due = take_tick(tracer, before_wait, &running);
-        before_wait = own_cpu_ns();
+        before_wait = thread_cpu_ns();
     }
     free(running.items);
 }

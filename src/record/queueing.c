@@ -10,23 +10,14 @@ enum { LEAST_PAUSE_MS = 40, PAUSE_FACTOR = 50 };
 
 struct thread_times {
     int32_t tid; /* The key. */
-    uint64_t running_ns, queued_ns;
+    struct schedule schedule;
 };
-
-static uint64_t thread_cpu_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return ns_of(now);
-}
 
 static void look_at(struct queueing *queueing, int32_t tid)
 {
     struct mapped_file file = proc_read(tid, "schedstat");
-    struct span text = file.bytes;
-    struct thread_times now = {tid, 0, 0};
-    if (span_to_decimal(span_word(&text), &now.running_ns) &&
-        span_to_decimal(span_word(&text), &now.queued_ns))
+    struct thread_times now = {tid, proc_parse_schedule(file.bytes)};
+    if (now.schedule.cpu_ns)
         *(struct thread_times *)registry_intern(&queueing->threads, &tid, sizeof tid, sizeof now) =
             now;
     mapped_file_close(&file);
@@ -56,8 +47,8 @@ uint64_t queueing_finish(struct queueing *queueing, uint64_t cpu_ns)
     double running = 0, queued = 0;
     for (size_t i = 0; i < queueing->threads.count; i++) {
         const struct thread_times *thread = queueing->threads.items[i];
-        running += (double)thread->running_ns;
-        queued += (double)thread->queued_ns;
+        running += (double)thread->schedule.cpu_ns;
+        queued += (double)thread->schedule.queued_ns;
     }
     registry_free(&queueing->threads);
     /* A small part says too little of the rest. */

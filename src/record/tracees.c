@@ -46,11 +46,8 @@ static struct schedule schedule_of(const struct tracee *tracee)
 {
     char text[80];
     ssize_t size = pread(tracee->schedstat, text, sizeof text, 0);
-    struct span numbers = {text, size > 0 ? (size_t)size : 0};
-    struct schedule schedule = {0};
-    span_to_decimal(span_word(&numbers), &schedule.cpu_ns);
-    span_to_decimal(span_word(&numbers), &schedule.queued_ns);
-    span_to_decimal(span_word(&numbers), &schedule.turns);
+    struct schedule schedule =
+        proc_parse_schedule((struct span){text, size > 0 ? (size_t)size : 0});
     struct proc_stat stat;
     if (!schedule.cpu_ns && read_stat(tracee, &stat))
         schedule.cpu_ns = stat.cpu_ns;

@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_RECORD_TRACEES_H
 #define FLAMEFOLD_RECORD_TRACEES_H
 
+#include "src/record/proc.h"
 #include "src/record/registers.h"
 #include "src/record/snapshot.h"
 
@@ -11,12 +12,6 @@ struct traced_process {
     struct code_ranges code;
     uint64_t next_look;   /* At its mappings. */
     uint64_t library_kib; /* The size of its libraries' code, at its last sample. */
-};
-
-/* From a thread's `schedstat`. The last two are 0 where the kernel does not keep them. */
-struct schedule {
-    uint64_t cpu_ns;
-    uint64_t queued_ns, turns; /* Its waiting for a CPU, and how often it has got one. */
 };
 
 struct tracee {

@@ -117,6 +117,9 @@ Test(command_line, results_in_a_directory_are_not_counted_beside_their_runs)
     must_run("flamefold report runs -o runs/ && echo 'a;c 2' >runs/1");
     expect_output("flamefold fold runs", "a;c 2\n");
     expect_output("rm runs/1 && flamefold fold runs", "a;b 1\n");
+    must_run("mkdir head && echo 'a 1' | tee head/run-1.pb.gz >head/waits.pb.gz");
+    assert_contains(expect_output("flamefold fold head", "a 1\n"),
+                    "skipped: it shows where the command waits");
 }
 
 Test(command_line, files_that_options_name_are_not_overwritten)
