@@ -177,7 +177,7 @@ bench-record: $(BUILD)/flamefold
 
 WORKLOADS ?= report
 bench-gate: $(BUILD)/flamefold
-	@scripts/install-packages $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless,python3 lua5.4 sqlite3 xz-utils)
+	@scripts/install-packages python3 lua5.4 sqlite3 xz-utils $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless)
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
 sanitize: | $(AFTER_DEPS)

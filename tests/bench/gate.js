@@ -54,14 +54,20 @@ function replay(pairs, threshold = 1) {
   }
 }
 
-// Runs that followed each other, from two stretches of time with a gap between.
-function stretches(base, head, count) {
+// Runs that followed each other, for each side. One side comes right after the other, or they are from
+// any two stretches of time, as with a stored baseline.
+function stretches(base, head, count, isAdjacent) {
   const starts = [0, 0];
-  while (Math.abs(starts[0] - starts[1]) <= (base === head ? count : 0))
-    starts[randomBelow(2)] = randomBelow(base.length - count + 1);
+  const fits = (distance) => (isAdjacent ? distance === count : distance > (base === head ? count : 0));
+  while (!fits(Math.abs(starts[0] - starts[1]))) starts[randomBelow(2)] = randomBelow(base.length - count + 1);
   const [first, second] = draw(starts, 2);
   return [base.slice(first, first + count), head.slice(second, second + count)];
 }
+
+const ratesApart = (base, head, count, counts) =>
+  [true, false]
+    .map((isAdjacent) => percent(rate(() => counts(compare(...stretches(base, head, count, isAdjacent))))))
+    .join(", ");
 
 const fails = (result) => result.verdict === "regression";
 
@@ -72,7 +78,7 @@ function isCaught(result, { blamed }) {
 // A low threshold keeps the trials from stopping early, and lets through the most false alarms.
 function recordSame([name, command]) {
   const together = record(`${name} together`, command, command, "--together", auto(NULL_SECONDS, 0.25));
-  return { name, together, inTurn: record(`${name} in turn`, command, command, auto(NULL_SECONDS)) };
+  return { name, together, inTurn: record(`${name} in turn`, command, command, auto(2 * NULL_SECONDS)) };
 }
 
 function falseAlarms({ name, together, inTurn }) {
@@ -81,10 +87,10 @@ function falseAlarms({ name, together, inTurn }) {
   const rates = [
     rate(() => fails(replay(shuffled(together), 0.25))),
     rate(() => fails(replay(shuffled(inTurn)))),
-    ...[1, 3, 5].map((count) => rate(() => fails(compare(...stretches(runs, runs, count))))),
   ];
+  const apart = [1, 3, 5].map((count) => ratesApart(runs, runs, count, fails));
   const bounds = [together, inTurn].map((result) => percent(result.detectable_percent)).join(", ");
-  return [name, `${[together, inTurn].filter(fails).length} of 2`, ...rates.map(percent), bounds];
+  return [name, `${[together, inTurn].filter(fails).length} of 2`, ...rates.map(percent), ...apart, bounds];
 }
 
 // The function does more by the factor that adds the percentage, going by its share.
@@ -130,9 +136,9 @@ function detection(slowed) {
 
 function detectionApart(slowed, { pairs }) {
   const [base, head] = [0, 1].map((side) => pairs.map((pair) => pair[side]));
-  const caught = rate(() => isCaught(compare(...stretches(base, head, 3)), slowed));
+  const caught = ratesApart(base, head, 3, (result) => isCaught(result, slowed));
   const effect = describeEffect(comparePairs(pairs, "--limit", 0), slowed.blamed);
-  return ["Not pairs, 3 runs: 2% in a small function", effect, "", "", percent(caught)];
+  return ["Not pairs, 3 runs: 2% in a small function", effect, "", "", caught];
 }
 
 // The standard deviation of a pair's difference in CPU time, on one CPU and in turn.
@@ -151,7 +157,7 @@ enter(`${directory}/${setName}`);
 for (const build of [workloads.neighbour, ...set.builds]) run("sh", "-c", build);
 const neighbours = [1, 2].map((number) => spawn("./neighbour", [number], { stdio: "ignore" }));
 const slowed = set.slowed.map(recordSlowed);
-const apart = record("apart", set.apart.base, headOf(set.apart), "--runs", 20);
+const apart = record("apart", set.apart.base, headOf(set.apart), "--runs", 40);
 const same = Object.entries(set.same).map(recordSame);
 const threaded = Object.entries(set.threaded ?? {}).map(spreadWithThreads);
 for (const neighbour of neighbours) neighbour.kill();
@@ -165,3 +171,4 @@ printTable(
   ["False alarms", "Live", "Together", "In turn", "1 run", "3 runs", "5 runs", "Bound together, in turn"],
   same.map(falseAlarms),
 );
+console.log("Runs that are not pairs have two rates: one side right after the other, and at any distance.");
