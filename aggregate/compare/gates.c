@@ -15,8 +15,7 @@ static enum gate gate_of(struct change change, double suspect, double limit)
 static double doubt_about_machine(const struct changes *changes)
 {
     bool holds = changes->table->experiment != RUNS_APART || !isnan(changes->options->gate_total);
-    return holds ? 0
-                 : (100 + changes->total_limit) * (noise_model_swing(&changes->noise_model, 1) - 1);
+    return holds ? 0 : (100 + changes->total_limit) * (changes->noise_model.swing - 1);
 }
 
 static void judge_total(struct gates *gates, const struct blame *blame)

@@ -18,7 +18,7 @@ static const struct parameters {
     double drift, drift_of_one;
 } PARAMETERS[] = {
     [QUANTITY_FUNCTION] = {0.004, {0.04, 0.05, 0.01}, 0.22, 0.22},
-    [QUANTITY_TOTAL] = {0.003, {0.04, 0.1, 0.01}, 0, 0},
+    [QUANTITY_TOTAL] = {0.003, {0.04, 0.07, 0.01}, 0, 0},
     [QUANTITY_WALL] = {0.002, {0.1, 0.1, 0.1}, 0.6, 1.3},
     [QUANTITY_MEMORY] = {0.002, {0.02, 0.02, 0.02}, 0, 0},
 };

@@ -22,8 +22,11 @@ static const double SWING_PER_SPREAD = 4, MOST_SWING = 1.65, UNSEEN_SWING = 1.2;
  * long when the whole took 1.9 times. If the rest changed by the factor e^x, any code may have done
  * so by e^(SENSITIVITY x^2) besides, up to a limit. */
 static const double SENSITIVITY = 8, MOST_EXCESS = 2;
-/* From this unsteadiness on, the machine is suspected of all that the rest changed by, and not only
- * of what the functions share. */
+/* Other jobs slow some code more than other code, so scaling lowers the spread that they cause by
+ * this factor at most. What it takes out beyond that changed all functions alike, and is harmless.
+ */
+static const double MOST_CANCELLED = 6;
+/* From this unsteadiness on, the machine is suspected of all that the rest changed by. */
 static const double BUSY = 0.02;
 /* With one run a side, a function that holds 4% can double by chance, and more so the more the
  * others differ. */
@@ -38,30 +41,30 @@ static struct amount *scale(const struct noise_model *model, const struct amount
     return scaled;
 }
 
-/* The larger a part, the less is left beside it to tell the speed from. With one run a side, that
- * rest is the only witness, and is as good as its samples. */
-double noise_model_swing(const struct noise_model *model, double share)
+/* By what factor a machine of this unsteadiness may change a share of the weight. The larger that
+ * is, the less is left beside it to tell the speed from. With one run a side, that rest is the only
+ * witness, and is as good as its samples. */
+static double swing_of(const struct run_table *table, double unsteadiness, double share)
 {
-    const struct run_table *table = model->table;
-    double swing = fmin(exp(SWING_PER_SPREAD * model->unsteadiness * sqrt(share)), MOST_SWING);
+    double swing = fmin(exp(SWING_PER_SPREAD * unsteadiness * sqrt(share)), MOST_SWING);
     double rest = fmax((1 - share) * table->runs[0].total.samples, 1);
     return table->count > SIDES ? swing : fmax(swing, fmin(1 + sqrt(2 / rest), UNSEEN_SWING));
 }
 
 /* What the machine may have added to some stacks, or taken from them, though they are scaled.
- * `others` is what the rest grew by, as they were recorded. */
-static double drift_of(const struct noise_model *model, struct change change, double others,
+ * `recorded` is their growth before that. */
+static double drift_of(const struct noise_model *model, struct change change, double recorded,
                        double least)
 {
     if (!(model->total > 0))
         return 0;
-    double direction = growth(change) > 0 ? 1 : -1;
-    double suspected = fmax(direction * log(model->alike), fmin(model->unsteadiness / BUSY, 1) *
-                                                               direction * others / model->total);
-    double excess = fmin(exp(SENSITIVITY * pow(fmax(suspected, 0), 2)), MOST_EXCESS);
-    double swing =
-        noise_model_swing(model, fmin((change.before + change.after) / 2 / model->total, 1));
-    return fmin(change.before, change.after) * ((1 + least) * swing * excess - 1);
+    double others = model->is_by_shares ? 0 : (model->growth - recorded) / model->total;
+    double suspected =
+        fmax(growth(change) > 0 ? others : -others, 0) * fmin(model->unsteadiness / BUSY, 1);
+    double excess = fmin(exp(SENSITIVITY * suspected * suspected), MOST_EXCESS);
+    double share = fmin((change.before + change.after) / 2 / model->total, 1);
+    return fmin(change.before, change.after) *
+           ((1 + least) * swing_of(model->table, model->unsteadiness, share) * excess - 1);
 }
 
 struct change noise_model_test(const struct noise_model *model, const struct amount *series,
@@ -81,9 +84,9 @@ struct change noise_model_test(const struct noise_model *model, const struct amo
     test.drift *= factor;
     struct change change = test_series(&test, scaled);
     free(scaled);
-    double others = model->growth - (growth(change) - by_scaling);
     if (test.drift > 0)
-        change.noise = fmax(change.noise, drift_of(model, change, others, test.drift));
+        change.noise =
+            fmax(change.noise, drift_of(model, change, growth(change) - by_scaling, test.drift));
     if (table->count == SIDES) {
         double level = fmax(change.before, change.after), rest = fmax(model->total - level, 0);
         change.noise = hypot(change.noise, hypot(SPIKE, SPIKE_PER_UNEVENNESS * model->unevenness) *
@@ -205,8 +208,14 @@ static void learn_unsteadiness(struct noise_model *model)
     struct amount *totals = alloc_zeroed(table->count, sizeof *totals);
     for (size_t r = 0; r < table->count; r++)
         totals[r] = table->runs[r].total;
-    model->unsteadiness =
-        table->count > SIDES ? test_spread_of(&model->test, totals) : model->unevenness / 2;
+    struct amount *scaled = scale(model, totals);
+    double of_total = model->unsteadiness = model->unevenness / 2;
+    if (table->count > SIDES) {
+        of_total = test_spread_of(&model->test, totals);
+        model->unsteadiness = fmin(of_total, MOST_CANCELLED * test_spread_of(&model->test, scaled));
+    }
+    model->swing = swing_of(table, of_total, 1);
+    free(scaled);
     free(totals);
 }
 

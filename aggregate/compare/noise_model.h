@@ -12,10 +12,11 @@ struct noise_model {
     double *divisors;  /* By run: how slow the machine was. The caller frees them. */
     double alike;      /* The ratio of head to base that the functions share. */
     double unevenness; /* How far from that ratio three quarters of them stay, as its logarithm. */
-    double unsteadiness; /* How much the machine's speed is seen to vary, as a part of it. */
-    double total;        /* The weight of a mean run. */
-    double growth;       /* Of that, as it was recorded. */
-    double own_share;    /* Of the weight, in stacks that have own code. For the caller to set. */
+    double total;      /* The weight of a mean run. */
+    double growth;     /* Of that, as it was recorded. */
+    double unsteadiness; /* The spread of the totals, as far as it bears on a function. */
+    double swing; /* By what factor the machine may change the total of runs that are not pairs. */
+    double own_share; /* Of the weight, in stacks that have own code. For the caller to set. */
 };
 
 /* `charged` has a series for each function, and they split the whole weight. `whole` is the change
@@ -26,9 +27,5 @@ struct noise_model noise_model_of(const struct run_table *table, const struct am
 /* The change of some stacks, at the speed of the base. `is_runtime`: they have no own code. */
 struct change noise_model_test(const struct noise_model *model, const struct amount *series,
                                bool is_runtime);
-
-/* Between runs that are not pairs: by what factor the machine may change this share of the weight,
- * going by how unsteady it is. */
-double noise_model_swing(const struct noise_model *model, double share);
 
 #endif

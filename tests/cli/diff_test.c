@@ -202,11 +202,24 @@ Test(diff, an_unsteady_machine_may_be_why_a_whole_program_is_slower)
 
 Test(diff, a_slower_machine_may_cost_one_function_more_than_the_rest)
 {
-    write_unsteady("base", "main;run 8000\nmain;allocate 400\n", "0.96 1 1.04");
-    write_unsteady("head", "main;run 10400\nmain;allocate 800\n", "0.96 1 1.04");
+    const char *stacks = "main;run %d\nmain;allocate %d\n", *factors = "0.96 1 1.04";
+    const char *add_steady = "echo 'main;count 1000' | tee -a %s/*";
+    write_unsteady("base", text(stacks, 8000, 400), factors);
+    must_run(text(add_steady, "base"));
+    write_unsteady("head", text(stacks, 10400, 700), factors);
+    must_run(text(add_steady, "head"));
     expect_result("", "inconclusive /");
-    write_unsteady("head", "main;run 8000\nmain;allocate 800\n", "0.96 1 1.04");
+    write_unsteady("head", text(stacks, 8000, 700), factors);
+    must_run(text(add_steady, "head"));
     expect_result("", "regression allocate / allocate:slower");
+}
+
+Test(diff, what_slows_all_functions_alike_widens_no_margin)
+{
+    write_unsteady("base", STEADY "main;parse 500\n", "0.8 1 1.2");
+    write_unsteady("head", STEADY "main;parse 750\n", "1.1 1.3 1.5");
+    expect_result("", "regression parse / parse:slower");
+    expect_result("--shares", "regression parse / parse:slower");
 }
 
 Test(diff, with_one_run_only_large_changes_fail)
