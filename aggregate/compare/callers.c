@@ -12,6 +12,7 @@ enum { MOST_EXAMINED = 300 };
 /* The stacks through one caller, split by function. */
 struct share {
     struct change charged; /* Those that are charged to it, and that nothing explains yet. */
+    struct change owned;   /* All that are charged to it. */
     struct change entered; /* Those that go on from the caller into it. */
     bool blamed;           /* It is blamed already for some of them. */
 };
@@ -69,6 +70,7 @@ static void split_total(struct inquiry *inquiry)
         struct share *share = &inquiry->shares[owner - blame->rows];
         inquiry->shares[row - blame->rows].blamed |= blamed_whole;
         share->blamed |= is_blamed(inquiry, owner);
+        add_charge(&share->owned, node_charge);
         add_charge(&inquiry->shares[at.entered - blame->rows].entered, node_charge);
         if (!at.explained && !share->blamed && owner->status != STATUS_MOVED && !owner->excused &&
             !owner->accepted)
@@ -83,25 +85,34 @@ static bool holds_whole_program(const struct blame *blame, const struct row *row
     return row->tested->total.before > 0.9 * blame->changes->scaled.before;
 }
 
-/* Whether nearly all of it changed by about the same ratio, in two callees or more. */
+static bool is_alike(struct change part, struct change total)
+{
+    return part.before > 0 && part.after > 0 &&
+           fabs(log(part.after / part.before) / log(total.after / total.before) - 1) <= 0.5;
+}
+
+/* Whether nearly all of it changed by about the same ratio, in two callees or more. They also do if
+ * each calls one function that changed, but that function then stands out from them. */
 static bool all_callees_changed(const struct inquiry *inquiry)
 {
     const struct blame *blame = inquiry->blame;
     struct change total = inquiry->caller->tested->total;
     if (!(total.before > 0 && total.after > 0) || holds_whole_program(blame, inquiry->caller))
         return false;
-    double alike = 0, largest = 0, ratio = log(total.after / total.before);
+    double alike = 0, largest = 0, standing_out = 0;
     size_t callees = 0;
     for (size_t i = 0; i < blame_row_count(blame); i++) {
-        struct change entered = inquiry->shares[i].entered;
-        if (!(entered.before > 0 && entered.after > 0) ||
-            fabs(log(entered.after / entered.before) / ratio - 1) > 0.5)
+        struct change entered = inquiry->shares[i].entered, owned = inquiry->shares[i].owned;
+        if (inquiry->shares[i].blamed && !is_alike(owned, total))
+            standing_out += toward(inquiry, owned);
+        if (!is_alike(entered, total))
             continue;
         alike += entered.before;
         largest = fmax(largest, entered.before);
         callees += &blame->rows[i] != inquiry->caller;
     }
-    return callees >= 2 && alike >= 0.8 * total.before && largest <= 0.85 * alike;
+    return callees >= 2 && alike >= 0.8 * total.before && largest <= 0.85 * alike &&
+           standing_out < toward(inquiry, total) / 2;
 }
 
 /* The function to blame for what is unexplained, or NULL. A callee's part counts only as far as
@@ -137,9 +148,12 @@ static void blame_caller(const struct inquiry *inquiry)
     caller->status = row_status_for(caller, caller->tested->total);
     for (size_t i = 0; i < blame_row_count(inquiry->blame); i++) {
         struct row *row = &inquiry->blame->rows[i];
-        /* One that changed by more than the whole caller has other reasons too. */
+        /* One that changed by more than the whole caller, or mostly elsewhere, has other reasons.
+         */
+        double changed = toward(inquiry, row_change(row));
         if (inquiry->shares[i].blamed && row != caller && !row->cause &&
-            toward(inquiry, row_change(row)) < toward(inquiry, caller->tested->total))
+            changed < toward(inquiry, caller->tested->total) &&
+            (row->by_total || toward(inquiry, inquiry->shares[i].owned) > changed / 2))
             row->cause = caller;
     }
 }

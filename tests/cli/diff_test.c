@@ -98,6 +98,15 @@ Test(diff, a_caller_is_found_through_its_total)
     expect_result("", "regression batch / a:slower b:slower batch:slower c:slower");
     write_sides(text(callees, 500, 600, 400), text(callees, 1000, 600, 400));
     expect_result("", "regression a / a:slower");
+    /* One of the callees grew far more under another caller. */
+    const char *elsewhere = text("%smain;other;c %%d\n", callees);
+    write_sides(text(elsewhere, 500, 600, 100, 100), text(elsewhere, 1000, 1200, 200, 700));
+    expect_result("", "regression batch c / a:slower b:slower batch:slower c:slower");
+    /* Both callees doubled, but only through a function that they share. */
+    const char *shared =
+        STEADY "main;batch;a 400\nmain;batch;b 400\nmain;batch;a;lock %d\nmain;batch;b;lock %d\n";
+    write_sides(text(shared, 100, 100), text(shared, 600, 600));
+    expect_result("", "regression lock / lock:slower");
     /* More calls of a function too large for them to show in. */
     write_sides(STEADY "main;log;s1 50\n", STEADY "main;log;s1 190\n");
     expect_result("", "regression log / log:slower");
