@@ -92,7 +92,8 @@ static bool is_alike(struct change part, struct change total)
 }
 
 /* Whether nearly all of it changed by about the same ratio, in two callees or more. They also do if
- * each calls one function that changed, but that function then stands out from them. */
+ * each calls one function that changed, but that function then stands out, by its ratio or its
+ * size. */
 static bool all_callees_changed(const struct inquiry *inquiry)
 {
     const struct blame *blame = inquiry->blame;
@@ -103,7 +104,8 @@ static bool all_callees_changed(const struct inquiry *inquiry)
     size_t callees = 0;
     for (size_t i = 0; i < blame_row_count(blame); i++) {
         struct change entered = inquiry->shares[i].entered, owned = inquiry->shares[i].owned;
-        if (inquiry->shares[i].blamed && !is_alike(owned, total))
+        if (inquiry->shares[i].blamed && &blame->rows[i] != inquiry->caller &&
+            (!is_alike(owned, total) || toward(inquiry, owned) > 0.85 * toward(inquiry, total)))
             standing_out += toward(inquiry, owned);
         if (!is_alike(entered, total))
             continue;

@@ -46,11 +46,9 @@ static struct amount *series_of_functions(const struct changes *changes, enum at
 
 static double level_of(const struct run_table *table, const struct amount *series, size_t key)
 {
-    double level = 0;
-    for (size_t r = 0; r < table->count; r++)
-        level += series[key * table->count + r].weight /
-                 (double)table->counts[table->runs[r].side] / SIDES;
-    return level;
+    const struct amount *own = &series[key * table->count];
+    return (run_table_mean(table, own, BASE).weight + run_table_mean(table, own, HEAD).weight) /
+           SIDES;
 }
 
 /* Only what is half the threshold on average can have grown by all of it. Leaving out the rest
@@ -110,7 +108,7 @@ static void weigh_nodes(struct changes *changes)
     struct amount *totals = alloc_zeroed(table->count, sizeof *totals);
     for (size_t r = 0; r < table->count; r++) {
         const struct run *run = &table->runs[r];
-        double divisor = changes->noise_model.divisors[r] * (double)table->counts[run->side];
+        double divisor = changes->noise_model.speeds.divisors[r] * (double)table->counts[run->side];
         totals[r] = run->total;
         for (size_t i = 0; i < run->stacks.count; i++) {
             struct node_charge *charge = &changes->nodes[table->node_of[run->stacks.items[i].node]];
@@ -170,7 +168,7 @@ struct changes changes_test(const struct run_table *table, const struct compare_
 
 void changes_free(struct changes *changes)
 {
-    free(changes->noise_model.divisors);
+    free(changes->noise_model.speeds.divisors);
     free(changes->functions);
     free(changes->nodes);
 }

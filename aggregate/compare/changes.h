@@ -45,7 +45,7 @@ struct change changes_whole_without(const struct changes *changes, const uint32_
 /* Whether what the functions share is itself a significant change of the total. */
 static inline bool changes_are_alike(const struct changes *changes)
 {
-    double shared = changes->whole.before * (changes->noise_model.alike - 1),
+    double shared = changes->whole.before * (changes->noise_model.speeds.alike - 1),
            noise = changes->whole.noise;
     return (has_grown(changes->whole) && shared > noise) ||
            (has_shrunk(changes->whole) && -shared > noise);

@@ -26,8 +26,8 @@ void comparison_build(struct comparison *comparison, struct run_set *run_set, st
                       const struct compare_options *options);
 void comparison_free(struct comparison *comparison);
 
-/* Only its `stopping`. Where that decides the number of pairs, it needs more evidence than the
- * verdict does. */
+/* Whether to add pairs. A look at pairs that may stop early has a smaller share of the chance of a
+ * false alarm than their verdict has, so it is a comparison of its own. */
 struct stopping comparison_look(struct run_set *run_set, const struct compare_options *options);
 
 /* Budgets are for the head, and the limit on unnamed code for the worse side. */

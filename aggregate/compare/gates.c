@@ -11,7 +11,8 @@ static enum gate gate_of(struct change change, double suspect, double limit)
     return has_grown(change) && growth(change) >= limit ? GATE_FAILED : GATE_OPEN;
 }
 
-/* The percentage that the machine may add to the total's limit. One that the user chose holds. */
+/* The percentage points that the machine may add to the total's limit. One that the user chose
+ * holds. */
 static double doubt_about_machine(const struct changes *changes)
 {
     bool holds = changes->table->experiment != RUNS_APART || !isnan(changes->options->gate_total);

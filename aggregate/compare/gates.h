@@ -15,10 +15,10 @@ enum gate {
 /* All zeros if they are not judged. */
 struct gates {
     enum gate total, wall, memory;
-    double total_limit;   /* In percent. */
-    double machine_doubt; /* The percentage that the machine may add to that. */
-    bool is_waiting;      /* Wall time is up, and CPU time does not explain it. */
-    bool is_wall_near_limit;
+    double total_limit;      /* In percent. */
+    double machine_doubt;    /* The points that an unsteady machine adds to that. */
+    bool is_waiting;         /* Wall time is up, and CPU time does not explain it. */
+    bool is_wall_near_limit; /* More runs might take it over. */
 };
 
 /* `accepted_wait` is wall time that the user lets pass. */

@@ -58,8 +58,8 @@ static struct namesakes list_namesakes(const struct changes *changes, uint32_t f
                                                    offsetof(struct namesake, heaviest), sizeof key);
             if (!one->heaviest.file || line.tally.weight > one->heaviest.tally.weight)
                 one->heaviest = line;
-            one->weight += run_amount(run, line.tally).weight / changes->noise_model.divisors[r] /
-                           (double)table->counts[side];
+            one->weight += run_amount(run, line.tally).weight /
+                           changes->noise_model.speeds.divisors[r] / (double)table->counts[side];
         }
     }
     struct namesakes namesakes = {0};

@@ -127,3 +127,13 @@ struct amount *run_table_series(const struct run_table *table, const uint32_t *k
     free(tallies);
     return series;
 }
+
+struct amount run_table_mean(const struct run_table *table, const struct amount *series,
+                             enum side side)
+{
+    struct amount sum = {0};
+    for (size_t r = 0; r < table->count; r++)
+        if (table->runs[r].side == side)
+            amount_add(&sum, series[r]);
+    return (struct amount){sum.weight / (double)table->counts[side], sum.samples};
+}

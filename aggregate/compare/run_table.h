@@ -23,7 +23,7 @@ struct run_table {
     struct view_options options;
     enum experiment experiment;
     bool is_sequential; /* The results so far decided how many pairs there are. */
-    bool is_look;       /* It is judged to decide that. For the caller to set. */
+    bool is_look;       /* This is a look, and not the verdict. For the caller to set. */
     double work;      /* If every run says how much it did, all are scaled to this much; else 0. */
     bool totals_only; /* Some run has no stacks, so each run is one frame. */
 };
@@ -66,6 +66,10 @@ static inline uint32_t run_table_function_at(const struct run_table *table, node
 struct amount *run_table_series(const struct run_table *table, const uint32_t *keys,
                                 size_t key_count, bool inclusive);
 #define NO_KEY UINT32_MAX
+
+/* The mean weight of a side's runs in one series, with all their samples. */
+struct amount run_table_mean(const struct run_table *table, const struct amount *series,
+                             enum side side);
 
 static inline void amount_add(struct amount *sum, struct amount more)
 {

@@ -15,6 +15,7 @@ struct judge {
     const struct changes *changes;
     const struct resource_change *resources;
     struct findings *findings;
+    double likely_saving; /* In functions that only the machine's unsteadiness leaves in doubt. */
     struct verdict verdict;
 };
 
@@ -48,6 +49,9 @@ static bool list_findings(struct judge *judge)
         is_bounded &= row->accepted || growth(change) + change.noise <= judge->changes->threshold;
         if (!(fabs(growth(change)) > 0) || fabs(growth(change)) < judge->changes->threshold)
             continue;
+        if (row->status == STATUS_UNCHANGED && leans(change, -1) &&
+            change.before > change.after * (1 + judge->changes->noise_model.test.drift))
+            judge->likely_saving -= growth(change);
         enum finding_kind kind = kind_of(judge, row, change);
         if (kind != FINDING_KINDS)
             ARRAY_PUSH(
@@ -59,34 +63,42 @@ static bool list_findings(struct judge *judge)
     return is_bounded;
 }
 
-/* Whether the functions that changed save more than they add, and the total agrees. */
-static bool looks_net_faster(const struct judge *judge)
+/* Whether the functions that changed, and `more` growth, come to a saving, and the total agrees. */
+static bool is_net_saving(const struct judge *judge, double more)
 {
     double net = findings_growth(&judge->findings[FINDING_IMPROVEMENT]) +
-                 findings_growth(&judge->findings[FINDING_REGRESSION]);
+                 findings_growth(&judge->findings[FINDING_REGRESSION]) + more;
     return !judge->changes->options->shares && net < 0 &&
            fmax(net, growth(judge->blame->gated)) <= -judge->changes->threshold;
 }
 
+/* That is enough to keep a function that grew from failing. */
+static bool may_be_net_faster(const struct judge *judge)
+{
+    return is_net_saving(judge, has_shrunk(judge->blame->gated) ? -judge->likely_saving : 0);
+}
+
 /* Where the functions show it, the total is a second witness. Between runs that are not pairs a
- * lower total alone may be a faster machine. */
+ * lower total alone may be a faster machine, so what only looks slower must be outweighed too. */
 static bool is_net_faster(const struct judge *judge)
 {
     const struct changes *changes = judge->changes;
     struct change gated = judge->blame->gated;
     double saved = -growth(gated);
-    if (looks_net_faster(judge) && leans(gated, -1))
+    bool is_paired = changes->table->experiment != RUNS_APART;
+    double unsettled = is_paired ? 0 : findings_growth(&judge->findings[FINDING_UNSETTLED]);
+    if (is_net_saving(judge, unsettled) && leans(gated, -1))
         return true;
     if (!has_shrunk(gated))
         return false;
-    if (changes->table->experiment != RUNS_APART)
+    if (is_paired)
         return saved >= changes->threshold || judge->findings[FINDING_IMPROVEMENT].count;
     if (changes->table->totals_only && likeness_of_recorders(changes->table))
         return has_shrunk(changes->scaled);
     return saved > gated.after *
                        (judge->verdict.gates.total_limit + judge->verdict.gates.machine_doubt) /
                        100 &&
-           !judge->findings[FINDING_REGRESSION].count;
+           !judge->findings[FINDING_REGRESSION].count && unsettled < saved / 4;
 }
 
 /* Noise falls with the root of the number of runs, and a few runs overstate it. */
@@ -131,7 +143,10 @@ static void find_reason(struct judge *judge)
     if (judge->findings[FINDING_REGRESSION].count)
         leave_open(
             judge, (struct change){gated.after, gated.before, gated.noise, gated.error}, runs,
-            "a function grew while the total looks lower, but noise could explain the total");
+            has_shrunk(gated)
+                ? "a function grew while the total is lower, but these runs are not pairs, so the "
+                  "machine may be the cause"
+                : "a function grew while the total looks lower, but noise could explain the total");
     for (size_t i = 1; i < unsettled->count; i++)
         worst =
             growth(unsettled->items[i].change) > growth(unsettled->items[worst].change) ? i : worst;
@@ -150,7 +165,7 @@ static enum outcome outcome_of(struct judge *judge)
 {
     struct verdict *verdict = &judge->verdict;
     bool function_fails = judge->findings[FINDING_REGRESSION].count && !verdict->is_net_faster &&
-                          !looks_net_faster(judge);
+                          !may_be_net_faster(judge);
     if (function_fails || verdict->gates.total == GATE_FAILED ||
         verdict->gates.wall == GATE_FAILED || verdict->gates.memory == GATE_FAILED) {
         verdict->reason = NULL;

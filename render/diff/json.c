@@ -131,7 +131,7 @@ static void write_side(const struct comparison *c, enum side side, struct json *
         json_text(json, "path", run->input.path);
         json_real(json, "samples", run->total.samples);
         json_real(json, "weight", run->total.weight);
-        json_real(json, "divisor", c->changes.noise_model.divisors[r]);
+        json_real(json, "divisor", c->changes.noise_model.speeds.divisors[r]);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -194,7 +194,7 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     write_change(c, "total", c->changes.whole, &json);
     write_resources(c, &json);
     json_open(&json, "alike", '{');
-    json_real(&json, "percent", 100 * (c->changes.noise_model.alike - 1));
+    json_real(&json, "percent", 100 * (c->changes.noise_model.speeds.alike - 1));
     json_bool(&json, "significant", changes_are_alike(&c->changes));
     json_bool(&json, "failed",
               c->verdict.gates.total == GATE_FAILED && !c->findings[FINDING_REGRESSION].count);

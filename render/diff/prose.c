@@ -33,18 +33,24 @@ static void write_runs(const struct comparison *c, struct buffer *out)
 static void write_alike(const struct comparison *c, struct buffer *out)
 {
     enum unit unit = c->table.view.unit;
-    double alike = c->changes.noise_model.alike;
+    double alike = c->changes.noise_model.speeds.alike;
     buffer_printf(out, " **Everything is %s alike, by %.0f%%.** The machine may be the cause%s.",
                   alike > 1 ? "slower" : "faster", fabs(100 * (alike - 1)),
                   unit == UNIT_UNKNOWN || unit == UNIT_SAMPLES
                       ? ", or a different sampling rate, for which there is `--shares`"
                       : "");
-    const char *relation =
-        100 * (alike - 1) > c->verdict.gates.total_limit ? "not clearly above" : "within";
-    if (alike > 1)
-        buffer_printf(out, " That is %s the %g%% of `--gate-total`.",
-                      c->verdict.gates.total == GATE_FAILED ? "above" : relation,
-                      c->verdict.gates.total_limit);
+    const struct gates *gates = &c->verdict.gates;
+    double limit = gates->total_limit + gates->machine_doubt;
+    const char *relation = 100 * (alike - 1) > limit ? "not clearly above" : "within";
+    if (alike <= 1)
+        return;
+    buffer_printf(out, " That is %s the %g%% of `--gate-total`",
+                  gates->total == GATE_FAILED ? "above" : relation,
+                  gates->machine_doubt >= 1 ? round(limit) : gates->total_limit);
+    if (gates->machine_doubt >= 1)
+        buffer_printf(out, ", which is raised from %g%% since the machine may be unsteady",
+                      gates->total_limit);
+    buffer_add_text(out, ".");
 }
 
 static void section_overall(void *context, struct buffer *out)

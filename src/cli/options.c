@@ -67,7 +67,7 @@ static const struct option OPTIONS[] = {
     OPTION(COMPARE, "threshold", "PERCENT", parse_percent, compare.threshold,
            "the least change that counts, of the base's total (1)"),
     OPTION(COMPARE, "gate-total", "PERCENT", parse_percent, compare.gate_total,
-           "how much the total may grow (the threshold for pairs, else 25)"),
+           "how much the total may grow (the threshold for pairs, else 25 or more)"),
     OPTION(COMPARE, "gate-wall", "PERCENT", parse_percent, compare.gate_wall, "how much wall time may grow (20)"),
     OPTION(COMPARE, "gate-memory", "PERCENT", parse_percent, compare.gate_memory,
            "how much peak memory may grow (any amount)"),

@@ -107,6 +107,8 @@ Test(diff, a_caller_is_found_through_its_total)
         STEADY "main;batch;a 400\nmain;batch;b 400\nmain;batch;a;lock %d\nmain;batch;b;lock %d\n";
     write_sides(text(shared, 100, 100), text(shared, 600, 600));
     expect_result("", "regression lock / lock:slower");
+    write_sides(text(shared, 900, 900), text(shared, 1800, 1800));
+    expect_result("", "regression lock / lock:slower");
     /* More calls of a function too large for them to show in. */
     write_sides(STEADY "main;log;s1 50\n", STEADY "main;log;s1 190\n");
     expect_result("", "regression log / log:slower");
@@ -209,18 +211,40 @@ Test(diff, an_unsteady_machine_may_be_why_a_whole_program_is_slower)
     expect_result("", "regression [lua] / [lua]:slower");
 }
 
+/* Runs that vary by 4%, but for one function. */
+static void write_uneven(const char *directory, const char *stacks)
+{
+    write_unsteady(directory, stacks, "0.96 1 1.04");
+    must_run(text("echo 'main;count 1000' | tee -a %s/*", directory));
+}
+
 Test(diff, a_slower_machine_may_cost_one_function_more_than_the_rest)
 {
-    const char *stacks = "main;run %d\nmain;allocate %d\n", *factors = "0.96 1 1.04";
-    const char *add_steady = "echo 'main;count 1000' | tee -a %s/*";
-    write_unsteady("base", text(stacks, 8000, 400), factors);
-    must_run(text(add_steady, "base"));
-    write_unsteady("head", text(stacks, 10400, 700), factors);
-    must_run(text(add_steady, "head"));
+    write_uneven("base", "main;run 8000\nmain;allocate 400\n");
+    write_uneven("head", "main;run 10400\nmain;allocate 700\n");
     expect_result("", "inconclusive /");
-    write_unsteady("head", text(stacks, 8000, 700), factors);
-    must_run(text(add_steady, "head"));
+    write_uneven("head", "main;run 8000\nmain;allocate 700\n");
     expect_result("", "regression allocate / allocate:slower");
+}
+
+Test(diff, one_regression_is_not_taken_for_the_machine_behind_another)
+{
+    write_uneven("base", "main;run 6000\nmain;parse 2000\nmain;allocate 400\n");
+    write_uneven("head", "main;run 6000\nmain;parse 8000\nmain;allocate 700\n");
+    expect_result("", "regression parse allocate / allocate:slower parse:slower");
+}
+
+Test(diff, a_saving_that_may_be_the_machines_neither_fails_nor_excuses)
+{
+    write_uneven("base", "main;run 8000\nmain;allocate 400\n");
+    write_uneven("head", "main;run 6000\nmain;allocate 800\n");
+    expect_result("", "inconclusive allocate / allocate:slower");
+    /* On a faster machine, what may have grown is more than what was saved. */
+    write_side("base2", STEADY "main;big 4000\nmain;small 800\n", 1);
+    write_side("head2", STEADY "main;big 4700\nmain;small 400\n", 0.85);
+    expect_output("flamefold diff base2 head2 --json | jq -r .verdict", "inconclusive\n");
+    write_side("head2", STEADY "main;big 4800\nmain;small 400\n", 0.75);
+    expect_output("flamefold diff base2 head2 --json | jq -r .verdict", "inconclusive\n");
 }
 
 Test(diff, what_slows_all_functions_alike_widens_no_margin)
@@ -229,6 +253,10 @@ Test(diff, what_slows_all_functions_alike_widens_no_margin)
     write_unsteady("head", STEADY "main;parse 750\n", "1.1 1.3 1.5");
     expect_result("", "regression parse / parse:slower");
     expect_result("--shares", "regression parse / parse:slower");
+    write_unsteady("steady", STEADY "main;parse 500\n", "0.9 1 1.1");
+    write_unsteady("slower", STEADY "main;parse 500\n", "1.55 1.7 1.85");
+    assert_contains(must_run("flamefold diff steady slower --gate"),
+                    "within the 81% of `--gate-total`, which is raised from 25%");
 }
 
 Test(diff, with_one_run_only_large_changes_fail)
