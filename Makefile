@@ -22,10 +22,10 @@ MAKEFLAGS += --no-print-directory
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev libdeflate-dev liblzma-dev \
-	zlib1g-dev libzstd-dev libutf8proc-dev
+	zlib1g-dev libzstd-dev libutf8proc-dev libinih-dev libyajl-dev
 # Without libc6-dbg a thread's entry point has no name, and a whole stack cannot be told by it.
 TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
-	git libxml2-utils cmark-gfm libc6-dbg dwz
+	git libxml2-utils cmark-gfm libc6-dbg dwz curl
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck pyflakes3 zsh $(NODE_PACKAGES)
 BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
@@ -34,7 +34,8 @@ INSTALL_TEST_PACKAGES := dpkg-dev man-db zsh
 OPTIONAL_PACKAGES := gcovr lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
 
 # Expanded only in recipes, so that `make deps` can install these first.
-LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw libdeflate liblzma zlib libzstd libutf8proc
+LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw libdeflate liblzma zlib libzstd libutf8proc \
+	inih yajl
 INCLUDES = -I. -isystem $(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
 LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm -pthread
