@@ -1,3 +1,14 @@
+// A suite's page has each graph in a frame, which grows and shrinks with it.
+for (const frame of document.querySelectorAll("iframe[srcdoc]")) {
+  const follow = () => {
+    const { body } = frame.contentDocument;
+    if (!body?.firstChild) return;
+    new ResizeObserver(() => (frame.height = Math.ceil(body.getBoundingClientRect().height))).observe(body);
+  };
+  frame.addEventListener("load", follow);
+  follow();
+}
+
 // The function table below the graph: a heading sorts it, and a row highlights its function.
 (() => {
   "use strict";

@@ -9,6 +9,7 @@ static void assign_blame(struct comparison *comparison, struct run_set *run_set,
     *comparison = (struct comparison){.labels = run_set->labels};
     run_table_build(&comparison->table, run_set);
     comparison->table.is_look = is_look;
+    comparison->table.comparisons = options->comparisons;
     comparison->changes = changes_test(&comparison->table, options);
     comparison->blame = blame_assign(&comparison->changes);
     for (enum resource resource = 0; resource < RESOURCES; resource++)

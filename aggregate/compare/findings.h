@@ -20,6 +20,31 @@ struct portion {
     double before, after;
 };
 
+/* What the commits that are compared did to a finding's function. */
+enum touch_kind {
+    TOUCH_NOT_ASKED, /* There are only runs, and no commits. */
+    TOUCH_UNKNOWN,   /* It has no source lines, or the build made its source. */
+    TOUCH_NONE,
+    TOUCH_ITSELF,
+    TOUCH_CALLER, /* They touched not it, but a function that leads to it. */
+    TOUCH_CALLEE, /* Or one that it calls. */
+};
+
+struct touch {
+    enum touch_kind kind;
+    const struct shown_function *function; /* The caller or the callee. */
+    struct edit {
+        const char *path; /* In the repository. */
+        uint32_t line;
+        bool is_linkable;
+    } edit; /* The first line that was changed, in whichever function was touched. */
+};
+
+static inline bool touch_is_known(struct touch touch)
+{
+    return touch.kind > TOUCH_UNKNOWN;
+}
+
 struct finding {
     const struct row *row;
     enum status status; /* What the row's would be, if it were settled. */
@@ -28,6 +53,7 @@ struct finding {
     ARRAY(const struct shown_function *) path; /* From the root, to where it changed most. */
     ARRAY(struct portion) portions; /* Library calls, or for a total its callees; largest first. */
     struct source_lines source;
+    struct touch touch;
 };
 
 struct findings {

@@ -37,9 +37,10 @@ static double usual_freedom(const struct test *test)
 
 static double share_of_chance(const struct run_table *table)
 {
+    double share = 1 / fmax((double)table->comparisons, 1);
     if (!table->is_sequential)
-        return 1;
-    return table->is_look ? sequence_look_share(table->counts[BASE]) : VERDICT_SHARE;
+        return share;
+    return share * (table->is_look ? sequence_look_share(table->counts[BASE]) : VERDICT_SHARE);
 }
 
 struct test test_for(const struct run_table *table, enum quantity quantity,

@@ -109,6 +109,20 @@ static void find_starts(const struct changes *changes, uint32_t function, enum s
     free(all[HEAD].items);
 }
 
+static struct source_start start_of(struct run_line line)
+{
+    return (struct source_start){line.file, line.start_line};
+}
+
+void lines_find_starts(const struct changes *changes, uint32_t function, double growth,
+                       struct source_start starts[SIDES])
+{
+    struct run_line found[SIDES] = {{0}};
+    find_starts(changes, function, growth > 0 ? HEAD : BASE, found);
+    for (enum side side = BASE; side < SIDES; side++)
+        starts[side] = start_of(found[side]);
+}
+
 static int compare_numbers(const void *a, const void *b)
 {
     return COMPARE(((const struct weighed_line *)a)->number,
@@ -187,8 +201,9 @@ struct source_lines lines_compare(const struct changes *changes, uint32_t functi
     struct source sources[SIDES] = {read_source(changes, function, BASE, starts[BASE]),
                                     read_source(changes, function, HEAD, starts[HEAD])};
     struct run_line start = starts[starts[HEAD].file ? HEAD : BASE];
-    struct source_lines result = {
-        start.file, start.start_line ? start.start_line : start.line, {0}};
+    struct source_lines result = {.file = start.file,
+                                  .line = start.start_line ? start.start_line : start.line,
+                                  .starts = {start_of(starts[BASE]), start_of(starts[HEAD])}};
     /* A base with weight and no lines would make every line of the head look new. */
     bool has_lines =
         sources[BASE].lines.count || !(changes->functions[function].charged.before > 0);

@@ -11,6 +11,7 @@ struct compare_options {
     bool gate_each; /* A function that grew fails even if the total fell. */
     bool shares;    /* Compare each function's share, and ignore the totals. */
     struct patterns accepted;
+    size_t comparisons; /* That share the chance of a false alarm, as a suite's do; 0 is 1. */
 };
 
 #endif

@@ -24,6 +24,7 @@ struct run_table {
     enum experiment experiment;
     bool is_sequential; /* The results so far decided how many pairs there are. */
     bool is_look;       /* This is a look, and not the verdict. For the caller to set. */
+    size_t comparisons; /* As in compare_options. For the caller to set. */
     double work;      /* If every run says how much it did, all are scaled to this much; else 0. */
     bool totals_only; /* Some run has no stacks, so each run is one frame. */
 };

@@ -57,6 +57,11 @@ void escape_folded(struct buffer *out, struct span text)
     escape(out, text, ";", (const char *const[]){":"});
 }
 
+void escape_workflow(struct buffer *out, struct span text, bool in_property)
+{
+    escape(out, text, in_property ? "%:," : "%", (const char *const[]){"%25", "%3A", "%2C"});
+}
+
 void escape_markdown(struct buffer *out, struct span text, bool in_table)
 {
     if (!text.size)

@@ -20,6 +20,9 @@ void escape_json(struct buffer *out, struct span text);
 /* Percent-encodes all but letters, digits, "-._~" and the characters of `kept`. */
 void escape_url(struct buffer *out, struct span text, const char *kept);
 
+/* For a workflow command of GitHub Actions: its message, or the value of a property. */
+void escape_workflow(struct buffer *out, struct span text, bool in_property);
+
 /* One frame of a folded stack. */
 void escape_folded(struct buffer *out, struct span text);
 

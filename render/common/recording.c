@@ -168,16 +168,8 @@ static void input_json(const struct input *input, struct json *json)
     json_close(json, '}');
 }
 
-void recording_begin_json(const struct profile *profile, const struct notes *notes,
-                          struct json *json)
+void notes_json(const struct notes *notes, struct json *json)
 {
-    json_open(json, NULL, '{');
-    json_number(json, "schema", JSON_SCHEMA);
-    json_bool(json, "incomplete", profile_is_incomplete(profile));
-    json_open(json, "inputs", '[');
-    for (size_t i = 0; i < profile->inputs.count; i++)
-        input_json(&profile->inputs.items[i], json);
-    json_close(json, ']');
     json_open(json, "notes", '[');
     for (size_t i = 0; i < notes->count; i++) {
         const struct note *note = &notes->items[i];
@@ -189,6 +181,17 @@ void recording_begin_json(const struct profile *profile, const struct notes *not
         json_close(json, '}');
     }
     json_close(json, ']');
+}
+
+void recording_json(const struct profile *profile, const struct notes *notes, struct json *json)
+{
+    json_number(json, "schema", JSON_SCHEMA);
+    json_bool(json, "incomplete", profile_is_incomplete(profile));
+    json_open(json, "inputs", '[');
+    for (size_t i = 0; i < profile->inputs.count; i++)
+        input_json(&profile->inputs.items[i], json);
+    json_close(json, ']');
+    notes_json(notes, json);
 }
 
 void tally_json(struct json *json, struct tally tally)

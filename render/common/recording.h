@@ -20,9 +20,11 @@ void recording_write_measures(struct measures measures, struct buffer *out);
  * writes nothing if no input is our own recording. The words are ours, and need no escaping. */
 bool recording_write_recorder(const struct profile *profile, const char *start, struct buffer *out);
 
-/* Opens the top object, and writes `schema`, `incomplete`, `inputs` and `notes`. */
-void recording_begin_json(const struct profile *profile, const struct notes *notes,
-                          struct json *json);
+/* Writes `schema`, `incomplete`, `inputs` and `notes` into the open object. */
+void recording_json(const struct profile *profile, const struct notes *notes, struct json *json);
+
+/* Only the last of those. */
+void notes_json(const struct notes *notes, struct json *json);
 
 /* Writes `samples` and `weight` into the open object. */
 void tally_json(struct json *json, struct tally tally);

@@ -95,6 +95,11 @@ static void write_markdown_row(const struct table *table, const struct shape *sh
     buffer_add_text(out, "|\n");
 }
 
+static bool is_number(enum column_kind kind)
+{
+    return kind == COLUMN_NUMBER || kind == COLUMN_NUMBER_MARKUP;
+}
+
 void table_finish_markdown(struct table *table, struct buffer *out)
 {
     struct shape shape = measure(table);
@@ -102,8 +107,7 @@ void table_finish_markdown(struct table *table, struct buffer *out)
         write_markdown_row(table, &shape, row, out);
         for (size_t column = 0; row == 0 && column <= shape.last; column++)
             if (shape.widths[column])
-                buffer_printf(out, "| --%c %s",
-                              table->columns[column].kind == COLUMN_NUMBER ? ':' : '-',
+                buffer_printf(out, "| --%c %s", is_number(table->columns[column].kind) ? ':' : '-',
                               column == shape.last ? "|\n" : "");
     }
     table_free(table);
@@ -118,7 +122,7 @@ void table_write_html_name(struct buffer *out, struct span name)
 
 static const char *class_attribute(enum column_kind kind)
 {
-    if (kind == COLUMN_NUMBER || kind == COLUMN_NUMBER_MARKUP)
+    if (is_number(kind))
         return " class=\"number\"";
     return kind == COLUMN_BAR ? " class=\"bar\"" : "";
 }

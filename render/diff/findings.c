@@ -69,13 +69,55 @@ static void write_function(const struct section_context *section, const struct f
     section_write_name(section, finding->row->function->name, false, out);
     if (!finding->source.file || !finding->source.line)
         return;
-    struct span file = span_basename(span_of(finding->source.file));
+    const struct source_lines *source = &finding->source;
     buffer_add_text(out, " (");
-    section_write_name(
-        section,
-        registry_format(section->texts, "%.*s:%u", (int)file.size, file.at, finding->source.line),
-        false, out);
+    section_write_source_line(section,
+                              (struct source_link){span_basename(span_of(source->file)).at,
+                                                   source->is_linkable ? source->file : NULL,
+                                                   source->line},
+                              false, out);
     buffer_add_char(out, ')');
+}
+
+static void write_edit(const struct section_context *section, struct edit edit, struct buffer *out)
+{
+    buffer_add_text(out, ", at ");
+    if (section)
+        section_write_source_line(
+            section,
+            (struct source_link){edit.path, edit.is_linkable ? edit.path : NULL, edit.line}, false,
+            out);
+    else
+        buffer_printf(out, "%s:%u", edit.path, edit.line);
+}
+
+void diff_write_touch(const struct section_context *section, struct touch touch, struct buffer *out)
+{
+    static const char *const starts[] = {
+        [TOUCH_NOT_ASKED] = "",
+        [TOUCH_UNKNOWN] = "It has no source lines in the repository, so the change may or may not "
+                          "touch it",
+        [TOUCH_NONE] = "The change touches neither it nor a function that leads to it, so data or "
+                       "code layout may be the cause",
+        [TOUCH_ITSELF] = "The change touches it",
+        [TOUCH_CALLER] = "The change does not touch it, but it touches its caller ",
+        [TOUCH_CALLEE] = "The change does not touch it, but it touches its callee ",
+    };
+    buffer_add_text(out, starts[touch.kind]);
+    if (touch.function)
+        diff_write_name(section, touch.function->name, out);
+    if (touch.edit.path)
+        write_edit(section, touch.edit, out);
+}
+
+static void write_touch(const struct section_context *section, struct touch touch,
+                        struct buffer *out)
+{
+    if (touch.kind == TOUCH_NOT_ASKED)
+        return;
+    buffer_add_text(out, "  - ");
+    diff_write_touch(section, touch, out);
+    buffer_add_char(out, '\n');
 }
 
 static void write_finding(const struct section_context *section, const struct finding *finding,
@@ -97,6 +139,7 @@ static void write_finding(const struct section_context *section, const struct fi
         section_write_name(section, finding->row->partner->function->name, false, out);
     }
     buffer_add_text(out, kind == FINDING_ACCEPTED ? ". That is accepted.\n" : "\n");
+    write_touch(section, finding->touch, out);
     if (kind == FINDING_UNSETTLED)
         return;
     write_lines(c, &finding->source, out);
@@ -139,6 +182,7 @@ static void write_wait(const struct section_context *section, const struct compa
                   diff_weight(c->waits, wait->change.before).text,
                   diff_weight(c->waits, wait->change.after).text,
                   wait->row->accepted ? ". That is accepted." : "");
+    write_touch(section, wait->touch, out);
     write_path(section, wait, out);
 }
 

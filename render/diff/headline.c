@@ -5,13 +5,18 @@
 
 #include "render/diff/figures.h"
 
+void diff_write_name(const struct section_context *section, const char *name, struct buffer *out)
+{
+    if (section)
+        section_write_name(section, name, false, out);
+    else
+        buffer_add_text(out, name);
+}
+
 static void write_name(const struct section_context *section, const struct finding *finding,
                        struct buffer *out)
 {
-    if (section)
-        section_write_name(section, finding->row->function->name, false, out);
-    else
-        buffer_add_text(out, finding->row->function->name);
+    diff_write_name(section, finding->row->function->name, out);
 }
 
 static const char *total_name(const struct comparison *c)
@@ -117,13 +122,9 @@ static void write_unchanged(const struct comparison *c, struct buffer *out)
     write_ungated("peak memory", c->resources[RESOURCE_MEMORY].change, out);
 }
 
-void section_verdict(void *context, struct buffer *out)
+void diff_write_outcome(const struct comparison *c, const struct section_context *section,
+                        struct buffer *out)
 {
-    const struct section_context *section = context;
-    const struct comparison *c = section->document->comparison;
-    static const char *const starts[] = {
-        "### ", "### Regression: ", "### Improvement: ", "### Inconclusive: "};
-    buffer_add_text(out, starts[c->verdict.outcome]);
     if (c->verdict.outcome == OUTCOME_REGRESSION)
         diff_write_regression(c, section, out);
     else if (c->verdict.outcome == OUTCOME_IMPROVEMENT)
@@ -134,6 +135,16 @@ void section_verdict(void *context, struct buffer *out)
         write_unchanged(c, out);
     if (c->table.totals_only && c->verdict.outcome != OUTCOME_INCONCLUSIVE)
         buffer_add_text(out, "; without stacks, no function can be named");
+}
+
+void section_verdict(void *context, struct buffer *out)
+{
+    const struct section_context *section = context;
+    const struct comparison *c = section->document->comparison;
+    static const char *const starts[] = {
+        "### ", "### Regression: ", "### Improvement: ", "### Inconclusive: "};
+    buffer_add_text(out, starts[c->verdict.outcome]);
+    diff_write_outcome(c, section, out);
     if (section->document->checks->failed)
         buffer_add_text(out, "; a limit was exceeded");
     if (section->document->options->title) {

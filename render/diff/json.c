@@ -59,6 +59,24 @@ static void write_source(const struct source_lines *source, double total, struct
     json_close(json, ']');
 }
 
+static void write_touch(const struct finding *finding, struct json *json)
+{
+    struct touch touch = finding->touch;
+    if (touch_is_known(touch))
+        json_bool(json, "touched", touch.kind == TOUCH_ITSELF);
+    else
+        json_text(json, "touched", NULL);
+    if (!touch.edit.path) {
+        json_text(json, "edit", NULL);
+        return;
+    }
+    json_open(json, "edit", '{');
+    json_text(json, "function", (touch.function ? touch.function : finding->row->function)->name);
+    json_text(json, "file", touch.edit.path);
+    json_number(json, "line", touch.edit.line);
+    json_close(json, '}');
+}
+
 static void write_finding(const char *key, const struct finding *finding, double total,
                           struct json *json)
 {
@@ -67,6 +85,8 @@ static void write_finding(const char *key, const struct finding *finding, double
     json_text(json, "measure", finding->row->by_total ? "total" : "charged");
     write_figures(finding->change, total, json);
     write_source(&finding->source, total, json);
+    if (finding->touch.kind != TOUCH_NOT_ASKED)
+        write_touch(finding, json);
     json_open(json, "path", '[');
     for (size_t i = 0; i < finding->path.count; i++)
         json_text(json, NULL, finding->path.items[i]->name);
@@ -177,30 +197,28 @@ static void write_method(const struct comparison *c, struct json *json)
 }
 
 void diff_write_json(const struct comparison *comparison, const struct checks *checks,
-                     const struct notes *notes, size_t limit, struct buffer *out)
+                     const struct notes *notes, size_t limit, struct json *json)
 {
     const struct comparison *c = comparison;
-    struct json json = {.out = out};
-    recording_begin_json(c->table.profile, notes, &json);
-    json_text(&json, "verdict", outcome_name(c->verdict.outcome));
-    json_text(&json, "reason", c->verdict.reason);
-    json_real(&json, "detectable_percent", diff_percent(c, c->verdict.detectable));
-    write_count("runs_needed", c->verdict.pairs_needed, &json);
-    json_bool(&json, "settled", c->stopping.is_settled);
-    json_bool(&json, "may_be_fixed_time", c->verdict.may_be_fixed_time);
-    write_method(c, &json);
-    write_side(c, BASE, &json);
-    write_side(c, HEAD, &json);
-    write_change(c, "total", c->changes.whole, &json);
-    write_resources(c, &json);
-    json_open(&json, "alike", '{');
-    json_real(&json, "percent", 100 * (c->changes.noise_model.speeds.alike - 1));
-    json_bool(&json, "significant", changes_are_alike(&c->changes));
-    json_bool(&json, "failed",
+    recording_json(c->table.profile, notes, json);
+    json_text(json, "verdict", outcome_name(c->verdict.outcome));
+    json_text(json, "reason", c->verdict.reason);
+    json_real(json, "detectable_percent", diff_percent(c, c->verdict.detectable));
+    write_count("runs_needed", c->verdict.pairs_needed, json);
+    json_bool(json, "settled", c->stopping.is_settled);
+    json_bool(json, "may_be_fixed_time", c->verdict.may_be_fixed_time);
+    write_method(c, json);
+    write_side(c, BASE, json);
+    write_side(c, HEAD, json);
+    write_change(c, "total", c->changes.whole, json);
+    write_resources(c, json);
+    json_open(json, "alike", '{');
+    json_real(json, "percent", 100 * (c->changes.noise_model.speeds.alike - 1));
+    json_bool(json, "significant", changes_are_alike(&c->changes));
+    json_bool(json, "failed",
               c->verdict.gates.total == GATE_FAILED && !c->findings[FINDING_REGRESSION].count);
-    json_close(&json, '}');
-    write_findings(c, &json);
-    checks_json(checks, &json);
-    write_functions(c, limit, &json);
-    json_close(&json, '}');
+    json_close(json, '}');
+    write_findings(c, json);
+    checks_json(checks, json);
+    write_functions(c, limit, json);
 }

@@ -53,7 +53,7 @@ static void write_alike(const struct comparison *c, struct buffer *out)
     buffer_add_text(out, ".");
 }
 
-static void section_overall(void *context, struct buffer *out)
+void section_overall(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct comparison *c = section->document->comparison;
@@ -79,7 +79,7 @@ static void section_overall(void *context, struct buffer *out)
         buffer_add_char(out, '.');
 }
 
-static void section_method(void *context, struct buffer *out)
+void section_method(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct comparison *c = section->document->comparison;

@@ -74,7 +74,8 @@ void info_write_json(const struct profile *profile, const struct inventory *inve
                      bool with_maps, struct buffer *out)
 {
     struct json json = {.out = out};
-    recording_begin_json(profile, &profile->notes, &json);
+    json_open(&json, NULL, '{');
+    recording_json(profile, &profile->notes, &json);
     json_number(&json, "samples", inventory->samples);
     json_number(&json, "unnamed_samples", inventory->unnamed);
     json_number(&json, "truncated_samples", inventory->truncated);

@@ -1,4 +1,7 @@
 /* The sections that both the report and the comparison have. */
+#include <inttypes.h>
+
+#include "render/common/escape.h"
 #include "render/common/figures.h"
 #include "render/common/recording.h"
 #include "render/report/document.h"
@@ -14,6 +17,51 @@ void section_finish_table(const struct section_context *section, struct table *t
         buffer_add_text(out, "None.");
     else if (available > shown)
         buffer_printf(out, "\n%s not shown.", figure_of(available - shown, noun).text);
+}
+
+static void write_source_url(const char *pattern, struct span path, uint64_t line,
+                             struct buffer *out)
+{
+    struct span rest = span_of(pattern);
+    struct buffer url = {0};
+    bool has_path = span_has(rest, "{path}");
+    while (rest.size) {
+        if (span_take(&rest, "{path}")) {
+            escape_url(&url, path, "/");
+        } else if (span_take(&rest, "{line}")) {
+            buffer_printf(&url, "%" PRIu64, line);
+        } else {
+            escape_url(&url, span_head(rest, 1), "/:?#=&%+@,;");
+            rest = span_from(rest, 1);
+        }
+    }
+    if (!has_path) {
+        buffer_repeat(&url, "/", !span_ends(span_of(pattern), "/"));
+        escape_url(&url, path, "/");
+        buffer_printf(&url, "#L%" PRIu64, line);
+    }
+    escape_xml(out, buffer_span(&url));
+    buffer_free(&url);
+}
+
+void section_write_source_line(const struct section_context *section, struct source_link link,
+                               bool in_table, struct buffer *out)
+{
+    const char *pattern = link.path ? section->document->options->source_url : NULL;
+    bool is_html = section->html && in_table;
+    if (pattern && is_html) {
+        buffer_add_text(out, "<a href=\"");
+        write_source_url(pattern, span_of(link.path), link.line, out);
+    }
+    buffer_repeat(out, is_html ? "\">" : "[", pattern != NULL);
+    section_write_name(section,
+                       registry_format(section->texts, "%s:%" PRIu64, link.shown, link.line),
+                       in_table, out);
+    buffer_repeat(out, is_html ? "</a>" : "](", pattern != NULL);
+    if (pattern && !is_html) {
+        write_source_url(pattern, span_of(link.path), link.line, out);
+        buffer_add_char(out, ')');
+    }
 }
 
 void section_notes(void *context, struct buffer *out)

@@ -88,16 +88,17 @@ bool document_write_markdown(const struct document *document, const char *graph_
     context.graph_file = graph_file;
     bool ok = fill(context, out, err);
     while (ok && count_characters(buffer_span(out)) > limit) {
-        if (context.rows == 1 && context.name_length == SHORTEST_NAME)
+        if (context.is_cramped)
             return fail(err, "--max-length: the report cannot be cut to %zu characters", limit);
-        if (context.rows == 1)
+        context.is_cramped = context.rows == 1;
+        if (context.is_cramped)
             context.name_length = SHORTEST_NAME;
         size_t most_rows = limit / 100 + 1; /* No more than this could fit. */
         context.rows = context.rows > most_rows ? most_rows : context.rows - (context.rows + 2) / 4;
         ok = fill(context, out, err);
         buffer_printf(out, "\n*To stay within %s characters, each table was cut to %s%s.*\n",
                       figure_count(limit).text, figure_of(context.rows, "row").text,
-                      context.name_length == SHORTEST_NAME ? " and names were shortened" : "");
+                      context.is_cramped ? " and names were shortened" : "");
     }
     return ok;
 }

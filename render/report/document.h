@@ -1,5 +1,5 @@
-/* A Markdown template with its slots filled, as Markdown or as one HTML page. The report and the
- * comparison are each one. */
+/* A Markdown template with its slots filled, as Markdown or as one HTML page. Every report,
+ * comparison, history and bisection is one. */
 #ifndef FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 #define FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 
@@ -26,6 +26,9 @@ struct document {
     /* What it is about: one of these. */
     const struct report *report;
     const struct comparison *comparison;
+    const struct suite *suite;
+    const struct history *history;
+    const struct bisection *bisection;
 };
 
 /* `graph_file` is the SVG beside the document, or NULL. Tables and names are shortened as far as it
@@ -44,6 +47,7 @@ struct section_context {
     const struct report *report; /* The document's. */
     bool html;
     size_t rows, name_length; /* The most that there is room for. */
+    bool is_cramped;          /* This is the last try to make it fit. */
     const char *graph_file;
     struct registry *texts; /* For what a section puts together. They last until it is filled. */
 };
@@ -65,6 +69,16 @@ const char *section_fit_name(const struct section_context *section, const char *
 /* A name as code, in a paragraph or in a cell. */
 void section_write_name(const struct section_context *section, const char *name, bool in_table,
                         struct buffer *out);
+
+struct source_link {
+    const char *shown; /* What the file is called. */
+    const char *path;  /* In the user's repository; NULL if it is not there, and gets no link. */
+    uint64_t line;
+};
+
+/* "file:line" as code, which is a link if the options have an address. */
+void section_write_source_line(const struct section_context *section, struct source_link link,
+                               bool in_table, struct buffer *out);
 
 /* Writes and frees the table, and says how many of the `available` rows it lacks. */
 void section_finish_table(const struct section_context *section, struct table *table,

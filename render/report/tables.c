@@ -182,31 +182,6 @@ void section_callers(void *context, struct buffer *out)
     section_finish_table(section, &table, 0, "", out);
 }
 
-static void write_source_url(const char *pattern, struct span path, uint64_t line,
-                             struct buffer *out)
-{
-    struct span rest = span_of(pattern);
-    struct buffer url = {0};
-    bool has_path = span_has(rest, "{path}");
-    while (rest.size) {
-        if (span_take(&rest, "{path}")) {
-            escape_url(&url, path, "/");
-        } else if (span_take(&rest, "{line}")) {
-            buffer_printf(&url, "%" PRIu64, line);
-        } else {
-            escape_url(&url, span_head(rest, 1), "/:?#=&%+@,;");
-            rest = span_from(rest, 1);
-        }
-    }
-    if (!has_path) {
-        buffer_repeat(&url, "/", !span_ends(span_of(pattern), "/"));
-        escape_url(&url, path, "/");
-        buffer_printf(&url, "#L%" PRIu64, line);
-    }
-    escape_xml(out, buffer_span(&url));
-    buffer_free(&url);
-}
-
 /* Only a file below the source root, or own code with a relative path, is in the
  * user's repository. */
 static void add_source_line(const struct section_context *section, struct table *table,
@@ -224,23 +199,13 @@ static void add_source_line(const struct section_context *section, struct table 
     bool linked =
         options->source_url &&
         (in_root || (row->function->own && row->path_is_whole && !span_starts(path, "/")));
-    struct buffer cell = {0};
-    if (linked && section->html) {
-        buffer_add_text(&cell, "<a href=\"");
-        write_source_url(options->source_url, path, row->line, &cell);
-    }
-    buffer_repeat(&cell, section->html ? "\">" : "[", linked);
     /* Only a link gets the relative path: otherwise a report must not depend on where it
      * is made. */
-    section_write_name(
+    struct buffer cell = {0};
+    section_write_source_line(
         section,
-        registry_format(section->texts, "%s:%" PRIu64, linked ? path.at : row->file, row->line),
+        (struct source_link){linked ? path.at : row->file, linked ? path.at : NULL, row->line},
         true, &cell);
-    buffer_repeat(&cell, section->html ? "</a>" : "](", linked);
-    if (linked && !section->html) {
-        write_source_url(options->source_url, path, row->line, &cell);
-        buffer_add_char(&cell, ')');
-    }
     table_add(table, buffer_text(&cell));
     buffer_free(&cell);
 }

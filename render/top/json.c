@@ -72,7 +72,8 @@ void top_write_json(const struct view *view, const struct summary *summary,
                     struct buffer *out)
 {
     struct json json = {.out = out};
-    recording_begin_json(view->profile, notes, &json);
+    json_open(&json, NULL, '{');
+    recording_json(view->profile, notes, &json);
     json_text(&json, "event", view->event.name);
     json_text(&json, "unit", unit_name(view->unit));
     write_tally(&json, "total", view->total);

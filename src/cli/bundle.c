@@ -66,7 +66,7 @@ static bool write_file(const struct bundle *bundle, const char *path, enum outpu
                        struct buffer *contents, struct error *err)
 {
     return output_spares_inputs(bundle->job->settings, path, err) &&
-           (format != OUTPUT_HTML || render(bundle, OUTPUT_SVG, contents, err)) &&
+           (format != OUTPUT_HTML || !bundle->draw || render(bundle, OUTPUT_SVG, contents, err)) &&
            render(bundle, format, contents, err) &&
            (contents[format].size || format != OUTPUT_SVG ||
             fail(err, "nothing to draw: there are no samples")) &&

@@ -15,7 +15,7 @@ struct bundle {
     const struct bundle_file *files;
     struct document document;
     struct notes *notes; /* The document's. Drawing the graph may add one. */
-    /* The graph stays empty if there is nothing to draw. */
+    /* The graph stays empty if there is nothing to draw. NULL if the result has no one graph. */
     bool (*draw)(const struct bundle *bundle, struct svg *svg, struct error *err);
     /* Renders a format other than SVG, Markdown and HTML. */
     void (*render)(const struct bundle *bundle, enum output_format format, struct buffer *out);

@@ -14,13 +14,28 @@ enum option_set {
     OPTIONS_STACKS = 1 << 5,
     OPTIONS_VIEW = 1 << 6,
     OPTIONS_INPUT = 1 << 7,
-    OPTIONS_GRAPH = 1 << 8,
-    OPTIONS_REPORT = 1 << 9,
-    OPTIONS_DOCUMENT = 1 << 10,
-    OPTIONS_SIDES = 1 << 11,
-    OPTIONS_COMPARE = 1 << 12,
-    OPTIONS_RECORD = 1 << 13,
-    OPTIONS_RUNS = 1 << 14,
+    OPTIONS_PAGE = 1 << 8,
+    OPTIONS_DRAWING = 1 << 9,
+    OPTIONS_LINKS = 1 << 10,
+    OPTIONS_SOURCE_ROOT = 1 << 11,
+    OPTIONS_CHECKS = 1 << 12,
+    OPTIONS_LENGTH = 1 << 13,
+    OPTIONS_SIDES = 1 << 14,
+    OPTIONS_GATES = 1 << 15,
+    OPTIONS_REVIEW = 1 << 16,
+    OPTIONS_SAMPLING = 1 << 17,
+    OPTIONS_ATTACH = 1 << 18,
+    OPTIONS_RUNS = 1 << 19,
+    OPTIONS_COMMANDS = 1 << 20,
+    OPTIONS_SUITE = 1 << 21,
+    OPTIONS_RESULTS = 1 << 22,
+    OPTIONS_BISECT = 1 << 23,
+
+    OPTIONS_GRAPH = OPTIONS_PAGE | OPTIONS_DRAWING,
+    OPTIONS_REPORT = OPTIONS_LINKS | OPTIONS_SOURCE_ROOT,
+    OPTIONS_DOCUMENT = OPTIONS_CHECKS | OPTIONS_LENGTH,
+    OPTIONS_COMPARE = OPTIONS_GATES | OPTIONS_REVIEW,
+    OPTIONS_RECORD = OPTIONS_SAMPLING | OPTIONS_ATTACH,
 };
 
 /* What a command needs of its inputs. Anything else is not collected, since it would cost time and
@@ -59,6 +74,7 @@ bool command_require_inputs(const struct command *command, struct settings *sett
                             struct error *err);
 
 extern const struct command RUN_COMMAND, GRAPH_COMMAND, REPORT_COMMAND, DIFF_COMMAND,
-    RECORD_COMMAND, TOP_COMMAND, FOLD_COMMAND, SAVE_COMMAND, INFO_COMMAND;
+    RECORD_COMMAND, COMPARE_COMMAND, BISECT_COMMAND, HISTORY_COMMAND, TOP_COMMAND, FOLD_COMMAND,
+    SAVE_COMMAND, INFO_COMMAND;
 
 #endif

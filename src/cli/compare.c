@@ -1,232 +1,64 @@
-#include "src/cli/compare.h"
+/* The command `flamefold compare`, which gives one verdict on the benchmarks of two commits. */
+#include "src/cli/commits/comparing.h"
+#include "src/cli/commits/merging.h"
+#include "src/cli/commits/scopes.h"
+#include "src/cli/output.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-#include "render/diff/diff.h"
-#include "src/cli/advice.h"
-#include "src/cli/bundle.h"
-
-static const struct bundle_file FILES[] = {
-    {OUTPUT_SVG, "diff.svg"},
-    {OUTPUT_MARKDOWN, "diff.md"},
-    {OUTPUT_HTML, "index.html"},
-    {OUTPUT_JSON, "diff.json"},
-    {0},
-};
-
-struct intake {
-    const struct settings *settings;
-    struct run_set runs, waits;
-    enum side side;
-};
-
-/* Where a run has several events, the one that the runs before it have. NULL for its default. */
-static const char *event_for(const struct profile *profile, const struct run_set *run_set)
+/* One that is still to be made is known by a name with no ending. */
+static bool is_folder(const char *path)
 {
-    struct event_choice choice;
-    struct error ignored;
-    const char *known = run_set->view.event.name;
-    if (!known || !event_choose(profile, NULL, &choice, &ignored))
-        return NULL;
-    bool default_agrees = !choice.name || event_names_agree(choice.name, known);
-    event_choice_free(&choice);
-    for (size_t i = 0; !default_agrees && i < profile->events.count; i++) {
-        const struct event *event = profile->events.items[i];
-        if (event_names_agree(event->name, known))
-            return event->name;
-    }
-    return NULL;
-}
-
-/* Folded stacks name no event and count no samples, so --event and --weight do not apply. */
-static bool has_only_bare_weights(const struct profile *profile)
-{
-    if (profile->events.count != 1)
+    struct stat status;
+    if (output_is_stdout(path))
         return false;
-    const struct event *event = profile->events.items[0];
-    return event->unit == UNIT_UNKNOWN;
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode);
+    return span_ends(span_of(path), "/") || !span_has(span_basename(span_of(path)), ".");
 }
 
-static bool add_view(struct run_set *run_set, enum side side, const struct profile *profile,
-                     const struct view_options *options, struct error *err)
+static bool check_arguments(const struct command *command, struct settings *settings,
+                            struct error *err)
 {
-    struct notes notes = {0};
-    notes_add_all(&notes, &profile->notes);
-    struct view view;
-    bool ok = view_build_with_advice(&view, profile, options, true, &notes, err);
-    if (ok) {
-        ok = run_set_add(run_set, side, &view, &notes, err);
-        view_free(&view);
-    }
-    notes_free(&notes);
-    return ok;
-}
-
-bool compare_add_run(const struct settings *settings, struct run_set *run_set, enum side side,
-                     const struct profile *profile, struct error *err)
-{
-    struct view_options options = settings->view;
-    options.charges_lines = true;
-    if (has_only_bare_weights(profile)) {
-        options.event = NULL;
-        options.weigh_samples = false;
-    } else if (!options.event) {
-        options.event = event_for(profile, run_set);
-    }
-    return add_view(run_set, side, profile, &options, err);
-}
-
-/* Waiting for a CPU is the machine's doing. A run that never waited may lack the event, and is
- * passed over. */
-static void add_waits(struct intake *intake, const struct profile *profile)
-{
-    const struct view_options *users = &intake->settings->view;
-    struct view_options options = {.event = OFF_CPU,
-                                   .groups = users->groups,
-                                   .names = users->names,
-                                   .own = users->own,
-                                   .charges_lines = true};
-    struct error ignored;
-    if (patterns_add(&options.ignore, "^\\[preempted]$", &ignored))
-        add_view(&intake->waits, intake->side, profile, &options, &ignored);
-    patterns_free(&options.ignore);
-}
-
-static bool add_run(void *context, const struct profile *profile, struct error *err)
-{
-    struct intake *intake = context;
-    const char *event = intake->settings->view.event;
-    if (profile_sum_of_inputs(profile).pairing.is_of_waits && !event_is_derived(event)) {
-        add_waits(intake, profile);
-        return true;
-    }
-    enum side side = intake->side;
-    if (intake->settings->is_two_columns)
-        intake->side = HEAD;
-    return compare_add_run(intake->settings, &intake->runs, side, profile, err);
-}
-
-static const char *label_of(const struct settings *settings, const struct text_list *paths,
-                            enum side side, struct registry *texts)
-{
-    if (settings->labels[side])
-        return settings->labels[side];
-    if (settings->is_two_columns)
-        return side == BASE ? "column 1" : "column 2";
-    struct span path = span_of(paths->items[0]);
-    span_take_suffix(&path, "/");
-    return registry_text(texts, settings->redact ? span_basename(path) : path);
-}
-
-static bool read_sides(struct job *job, const struct text_list *sides, struct intake *intake,
-                       struct error *err)
-{
-    const struct settings *settings = job->settings;
-    struct input_visitor visitor = {add_run, intake};
-    for (enum side side = BASE; side < SIDES; side++)
-        intake->runs.labels[side] = label_of(settings, &sides[side], side, &job->texts);
-    if (settings->is_two_columns)
-        return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
-    for (intake->side = BASE; intake->side < SIDES; intake->side++) {
-        if (!input_read_each(&job->notes, &sides[intake->side], &settings->input, &visitor, err))
-            return false;
-        if (!intake->runs.run_counts[intake->side])
-            return fail(err, "%s: it holds only waits; compare those with --event off-cpu",
-                        sides[intake->side].items[0]);
+    (void)command;
+    struct suite_options *suite = &settings->suite;
+    size_t count = settings->inputs.count;
+    if (suite->merges ? !count : !count || count > SIDES)
+        return fail(err, "compare needs BASE and perhaps HEAD, or --merge DIR...; see "
+                         "'flamefold compare --help'");
+    if (suite->merges &&
+        (suite->config || suite->build || suite->benchmarks.count || suite->only.count))
+        return fail(err, "--merge builds and runs nothing, so it takes no --config, --build, "
+                         "--bench or --only");
+    if (is_folder(settings->output)) {
+        suite->folder = settings->output;
+        settings->output = "-";
     }
     return true;
 }
 
-static bool draw(const struct bundle *bundle, struct svg *svg, struct error *err)
-{
-    const struct settings *settings = bundle->job->settings;
-    const struct comparison *comparison = bundle->document.comparison;
-    return !comparison->table.view.total.weight ||
-           svg_write_comparison(comparison, &settings->graph, &settings->templates, svg, err);
-}
-
-static void render(const struct bundle *bundle, enum output_format format, struct buffer *out)
-{
-    (void)format; /* Only JSON is left. */
-    size_t limit = bundle->job->settings->limit;
-    diff_write_json(bundle->document.comparison, bundle->document.checks, bundle->notes,
-                    limit ? limit : SIZE_MAX, out);
-}
-
-static void apply_gate(struct job *job, const struct comparison *comparison)
+static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
-    enum outcome outcome = comparison->verdict.outcome;
-    bool fails = settings->gate && outcome == OUTCOME_REGRESSION;
-    if (settings->compare.gate_each)
-        fails = outcome == OUTCOME_REGRESSION || comparison->findings[FINDING_REGRESSION].count;
-    if (fails) {
-        struct buffer what = {0};
-        diff_write_regression(comparison, NULL, &what);
-        job_say("regression: %s", buffer_text(&what));
-        buffer_free(&what);
-    } else if (settings->input.collect.strict && outcome == OUTCOME_INCONCLUSIVE) {
-        job_say("inconclusive: %s", comparison->verdict.reason);
-    } else {
-        return;
-    }
-    job->status = EXIT_GATE_FAILED;
+    const char *folder = settings->suite.folder;
+    return output_prepare(folder ? folder : settings->output,
+                          folder ? OUTPUT_DIRECTORY : settings->format, err) &&
+           (settings->suite.merges ? merging_run : comparing_run)(job, err);
 }
 
-static void advise_on_memory_gate(const struct comparison *comparison, struct notes *notes)
-{
-    const struct compare_options *options = comparison->changes.options;
-    const char *text = options->shares
-                           ? "--gate-memory does nothing with --shares, which ignores the measures"
-                           : "--gate-memory does nothing, since a side has no measured peak memory";
-    if (!isnan(options->gate_memory) &&
-        (options->shares || !comparison->resources[RESOURCE_MEMORY].runs))
-        notes_add(notes, (struct note){.text = text, .is_warning = true});
-}
-
-static bool conclude(struct job *job, struct intake *intake, const struct destination *destinations,
-                     struct error *err)
-{
-    const struct settings *settings = job->settings;
-    struct comparison comparison;
-    comparison_build(&comparison, &intake->runs, &intake->waits, &settings->compare);
-    struct checks checks = comparison_check(&comparison, &settings->checks);
-    struct notes notes = {0};
-    notes_add_all(&notes, &intake->runs.profile.notes);
-    notes_add_all(&notes, &comparison.table.notes);
-    advise_on_budgets(&checks, &notes);
-    advise_on_memory_gate(&comparison, &notes);
-    struct report_options options = bundle_options(job);
-    struct document document =
-        diff_document(&comparison, &checks, &notes, &options, &settings->templates);
-    struct bundle bundle = {job, FILES, document, &notes, draw, render};
-    bool ok = true;
-    for (; ok && destinations->path; destinations++)
-        ok = bundle_write(&bundle, destinations->path, destinations->format, err);
-    progress_stop(&job->progress);
-    if (ok) {
-        job_print_notes(&notes);
-        job_apply_checks(job, &checks);
-        apply_gate(job, &comparison);
-    }
-    notes_free(&notes);
-    free(checks.items);
-    comparison_free(&comparison);
-    return ok;
-}
-
-bool compare_sides(struct job *job, const struct text_list sides[SIDES],
-                   const struct destination *destinations, struct error *err)
-{
-    struct intake intake = {.settings = job->settings};
-    run_set_init(&intake.runs);
-    run_set_init(&intake.waits);
-    progress_start(&job->progress);
-    bool ok = read_sides(job, sides, &intake, err);
-    progress_end_reading(&job->progress, destinations[destinations[1].path ? 1 : 0].path);
-    ok = ok && conclude(job, &intake, destinations, err);
-    run_set_free(&intake.waits);
-    run_set_free(&intake.runs);
-    return ok;
-}
+const struct command COMPARE_COMMAND = {
+    .name = "compare",
+    .usage = "BASE [HEAD] | --merge DIR...",
+    .summary = "build two commits, and compare their benchmarks",
+    .description =
+        "Builds both commits in scratch checkouts, measures each benchmark of flamefold.ini, and\n"
+        "prints one verdict. With no HEAD it takes the working tree as it is. The two sides run\n"
+        "--together with --runs auto. A directory as output also gets diff.md, index.html,\n"
+        "diff.json, junit.xml and the runs.",
+    .examples = "  flamefold compare main --gate -o out\n"
+                "  flamefold compare v1.0 v1.1 --build 'make bench' --bench 'parse=./bench parse'\n"
+                "  flamefold compare --merge shard-1 shard-2 -o out\n",
+    .option_sets = COMPARE_OPTIONS,
+    .default_output = "-",
+    .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_JUNIT, OUTPUT_GITHUB},
+    .check_arguments = check_arguments,
+    .run = run,
+};

@@ -1,6 +1,6 @@
 /* The command `flamefold diff`, which compares the runs of two builds. */
 #include "src/cli/command.h"
-#include "src/cli/compare.h"
+#include "src/cli/judging.h"
 
 static void set_defaults(struct settings *settings)
 {
@@ -30,9 +30,9 @@ static bool check_arguments(const struct command *command, struct settings *sett
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
-    return compare_sides(job, settings->sides,
-                         (const struct destination[]){{settings->output, settings->format}, {0}},
-                         err);
+    return judging_compare(job, settings->sides,
+                           (const struct destination[]){{settings->output, settings->format}, {0}},
+                           err);
 }
 
 const struct command DIFF_COMMAND = {

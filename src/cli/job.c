@@ -13,17 +13,33 @@ void job_free_profile_tree(struct job *job)
     tree_free(job->profile_tree);
 }
 
-void job_say(const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void say(const char *subject, const char *format,
+                                                      va_list arguments)
 {
     struct buffer text = {0}, line = {0};
-    va_list arguments;
-    va_start(arguments, format);
+    if (subject)
+        buffer_printf(&text, "%s: ", subject);
     buffer_vprintf(&text, format, arguments);
-    va_end(arguments);
     escape_terminal(&line, buffer_span(&text));
     fprintf(stderr, "flamefold: %s\n", buffer_text(&line));
     buffer_free(&text);
     buffer_free(&line);
+}
+
+void job_say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(NULL, format, arguments);
+    va_end(arguments);
+}
+
+void job_say_about(const struct job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    say(job->benchmark, format, arguments);
+    va_end(arguments);
 }
 
 void job_print_notes(const struct notes *notes)
@@ -46,11 +62,11 @@ void job_apply_checks(struct job *job, const struct checks *checks)
     for (size_t i = 0; i < checks->count; i++) {
         const struct check *check = &checks->items[i];
         if (check->failed && check->pattern)
-            job_say("over budget: %s takes %.2f%%, and the limit is %g%%", check->pattern,
-                    check->percent, check->limit);
+            job_say_about(job, "over budget: %s takes %.2f%%, and the limit is %g%%",
+                          check->pattern, check->percent, check->limit);
         else if (check->failed)
-            job_say("too poor to judge: %.2f%% is unnamed, and --max-unnamed is %g%%",
-                    check->percent, check->limit);
+            job_say_about(job, "too poor to judge: %.2f%% is unnamed, and --max-unnamed is %g%%",
+                          check->percent, check->limit);
     }
     if (checks->failed)
         job->status = EXIT_GATE_FAILED;

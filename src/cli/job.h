@@ -9,6 +9,7 @@ enum exit_status { EXIT_OK, EXIT_GATE_FAILED, EXIT_UNUSABLE, EXIT_COMMAND_FAILED
 
 struct job {
     const struct settings *settings;
+    const char *benchmark;         /* Whose job it is, in a suite; else NULL. */
     const struct profile *profile; /* NULL unless the command NEEDS_MERGED_INPUTS. */
     struct tree *profile_tree;     /* For job_free_profile_tree(). */
     struct notes notes;            /* The profile's, then the command's. They are printed last. */
@@ -23,8 +24,9 @@ struct job {
  * the profile early, so that rendering can use that memory. */
 void job_free_profile_tree(struct job *job);
 
-/* Each writes to stderr, where the text may be the user's. */
+/* Each writes to stderr, where the text may be the user's. The second names the job's benchmark. */
 PRINTF_LIKE(1) void job_say(const char *format, ...);
+PRINTF_LIKE(2) void job_say_about(const struct job *job, const char *format, ...);
 void job_print_notes(const struct notes *notes);
 
 /* Says which checks failed, and sets the status if any did. */

@@ -7,8 +7,9 @@
 #include "src/record/supervisor.h"
 
 static const struct command *const COMMANDS[] = {
-    &RUN_COMMAND,  &GRAPH_COMMAND, &REPORT_COMMAND, &DIFF_COMMAND,   &TOP_COMMAND,
-    &FOLD_COMMAND, &SAVE_COMMAND,  &INFO_COMMAND,   &RECORD_COMMAND,
+    &RUN_COMMAND,    &GRAPH_COMMAND,   &REPORT_COMMAND, &DIFF_COMMAND,
+    &TOP_COMMAND,    &FOLD_COMMAND,    &SAVE_COMMAND,   &INFO_COMMAND,
+    &RECORD_COMMAND, &COMPARE_COMMAND, &BISECT_COMMAND, &HISTORY_COMMAND,
 };
 
 static void write_overview(struct buffer *out)
@@ -28,7 +29,8 @@ static void write_overview(struct buffer *out)
         "  flamefold run -- ./server\n"
         "  perf record -g -- ./server && flamefold graph perf.data\n"
         "  flamefold report perf.data -o report.md\n"
-        "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n\n"
+        "  flamefold record --base-cmd old/bench --head-cmd new/bench --gate -o out\n"
+        "  flamefold compare main --gate -o out\n\n"
         "'flamefold COMMAND --help' lists a command's options; --version prints the version.\n");
 }
 

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "aggregate/base/suggestion.h"
 #include "aggregate/base/task.h"
 #include "src/cli/needs.h"
 #include "src/cli/output.h"
@@ -36,49 +35,62 @@ static bool parse_json_flag(void *field, const char *value, struct error *err)
 
 // clang-format off
 static const struct option OPTIONS[] = {
+    HEADING("Builds and benchmarks"),
+    OPTION(SUITE, "config", "FILE", parse_file, suite.config, "the file that lists them (flamefold.ini)"),
+    OPTION(SUITE, "build", "CMD", parse_text, suite.build, "the shell command that builds a commit"),
+    OPTION(SUITE, "bench", "NAME=CMD", parse_more_text, suite.benchmarks,
+           "a benchmark, in place of the file's; may be repeated"),
+    OPTION(SUITE, "only", "LIST", parse_more_text, suite.only, "run only these benchmarks"),
+    OPTION(RESULTS, "merge", NULL, parse_flag, suite.merges, "make one result from the folders of shards"),
+    OPTION(RESULTS, "keep", NULL, parse_flag, suite.keeps, "store a summary in git notes, for history"),
+    OPTION(BISECT, "parts", "N", parse_limit, suite.parts,
+           "look at this many stretches even if the ends agree (4); 0 for every commit"),
+
     HEADING("What to record"),
     OPTION(RUNS, "runs", "N|auto", parse_runs, record,
-           "of each command, after one to warm up (5); auto adds pairs until it is settled"),
+           "of each command, after a warm-up (5, or auto for commits); auto goes on until it is settled"),
     OPTION(RUNS, "max-time", "TIME", parse_duration, record.max_time_ns, "that --runs auto may take (2min)"),
     OPTION(RUNS, "together", NULL, parse_flag, record.together,
            "run each pair at once on one CPU, which cancels the machine's noise"),
-    OPTION(RUNS, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
-    OPTION(RUNS, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
-    OPTION(RECORD, "attach", "PID", parse_pid, record.attach, "a running process, in place of a command"),
-    OPTION(RECORD, "duration", "TIME", parse_duration, record.duration_ns,
+    OPTION(SUITE, "in-turn", NULL, parse_opposite_flag, record.together,
+           "let the two sides take turns, as they must if they share a port or a file"),
+    OPTION(COMMANDS, "base-cmd", "CMD", parse_text, record.commands[BASE], "the shell command before the change"),
+    OPTION(COMMANDS, "head-cmd", "CMD", parse_text, record.commands[HEAD], "the shell command after it"),
+    OPTION(ATTACH, "attach", "PID", parse_pid, record.attach, "a running process, in place of a command"),
+    OPTION(ATTACH, "duration", "TIME", parse_duration, record.duration_ns,
            "for how long to attach, as in 10s (until Ctrl-C)"),
-    OPTION(RECORD, "timeout", "TIME", parse_duration, record.timeout_ns,
+    OPTION(SAMPLING, "timeout", "TIME", parse_duration, record.timeout_ns,
            "end a command that takes longer, and exit 3"),
-    OPTION(RECORD, "work", "REGEX", parse_expression, record.work,
+    OPTION(SAMPLING, "work", "REGEX", parse_expression, record.work,
            "the work done, from the command's output, as in 'rounds: ([0-9]+)'"),
-    OPTION(RECORD, "recorder", "auto|builtin|ptrace|timing|perf", parse_recorder, record.recorder,
+    OPTION(SAMPLING, "recorder", "auto|builtin|ptrace|timing|perf", parse_recorder, record.recorder,
            "how to record (the first that works)"),
-    OPTION(RECORD, "call-graph", "METHOD", parse_text, record.call_graph,
+    OPTION(SAMPLING, "call-graph", "METHOD", parse_text, record.call_graph,
            "fp, dwarf,BYTES or lbr (chosen to give whole stacks)"),
-    OPTION(RECORD, "frequency", "HZ", parse_limit, record.frequency,
+    OPTION(SAMPLING, "frequency", "HZ", parse_limit, record.frequency,
            "samples a second (997, or 199 by ptrace; record aims at 5,000 a run)"),
 
     HEADING("Comparing and gates"),
     OPTION(SIDES, "base", "FILE...", parse_more_text, sides[BASE], "the runs before the change"),
     OPTION(SIDES, "head", "FILE...", parse_more_text, sides[HEAD], "the runs after it"),
-    OPTION(COMPARE, "base-label", "TEXT", parse_text, labels[BASE], "what to call the base, such as its commit"),
-    OPTION(COMPARE, "head-label", "TEXT", parse_text, labels[HEAD], "what to call the head"),
-    OPTION(COMPARE, "gate", NULL, parse_flag, gate, "exit 1 on a significant regression"),
-    OPTION(COMPARE, "threshold", "PERCENT", parse_percent, compare.threshold,
+    OPTION(REVIEW, "base-label", "TEXT", parse_text, labels[BASE], "what to call the base, such as its commit"),
+    OPTION(REVIEW, "head-label", "TEXT", parse_text, labels[HEAD], "what to call the head"),
+    OPTION(GATES, "gate", NULL, parse_flag, gate, "exit 1 on a significant regression"),
+    OPTION(GATES, "threshold", "PERCENT", parse_percent, compare.threshold,
            "the least change that counts, of the base's total (1)"),
-    OPTION(COMPARE, "gate-total", "PERCENT", parse_percent, compare.gate_total,
+    OPTION(GATES, "gate-total", "PERCENT", parse_percent, compare.gate_total,
            "how much the total may grow (the threshold for pairs, else 25 or more)"),
-    OPTION(COMPARE, "gate-wall", "PERCENT", parse_percent, compare.gate_wall, "how much wall time may grow (20)"),
-    OPTION(COMPARE, "gate-memory", "PERCENT", parse_percent, compare.gate_memory,
+    OPTION(GATES, "gate-wall", "PERCENT", parse_percent, compare.gate_wall, "how much wall time may grow (20)"),
+    OPTION(GATES, "gate-memory", "PERCENT", parse_percent, compare.gate_memory,
            "how much peak memory may grow (any amount)"),
-    OPTION(COMPARE, "gate-each", NULL, parse_flag, compare.gate_each,
+    OPTION(REVIEW, "gate-each", NULL, parse_flag, compare.gate_each,
            "as --gate, and also if a function grew while the total fell"),
-    OPTION(COMPARE, "accept", "REGEX", parse_pattern, compare.accepted,
+    OPTION(REVIEW, "accept", "REGEX", parse_pattern, compare.accepted,
            "let matching functions get slower; may be repeated"),
-    OPTION(COMPARE, "shares", NULL, parse_flag, compare.shares, "compare shares of the total, and ignore the totals"),
-    OPTION(DOCUMENT, "budget", "REGEX<=PERCENT", parse_budget, checks,
+    OPTION(GATES, "shares", NULL, parse_flag, compare.shares, "compare shares of the total, and ignore the totals"),
+    OPTION(CHECKS, "budget", "REGEX<=PERCENT", parse_budget, checks,
            "exit 1 if more is in stacks through a match; may be repeated"),
-    OPTION(DOCUMENT, "max-unnamed", "PERCENT", parse_most_unnamed, checks, "exit 1 if more has no function name"),
+    OPTION(CHECKS, "max-unnamed", "PERCENT", parse_most_unnamed, checks, "exit 1 if more has no function name"),
 
     HEADING("Output"),
     OPTION(OUTPUT, "output", "FILE", parse_text, output,
@@ -92,28 +104,28 @@ static const struct option OPTIONS[] = {
 
     OPTION(OUTPUT, "redact", NULL, parse_flag, redact,
            "leave out host and user names, directories and command lines"),
-    OPTION(DOCUMENT, "max-length", "N", parse_limit, report.max_length,
+    OPTION(LENGTH, "max-length", "N", parse_limit, report.max_length,
            "characters of Markdown at most (65536); 0 for no limit"),
-    OPTION(REPORT, "source-url", "URL", parse_text, report.source_url,
+    OPTION(LINKS, "source-url", "URL", parse_text, report.source_url,
            "link source lines: a base, or a pattern with {path} and {line}"),
-    OPTION(REPORT, "source-root", "DIR", parse_text, report.source_root,
+    OPTION(SOURCE_ROOT, "source-root", "DIR", parse_text, report.source_root,
            "where the sources lay when they were built (this directory)"),
-    OPTION(GRAPH, "templates", "DIR", parse_templates, templates,
+    OPTION(PAGE, "templates", "DIR", parse_templates, templates,
            "use the files in DIR in place of the built-in templates"),
 
     HEADING("The graph"),
-    OPTION(GRAPH, "title", "TEXT", parse_text, graph.title, "the heading"),
-    OPTION(GRAPH, "subtitle", "TEXT", parse_text, graph.subtitle, "a line below it"),
-    OPTION(GRAPH, "width", "PIXELS", parse_width, graph.width, "where no script fits it to the window (1200)"),
-    OPTION(GRAPH, "max-height", "PIXELS", parse_limit, graph.max_height,
+    OPTION(PAGE, "title", "TEXT", parse_text, graph.title, "the heading"),
+    OPTION(DRAWING, "subtitle", "TEXT", parse_text, graph.subtitle, "a line below it"),
+    OPTION(DRAWING, "width", "PIXELS", parse_width, graph.width, "where no script fits it to the window (1200)"),
+    OPTION(DRAWING, "max-height", "PIXELS", parse_limit, graph.max_height,
            "simplify a graph that would be taller (900); 0 for no limit"),
-    OPTION(GRAPH, "min-width", "PIXELS", parse_fraction, graph.min_width,
+    OPTION(DRAWING, "min-width", "PIXELS", parse_fraction, graph.min_width,
            "draw narrower frames only on zooming (1)"),
-    OPTION(GRAPH, "max-size", "SIZE", parse_size, graph.max_size,
+    OPTION(DRAWING, "max-size", "SIZE", parse_size, graph.max_size,
            "merge the smallest frames to fit (2MB); 0 for no limit"),
-    OPTION(GRAPH, "palette", "default|warm|grey", parse_palette, graph.palette, "the colours"),
-    OPTION(GRAPH, "icicle", NULL, parse_flag, graph.icicle, "roots at the top"),
-    OPTION(GRAPH, "no-embed", NULL, parse_flag, graph.no_embed, "leave the profile out of the SVG"),
+    OPTION(DRAWING, "palette", "default|warm|grey", parse_palette, graph.palette, "the colours"),
+    OPTION(DRAWING, "icicle", NULL, parse_flag, graph.icicle, "roots at the top"),
+    OPTION(DRAWING, "no-embed", NULL, parse_flag, graph.no_embed, "leave the profile out of the SVG"),
 
     HEADING("Which samples"),
     OPTION(VIEW, "event", "NAME", parse_text, view.event,
@@ -172,18 +184,39 @@ static const struct option OPTIONS[] = {
 };
 // clang-format on
 
+static const struct option *option_named(struct span name)
+{
+    for (const struct option *option = OPTIONS; option < OPTIONS + COUNT_OF(OPTIONS); option++)
+        if (option->name && span_is(name, option->name))
+            return option;
+    return NULL;
+}
+
+struct option_traits options_describe(const struct command *command, const char *name)
+{
+    const struct option *option = option_named(span_of(name));
+    if (!option || !(option->set & command->option_sets))
+        return (struct option_traits){0};
+    return (struct option_traits){true, value_parser_adds(option->parse),
+                                  value_parser_takes_path(option->parse)};
+}
+
+void options_suggest(const struct command *command, struct suggestion *suggestion)
+{
+    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
+        if (OPTIONS[i].set & command->option_sets)
+            suggestion_consider(suggestion, OPTIONS[i].name);
+}
+
 static bool find_option(const struct command *command, struct span name,
                         const struct option **found, struct error *err)
 {
-    for (*found = OPTIONS; *found < OPTIONS + COUNT_OF(OPTIONS); ++*found)
-        if ((*found)->name && span_is(name, (*found)->name))
-            return ((*found)->set & command->option_sets) ||
-                   fail(err, "%s has no option --%s; see 'flamefold %s --help'", command->name,
-                        (*found)->name, command->name);
+    if ((*found = option_named(name)))
+        return ((*found)->set & command->option_sets) ||
+               fail(err, "%s has no option --%s; see 'flamefold %s --help'", command->name,
+                    (*found)->name, command->name);
     struct suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(OPTIONS); i++)
-        if (OPTIONS[i].set & command->option_sets)
-            suggestion_consider(&suggestion, OPTIONS[i].name);
+    options_suggest(command, &suggestion);
     return fail(err, "unknown option --%.*s%s; see 'flamefold %s --help'", SPAN_QUOTED(name),
                 suggestion_phrase(&suggestion, "--"), command->name);
 }
@@ -235,6 +268,7 @@ static bool parse_option(struct parser *parser, char *const **next, struct error
         return fail(err, "--%s needs a value: %s", option->name, option->value);
     if (value && !check_repetition(parser, option, value, err))
         return false;
+    ARRAY_PUSH(parser->settings->given, (struct option_value){option->name, value});
     return option->parse((char *)parser->settings + option->offset, value, err) ||
            fail_within(err, "--%s", option->name);
 }
@@ -286,8 +320,7 @@ static bool parse_any_option(struct parser *parser, char *const **next, struct e
     return true;
 }
 
-bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
-                   struct error *err)
+static void start_settings(const struct command *command, struct settings *settings)
 {
     *settings = (struct settings){
         .output = command->default_output,
@@ -300,6 +333,12 @@ bool options_parse(const struct command *command, char *const *arguments, struct
     settings->input.files_read = &settings->files_read;
     if (command->set_defaults)
         command->set_defaults(settings);
+}
+
+bool options_parse(const struct command *command, char *const *arguments, struct settings *settings,
+                   struct error *err)
+{
+    start_settings(command, settings);
     bool only_inputs = false;
     struct parser parser = {.command = command, .settings = settings};
     for (; *arguments && !settings->help; arguments++) {
@@ -316,6 +355,22 @@ bool options_parse(const struct command *command, char *const *arguments, struct
     return settings->help || complete(command, settings, err);
 }
 
+bool options_apply(const struct command *command, const struct option_value *options, size_t count,
+                   struct settings *settings, struct error *err)
+{
+    start_settings(command, settings);
+    for (const struct option_value *given = options; given < options + count; given++) {
+        const struct option *option;
+        if (!find_option(command, span_of(given->name), &option, err))
+            return false;
+        if (option->value && !given->value)
+            return fail(err, "%s needs a value", option->name);
+        if (!option->parse((char *)settings + option->offset, given->value, err))
+            return fail_within(err, "%s", option->name);
+    }
+    return complete(command, settings, err);
+}
+
 void options_free(struct settings *settings)
 {
     for (size_t i = 0; i < settings->templates.count; i++) {
@@ -325,6 +380,9 @@ void options_free(struct settings *settings)
     free(settings->templates.items);
     free(settings->inputs.items);
     free(settings->repeated.items);
+    free(settings->given.items);
+    free(settings->suite.benchmarks.items);
+    free(settings->suite.only.items);
     free(settings->files_read.items);
     free(settings->sides[BASE].items);
     free(settings->sides[HEAD].items);

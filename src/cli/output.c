@@ -22,6 +22,8 @@ static const struct {
     [OUTPUT_PPROF] = {"pprof", ".pb.gz"},
     [OUTPUT_CPU_PLOT] = {"cpu-plot", NULL},
     [OUTPUT_MEMORY_PLOT] = {"memory-plot", NULL},
+    [OUTPUT_JUNIT] = {"junit", ".xml"},
+    [OUTPUT_GITHUB] = {"github", NULL},
     [OUTPUT_DIRECTORY] = {"directory", "/"},
 };
 

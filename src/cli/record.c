@@ -1,36 +1,13 @@
 /* The command `flamefold record`, which records one command, or records and compares two. */
 #include <stdlib.h>
 
-#include "aggregate/statistics/sequence.h"
 #include "src/cli/command.h"
-#include "src/cli/compare.h"
+#include "src/cli/judging.h"
 #include "src/cli/record_runs.h"
-#include "src/record/clock.h"
-
-enum { DEFAULT_RUNS = 5, DEFAULT_MAX_SECONDS = 120 };
 
 static void set_defaults(struct settings *settings)
 {
     settings->view.mark_truncated = true;
-}
-
-static bool settle_runs(struct record_options *record, bool is_one, struct error *err)
-{
-    record->is_auto |= record->max_time_ns && !record->runs;
-    if (is_one && (record->together || record->is_auto))
-        return fail(err, "--together, --runs auto and --max-time need --base-cmd and --head-cmd");
-    if (record->max_time_ns && !record->is_auto)
-        return fail(err, "--max-time is for --runs auto, and not for a set number of runs");
-    if (!record->max_time_ns)
-        record->max_time_ns = DEFAULT_MAX_SECONDS * NS_A_SECOND;
-    if (record->is_auto)
-        record->runs = MOST_PAIRS;
-    else if (!record->runs)
-        record->runs = record->attach ? 1 : DEFAULT_RUNS;
-    if (record->runs > MOST_PAIRS)
-        return fail(err, "--runs must be from 1 to %d", MOST_PAIRS);
-    return !record->attach || record->runs == 1 || record->duration_ns ||
-           fail(err, "several runs of --attach need a --duration");
 }
 
 static bool check_arguments(const struct command *command, struct settings *settings,
@@ -50,7 +27,7 @@ static bool check_arguments(const struct command *command, struct settings *sett
                    settings->checks.budgets.count || settings->checks.limits_unnamed))
         return fail(err, "with one command nothing is compared; give the saved runs to diff or "
                          "report for --gate, --budget and --max-unnamed");
-    if (!settle_runs(record, is_one, err))
+    if (!runs_settle(record, is_one, err))
         return false;
     if (!settings->output || strcmp(settings->output, "-") == 0)
         return fail(err, "record needs -o DIR; see 'flamefold record --help'");
@@ -83,10 +60,10 @@ static bool record_both(struct job *job, struct error *err)
     job->settings = &labelled;
     bool ok =
         runs_record(job, targets, folders, SIDES, err) &&
-        compare_sides(job, (const struct text_list[]){folders[BASE].saved, folders[HEAD].saved},
-                      (const struct destination[]){
-                          {settings->output, OUTPUT_DIRECTORY}, {"-", settings->format}, {0}},
-                      err);
+        judging_compare(job, (const struct text_list[]){folders[BASE].saved, folders[HEAD].saved},
+                        (const struct destination[]){
+                            {settings->output, OUTPUT_DIRECTORY}, {"-", settings->format}, {0}},
+                        err);
     job->settings = settings;
     free(folders[BASE].saved.items);
     free(folders[HEAD].saved.items);
@@ -111,8 +88,8 @@ const struct command RECORD_COMMAND = {
                 "  flamefold record --base-cmd old/bench --head-cmd new/bench --together --runs "
                 "auto --gate -o out\n",
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT |
-                   OPTIONS_RECORD | OPTIONS_RUNS | OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW |
-                   OPTIONS_INPUT,
+                   OPTIONS_RECORD | OPTIONS_RUNS | OPTIONS_COMMANDS | OPTIONS_COMPARE |
+                   OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
     .needs = NEEDED_TO_SAVE,
     .formats = {OUTPUT_MARKDOWN, OUTPUT_JSON},
     .set_defaults = set_defaults,

@@ -7,7 +7,7 @@
 #include "aggregate/collect/trace.h"
 #include "aggregate/model/event_name.h"
 #include "aggregate/statistics/sequence.h"
-#include "src/cli/compare.h"
+#include "src/cli/judging.h"
 #include "src/cli/output.h"
 #include "src/cli/record_round.h"
 #include "src/record/clock.h"
@@ -15,6 +15,8 @@
 /* Of pairs together, one in so many is also run alone. It is odd, so that the side that goes first
  * alternates. */
 enum { ALONE_EVERY = 7 };
+
+enum { DEFAULT_RUNS = 5, DEFAULT_MAX_SECONDS = 120 };
 
 /* The rounds so far. */
 struct rounds {
@@ -29,6 +31,25 @@ struct rounds {
     struct run_set run_set;     /* Of two commands. */
     struct stopping stopping;   /* At the last look. */
 };
+
+bool runs_settle(struct record_options *record, bool is_one, struct error *err)
+{
+    record->is_auto |= record->max_time_ns && !record->runs;
+    if (is_one && (record->together || record->is_auto))
+        return fail(err, "--together, --runs auto and --max-time need --base-cmd and --head-cmd");
+    if (record->max_time_ns && !record->is_auto)
+        return fail(err, "--max-time is for --runs auto, and not for a set number of runs");
+    if (!record->max_time_ns)
+        record->max_time_ns = DEFAULT_MAX_SECONDS * NS_A_SECOND;
+    if (record->is_auto)
+        record->runs = MOST_PAIRS;
+    else if (!record->runs)
+        record->runs = record->attach ? 1 : DEFAULT_RUNS;
+    if (record->runs > MOST_PAIRS)
+        return fail(err, "--runs must be from 1 to %d", MOST_PAIRS);
+    return !record->attach || record->runs == 1 || record->duration_ns ||
+           fail(err, "several runs of --attach need a --duration");
+}
 
 static void forget_rounds(struct rounds *rounds)
 {
@@ -57,7 +78,7 @@ static bool keep_round(struct rounds *rounds, const struct round *round, struct 
         ARRAY_PUSH(rounds->files, (struct buffer){0});
         ok = session_save(session, &round->runs[i], &notes,
                           &rounds->files.items[rounds->files.count - 1], err) &&
-             (session->count == 1 || compare_add_run(session->job->settings, &rounds->run_set,
+             (session->count == 1 || judging_add_run(session->job->settings, &rounds->run_set,
                                                      (enum side)i, &round->runs[i], err));
         if (!rounds->count)
             job_print_notes(&notes);
@@ -70,11 +91,13 @@ static bool keep_round(struct rounds *rounds, const struct round *round, struct 
 static bool add_round(struct rounds *rounds, struct error *err)
 {
     const struct record_options *options = rounds->options;
+    if (options->log)
+        recording_empty_log(options->log);
     if (!rounds->count)
         session_say_plan(&rounds->session);
-    if (isatty(STDERR_FILENO) && options->is_auto)
+    if (isatty(STDERR_FILENO) && options->is_auto && !options->log)
         job_say("pair %zu", rounds->count + 1);
-    else if (isatty(STDERR_FILENO))
+    else if (isatty(STDERR_FILENO) && !options->log)
         job_say("run %zu of %zu", rounds->count + 1, options->runs);
     struct round round = {.index = rounds->count,
                           .is_together = rounds->is_together,
@@ -226,6 +249,8 @@ bool runs_record(struct job *job, const struct target *targets, struct run_folde
     run_set_init(&rounds.run_set);
     bool ok = session_open(&rounds.session, job, targets, count, err) &&
               record_rounds(&rounds, err) && explain_waiting(&rounds, err);
+    for (size_t i = 0; i < count; i++)
+        folders[i].failure = rounds.session.failures[i];
     for (size_t i = 0; ok && i < count; i++)
         ok = write_folder(&rounds, i, &folders[i], err);
     forget_rounds(&rounds);

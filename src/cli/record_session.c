@@ -24,6 +24,15 @@ bool session_check_signal(struct session *session, const struct capture *capture
     return fail(err, "%s", strsignal(capture->signal));
 }
 
+static enum command_failure failure_of(const struct capture *capture, bool is_first)
+{
+    if (capture->end == RUN_SUCCEEDED)
+        return FAILURE_NONE;
+    if (!is_first || capture->end != RUN_FAILED)
+        return FAILURE_OTHER;
+    return capture->is_not_found ? FAILURE_NOT_FOUND : FAILURE_AT_ONCE;
+}
+
 bool session_record(struct session *session, size_t target, const struct capture_options *options,
                     struct profile *profile, struct error *err)
 {
@@ -34,6 +43,7 @@ bool session_record(struct session *session, size_t target, const struct capture
     recording_say_refusals(&capture);
     if (!session->capturing.recorder) /* The first run settles it for all. */
         session->capturing.recorder = capture.recorder;
+    session->failures[target] = failure_of(&capture, !session->warm_ups[target].runs);
     return recording_check_end(session->job, &capture, err);
 }
 
@@ -90,7 +100,8 @@ bool session_open(struct session *session, struct job *job, const struct target 
         session->readings[HEAD].symbols.cache = symbol_cache_new();
     session->capturing.scratch_directory = settings->output;
     /* Only one run could read our stdin, and our stdout is for the comparison. */
-    session->capturing.streams = (struct streams){false, STDERR_FILENO, STDERR_FILENO};
+    int log = settings->record.log ? settings->record.log : STDERR_FILENO;
+    session->capturing.streams = (struct streams){false, log, log};
     if (targets[0].pid)
         return true;
     if (!try_recorder(session, err))

@@ -14,6 +14,7 @@ struct session {
     bool is_planned;                  /* There were warm-ups, and `plan` holds what they showed. */
     struct plan plan;
     struct measures warm_ups[SIDES];
+    enum command_failure failures[SIDES]; /* Of the run that ended the session, by target. */
 };
 
 /* Chooses the recorder and makes the warm-ups. session_close() is needed either way. */

@@ -81,6 +81,12 @@ void recording_copy_notes(const struct profile *run, struct notes *notes)
     }
 }
 
+void recording_empty_log(int log)
+{
+    if (ftruncate(log, 0) != 0)
+        return; /* It then only holds more than is needed. */
+}
+
 bool recording_check_end(struct job *job, const struct capture *capture, struct error *err)
 {
     if (capture->end == RUN_SUCCEEDED)

@@ -5,6 +5,13 @@
 #include "src/cli/job.h"
 #include "src/record/capture.h"
 
+enum command_failure {
+    FAILURE_NONE,
+    FAILURE_NOT_FOUND, /* The shell has no such program. */
+    FAILURE_AT_ONCE,   /* It exited with an error the first time that it was run. */
+    FAILURE_OTHER,
+};
+
 /* Checks the options that say what to record, and fills in the event. */
 bool recording_check_options(struct settings *settings, struct error *err);
 
@@ -20,6 +27,9 @@ void recording_say_refusals(const struct capture *capture);
 
 /* The notes on a run. Those about the recording itself get no subject, since it is no file. */
 void recording_copy_notes(const struct profile *run, struct notes *notes);
+
+/* The log is open for appending, so whoever writes to it goes on from its start. */
+void recording_empty_log(int log);
 
 /* False unless the run succeeded. If the command is at fault, that sets the job's status. */
 bool recording_check_end(struct job *job, const struct capture *capture, struct error *err);

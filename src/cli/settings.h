@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_CLI_SETTINGS_H
 #define FLAMEFOLD_CLI_SETTINGS_H
 
+#include "aggregate/commits/suite.h"
 #include "aggregate/view/options.h"
 #include "render/graph/svg.h"
 #include "render/report/report.h"
@@ -19,6 +20,8 @@ enum output_format {
     OUTPUT_PPROF,
     OUTPUT_CPU_PLOT,
     OUTPUT_MEMORY_PLOT,
+    OUTPUT_JUNIT,
+    OUTPUT_GITHUB,
     OUTPUT_DIRECTORY,
     OUTPUT_FORMATS
 };
@@ -36,6 +39,16 @@ struct record_options {
     int32_t attach;
     uint64_t duration_ns, timeout_ns;
     const char *work;
+    int log; /* A file for what the commands print, in place of stderr. */
+};
+
+/* Of the commands that work on commits. */
+struct suite_options {
+    const char *config, *build;
+    struct text_list benchmarks, only; /* Each of the first is NAME=CMD. */
+    const char *folder;                /* Gets every format and the runs, beside the `output`. */
+    bool merges, keeps;
+    size_t parts;
 };
 
 struct settings {
@@ -53,6 +66,8 @@ struct settings {
     struct compare_options compare;
     struct check_options checks;
     struct record_options record;
+    struct suite_options suite;
+    struct option_values given; /* Every option, in its order. */
     struct file_ids files_read;
     struct text_list repeated; /* The names of options of which only the last value counts. */
     bool gate;

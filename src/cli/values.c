@@ -17,9 +17,21 @@ static char *copy_text(struct span text)
 
 bool parse_flag(void *field, const char *value, struct error *err)
 {
-    (void)value, (void)err;
-    *(bool *)field = true;
-    return true;
+    static const char *const words[] = {"no", "yes", "false", "true", "off", "on", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(value ? value : "yes", words[i]) == 0) {
+            *(bool *)field = i % 2;
+            return true;
+        }
+    }
+    return fail(err, "'%s' is neither yes nor no", value);
+}
+
+bool parse_opposite_flag(void *field, const char *value, struct error *err)
+{
+    bool is_set = false, ok = parse_flag(&is_set, value, err);
+    *(bool *)field = !is_set;
+    return ok;
 }
 
 bool parse_text(void *field, const char *value, struct error *err)
@@ -406,6 +418,12 @@ bool parse_recorder(void *field, const char *value, struct error *err)
     *(const struct recorder **)field = recorder_at(index);
     free(names.items);
     return ok;
+}
+
+bool value_parser_takes_path(value_parser *parse)
+{
+    return parse == parse_file || parse == parse_directory || parse == parse_directories ||
+           parse == parse_templates;
 }
 
 bool value_parser_adds(value_parser *parse)

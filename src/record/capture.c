@@ -10,6 +10,8 @@
 #include "src/record/snapshot.h"
 #include "src/record/watch.h"
 
+enum { SHELL_NOT_FOUND = 127 };
+
 struct run {
     struct capture *capture;
     struct sampling sampling;
@@ -116,6 +118,7 @@ static enum run_end judge(const struct capturer *capturer, struct run *run, stru
     }
     if (status == 0 || has_obeyed(status, capturer->watch.signal))
         return has_work ? RUN_SUCCEEDED : RUN_LACKS_WORK;
+    run->capture->is_not_found = WIFEXITED(status) && WEXITSTATUS(status) == SHELL_NOT_FOUND;
     if (WIFSIGNALED(status))
         error_set(cause, "it was ended by signal %d (%s)", WTERMSIG(status),
                   strsignal(WTERMSIG(status)));
@@ -137,8 +140,8 @@ static bool launch_command(const struct capture_options *options, struct run *ru
         streams.out = run->work.relays[0].command_end;
         streams.err = run->work.relays[1].command_end;
     }
-    run->is_launched =
-        launch_open(&run->launch, target->shell_line ? in_shell : target->words, streams, err);
+    run->is_launched = launch_open(&run->launch, target->shell_line ? in_shell : target->words,
+                                   target->directory, streams, err);
     if (!run->is_launched)
         return false;
     run->pids = (struct id_list){&run->launch.command, 1, 1};

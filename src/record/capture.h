@@ -9,11 +9,12 @@
 #include "src/record/launch.h"
 #include "src/record/recorder.h"
 
-/* One of these is set. */
+/* One of the first three is set. */
 struct target {
     const char *const *words; /* A command; ends in NULL. */
     const char *shell_line;   /* A command for sh. */
     int32_t pid;
+    const char *directory; /* In which a command runs; NULL for ours. */
 };
 
 struct capture_options {
@@ -47,6 +48,7 @@ struct capture {
     struct error refusals;           /* See recorder_start(). */
     enum run_end end;
     struct error cause; /* Unless it succeeded. */
+    bool is_not_found;  /* The shell says that it has no such program. */
     int signal;         /* That we got meanwhile and have yet to act on, or 0. */
 };
 

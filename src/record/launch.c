@@ -15,7 +15,7 @@
 
 /* Returns an errno, or 0. */
 static int spawn_supervisor(pid_t *pid, int control, const char *const *command,
-                            struct streams streams)
+                            const char *directory, struct streams streams)
 {
     char number[16];
     snprintf(number, sizeof number, "%d", control);
@@ -34,6 +34,8 @@ static int spawn_supervisor(pid_t *pid, int control, const char *const *command,
     posix_spawn_file_actions_adddup2(&actions, streams.err, STDERR_FILENO);
     if (!streams.has_input)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (directory)
+        posix_spawn_file_actions_addchdir_np(&actions, directory);
     posix_spawnattr_t attributes;
     sigset_t all;
     sigfillset(&all);
@@ -53,8 +55,8 @@ static bool receive(const struct launch *launch, void *message, size_t size)
     return TEMP_FAILURE_RETRY(read(launch->control, message, size)) == (ssize_t)size;
 }
 
-bool launch_open(struct launch *launch, const char *const *words, struct streams streams,
-                 struct error *err)
+bool launch_open(struct launch *launch, const char *const *words, const char *directory,
+                 struct streams streams, struct error *err)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -62,7 +64,7 @@ bool launch_open(struct launch *launch, const char *const *words, struct streams
     *launch = (struct launch){.control = sockets[0]};
     /* If our parent ignored it, no exit status would be kept for us or for the supervisor. */
     signal(SIGCHLD, SIG_DFL);
-    int problem = spawn_supervisor(&launch->supervisor, sockets[1], words, streams);
+    int problem = spawn_supervisor(&launch->supervisor, sockets[1], words, directory, streams);
     close(sockets[1]);
     if (problem) {
         close(launch->control);

@@ -18,9 +18,10 @@ struct launch {
     int control; /* Becomes readable when the command has ended. */
 };
 
-/* The command's process then exists, but waits for ORDER_START. `words` end in NULL. */
-bool launch_open(struct launch *launch, const char *const *words, struct streams streams,
-                 struct error *err);
+/* The command's process then exists, but waits for ORDER_START. `words` end in NULL. It runs in
+ * `directory`, or if that is NULL in ours. */
+bool launch_open(struct launch *launch, const char *const *words, const char *directory,
+                 struct streams streams, struct error *err);
 
 void launch_order(const struct launch *launch, struct order order);
 

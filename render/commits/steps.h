@@ -1,0 +1,44 @@
+/* How a history and a bisection both show commits, and the steps between them. */
+#ifndef FLAMEFOLD_RENDER_COMMITS_STEPS_H
+#define FLAMEFOLD_RENDER_COMMITS_STEPS_H
+
+#include "aggregate/commits/measurement.h"
+#include "render/common/figures.h"
+#include "render/common/json.h"
+#include "render/report/document.h"
+
+/* The first digits of an id. */
+struct figure commit_short(const char *id);
+
+/* "+4.1% ± 0.3", with two decimals if the threshold is below 1%. */
+struct figure step_interval(double percent, double margin, double threshold);
+
+/* "+4.1% ± 0.3 in wall time". */
+struct figure step_size(struct step step, double threshold);
+
+/* The commit after `from`; or if `to` is later than that, the range, as git would take it. */
+void commits_write(const struct section_context *section, const struct commit *commits, size_t from,
+                   size_t to, bool in_table, struct buffer *out);
+
+/* A step's cells under these columns, for the commits after `from`, up to and with `to`. */
+#define STEP_COLUMNS                                                                               \
+    {"Commit", COLUMN_MARKUP}, {"Subject", COLUMN_MARKUP}, {"Change", COLUMN_NUMBER},              \
+    {                                                                                              \
+        "Function", COLUMN_MARKUP                                                                  \
+    }
+void step_add_cells(const struct section_context *section, struct table *table,
+                    const struct commit *commits, size_t from, size_t to, struct step step,
+                    double threshold);
+
+/* Each writes into the open object. The first: `commit`, `subject`, `from`, `exact` and
+ * `candidates`. The second: `function`, `percent`, `margin`, `measure` and `touched`. */
+void commits_json(const struct commit *commits, size_t from, size_t to, struct json *json);
+void step_json(struct step step, struct json *json);
+
+/* As JSON spells it. */
+const char *measure_name(enum measure measure);
+
+/* Adds "2 slowdowns" to a list that starts at `start` in `out`, unless the count is 0. */
+void list_count(size_t count, const char *noun, size_t start, struct buffer *out);
+
+#endif

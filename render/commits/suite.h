@@ -1,0 +1,21 @@
+/* A suite of benchmarks between two commits, in each of its formats. Every benchmark that was
+ * compared must have been judged. */
+#ifndef FLAMEFOLD_RENDER_COMMITS_SUITE_H
+#define FLAMEFOLD_RENDER_COMMITS_SUITE_H
+
+#include "aggregate/commits/suite.h"
+#include "render/report/document.h"
+
+/* From templates/compare.md. The arguments must outlive the result. */
+struct document suite_document(const struct suite *suite, const struct report_options *options,
+                               const struct templates *templates);
+
+/* `limit` caps each list of functions. */
+void suite_write_json(const struct suite *suite, size_t limit, struct buffer *out);
+
+void suite_write_junit(const struct suite *suite, struct buffer *out);
+
+/* Workflow commands, which GitHub shows on the lines of a pull request. */
+void suite_write_annotations(const struct suite *suite, struct buffer *out);
+
+#endif
