@@ -10,6 +10,10 @@
 
 enum { SAMPLES_OF_A_MEASUREMENT = 10000 };
 
+/* Starting a process varies by some tenths of a millisecond, however little it then does. As a
+ * sample's weight, this gives a run of 1 ms that much noise, and one of a second the usual 1%. */
+enum { LEAST_NS_OF_A_TIMING = 100000 };
+
 void run_set_init(struct run_set *run_set)
 {
     *run_set = (struct run_set){.view.unit = UNIT_UNKNOWN};
@@ -184,8 +188,12 @@ bool run_set_add(struct run_set *run_set, enum side side, const struct view *vie
         .side = side, .input = adopt_input(run_set, view->profile), .unit = view->unit};
     run.worth = pow(10, -(double)view->event.decimals);
     /* Waits, pages and a whole run's time are measured, not sampled, however few they are. */
-    if (event_is_derived(view->event.name) || (run.input.blind_spots & BLIND_TO_STACKS))
-        run.sample_weight = (double)view->total.weight / SAMPLES_OF_A_MEASUREMENT;
+    double measured = (double)view->total.weight / SAMPLES_OF_A_MEASUREMENT;
+    if (event_is_derived(view->event.name))
+        run.sample_weight = measured;
+    else if (run.input.blind_spots & BLIND_TO_STACKS)
+        run.sample_weight =
+            fmax(measured, view->unit == UNIT_NANOSECONDS ? LEAST_NS_OF_A_TIMING : 0);
     else if (!view->total.samples && view->total.weight)
         run.sample_weight = sample_size_guess(&view->tree);
     run.total = run_amount(&run, view->total);

@@ -35,6 +35,20 @@ static uint64_t poisson(unsigned short *seed, double mean)
     return (uint64_t)round(fmax(mean + sqrt(mean) * normal(seed), 0));
 }
 
+/* Frees the collector and its profile. */
+static void finish_run(struct run_set *run_set, enum side side, struct collector *collector)
+{
+    struct profile *profile = collector->profile;
+    struct view_options plain = {0};
+    struct view view;
+    struct error err;
+    cr_assert(collector_finish(collector, &err) && view_build(&view, profile, &plain, &err) &&
+              run_set_add(run_set, side, &view, &profile->notes, &err));
+    collector_free(collector);
+    view_free(&view);
+    profile_free(profile);
+}
+
 static void add_run(struct run_set *run_set, enum side side, const struct simulation *how,
                     unsigned short *seed)
 {
@@ -42,8 +56,6 @@ static void add_run(struct run_set *run_set, enum side side, const struct simula
     struct profile profile;
     struct collector collector;
     struct collect_options all = {0};
-    struct view_options plain = {0};
-    struct error err;
     profile_init(&profile);
     collector_init(&collector, &profile, &all, "simulated");
     struct sample_origin origin = collector_plain_origin(&collector);
@@ -69,12 +81,7 @@ static void add_run(struct run_set *run_set, enum side side, const struct simula
         collector.input.pairing =
             (struct pairing){run_set->run_counts[side] + 1, how->is_sequential};
     }
-    struct view view;
-    cr_assert(collector_finish(&collector, &err) && view_build(&view, &profile, &plain, &err) &&
-              run_set_add(run_set, side, &view, &profile.notes, &err));
-    collector_free(&collector);
-    view_free(&view);
-    profile_free(&profile);
+    finish_run(run_set, side, &collector);
 }
 
 /* Percentages of the trials, and a mean. */
@@ -205,4 +212,41 @@ Test(verdict, what_is_clear_takes_few_pairs)
         simulate(AUTO(USUAL, PAIRS_TOGETHER, 42, .threshold = 5, .machine = 0.005, .own = 0.01))
             .runs,
         6);
+}
+
+static enum outcome outcome_of_timings(uint64_t base_ns, uint64_t head_ns)
+{
+    struct compare_options options = {
+        .threshold = 1, .gate_total = NAN, .gate_wall = 20, .gate_memory = NAN};
+    struct run_set run_set;
+    run_set_init(&run_set);
+    for (enum side side = BASE; side < SIDES; side++) {
+        struct profile profile;
+        struct collector collector;
+        struct collect_options all = {0};
+        profile_init(&profile);
+        collector_init(&collector, &profile, &all, "timed");
+        struct sample_origin origin = collector_plain_origin(&collector);
+        origin.event =
+            profile_event(&profile, profile_format(&profile, "cpu-clock"), UNIT_NANOSECONDS);
+        origin.tally = (struct tally){.weight = side == BASE ? base_ns : head_ns};
+        location_id unknown = profile_plain_location(&profile, &(struct function){0}, 0);
+        collector_add(&collector, &origin, &unknown, 1);
+        collector.input.blind_spots = BLIND_TO_STACKS;
+        collector.input.pairing.id = 1;
+        finish_run(&run_set, side, &collector);
+    }
+    struct comparison comparison;
+    comparison_build(&comparison, &run_set, NULL, &options);
+    enum outcome outcome = comparison.verdict.outcome;
+    comparison_free(&comparison);
+    run_set_free(&run_set);
+    return outcome;
+}
+
+Test(verdict, the_jitter_of_starting_a_process_is_no_change)
+{
+    cr_assert_neq(outcome_of_timings(900000, 1300000), OUTCOME_REGRESSION);
+    cr_assert_neq(outcome_of_timings(1300000, 900000), OUTCOME_IMPROVEMENT);
+    cr_assert_eq(outcome_of_timings(900000000, 1300000000), OUTCOME_REGRESSION);
 }
