@@ -87,14 +87,15 @@ struct span read_bytes(const char *path)
 /* With pipefail, a crash or a leak report early in a pipeline fails the whole of it. */
 struct outcome run(const char *command)
 {
-    const char *script = text("(%s\n) </dev/null >.out 2>.err", command);
+    const char *out = text("%s/.out", scratch), *err = text("%s/.err", scratch);
+    const char *script = text("( %s\n) </dev/null >%s 2>%s", command, out, err);
     const char *const words[] = {"bash", "-o", "pipefail", "-c", script, NULL};
     pid_t shell;
     int status;
     cr_assert(posix_spawnp(&shell, "bash", NULL, NULL, (char *const *)words, environ) == 0 &&
               waitpid(shell, &status, 0) == shell);
-    return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(".out").at,
-                            read_bytes(".err").at};
+    return (struct outcome){WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(out).at,
+                            read_bytes(err).at};
 }
 
 void assert_contains(const char *haystack, const char *needle)
