@@ -38,6 +38,8 @@ static bool check_out(struct comparer *comparer, struct error *err)
             .is_snapshot = side >= settings->inputs.count && !settings->suite.keeps};
         if (!checkout_make(&workspace->git, &build->checkout, err))
             return fail_within(err, "%s", build->label);
+        if (build->checkout.untracked)
+            build->label = suite->labels[HEAD] = WORKING_TREE;
         note_checkout(build, &suite->notes);
         agenda_plan_build(&comparer->agenda, build, workspace->git.texts, &suite->notes);
         comparer->changes.checkouts[side] = &build->checkout;

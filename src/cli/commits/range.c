@@ -28,7 +28,7 @@ bool range_resolve(const struct workspace *workspace, struct suite *suite, struc
     if (!(suite->edits = inputs->count < SIDES ? repository_edits(git, err) : ""))
         return false;
     if (suite->edits[0])
-        suite->labels[HEAD] = "the working tree";
+        suite->labels[HEAD] = WORKING_TREE;
     else
         suite->source_url = repository_source_url(git, suite->commits[HEAD]);
     return true;

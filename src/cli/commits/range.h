@@ -4,6 +4,8 @@
 
 #include "src/cli/commits/workspace.h"
 
+#define WORKING_TREE "the working tree"
+
 /* Sets the suite's commits, edits, labels and address, from the command's arguments. */
 bool range_resolve(const struct workspace *workspace, struct suite *suite, struct error *err);
 
