@@ -125,8 +125,8 @@ uninstall:
 	rm -f "$(PROGRAM)" "$(MANUAL)" "$(FOR_BASH)" "$(FOR_ZSH)"
 	rm -rf "$(DOCS)"
 
-DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md aggregate docs \
-	eslint.config.js fixtures packaging render scripts src templates tests
+DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md action.yml aggregate docs \
+	eslint.config.js fixtures flamefold.ini packaging render scripts src templates tests
 
 dist:
 	@mkdir -p $(BUILD)

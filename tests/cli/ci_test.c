@@ -51,15 +51,19 @@ TestSuite(ci, .init = enter_job, .fini = leave_scratch, .timeout = 240);
     "CI_PROJECT_URL=https://example.com/o/p CI_JOB_URL=https://example.com/job "                   \
     "CI_MERGE_REQUEST_DIFF_BASE_SHA=$(git -C ~/repo rev-parse topic~) "
 
+static struct outcome run_script(const char *environment, const char *arguments)
+{
+    return run(text(LIVE_FUNCTIONS
+                    "cd; : >port; : >written; ./api >port 2>&1 & server=$!;"
+                    "await 'test -s port'; api=http://127.0.0.1:$(cat port); cd job;"
+                    "no_proxy=127.0.0.1 FLAMEFOLD_TOKEN=secret %s $ROOT/scripts/flamefold-ci %s;"
+                    "status=$?; kill $server; exit $status",
+                    environment, arguments));
+}
+
 static struct outcome run_job(const char *environment)
 {
-    return run(
-        text(LIVE_FUNCTIONS
-             "cd; : >port; : >written; ./api >port 2>&1 & server=$!;"
-             "await 'test -s port'; api=http://127.0.0.1:$(cat port); cd job;"
-             "no_proxy=127.0.0.1 FLAMEFOLD_TOKEN=secret %s $ROOT/scripts/flamefold-ci compare;"
-             "status=$?; kill $server; exit $status",
-             environment));
+    return run_script(environment, "compare");
 }
 
 Test(ci, github_gets_one_comment_a_summary_and_annotations)
@@ -115,6 +119,16 @@ Test(ci, a_build_that_fails_replaces_the_earlier_verdict)
     expect_output(
         "sed -n '/^::stop-commands::/,/^::[0-9a-f]*::$/p' ~/log | grep -c '| ::error::built'",
         "1\n");
+}
+
+Test(ci, a_stored_baseline_gets_the_comment_and_the_gate_too)
+{
+    cr_assert_eq(
+        run_script(ON_GITHUB, "diff --gate $ROOT/fixtures/stored/suite-1/bench-phases/*").status,
+        1);
+    const char *comment = must_run("cat ~/comment");
+    assert_contains(comment, "### Regression: `main`");
+    assert_lacks(comment, "diff.svg");
 }
 
 Test(ci, pushes_from_two_clones_keep_both_results)

@@ -19,6 +19,7 @@ Test(config, a_mistake_is_refused_with_its_line)
         {"[bench a]\ncommand = x\ncommand = y\n", "line 3: there is a command already"},
         {"runs = 2\nruns = 3\n", "line 2: 'runs' is set already"},
         {"threshold = low\n", "line 1: threshold: 'low' is not a percentage"},
+        {"threshold = 1 # strict\n", "line 1: a comment needs a line of its own: threshold: "},
         {"together = maybe\n", "line 1: together: 'maybe' is neither yes nor no"},
         {"work = (\n", "line 1: work: "},
         {"work =\n", "line 1: 'work' has no value"},
@@ -49,7 +50,8 @@ Test(config, a_file_reads_the_same_however_it_was_saved)
                                           "sed '1s/^/\\xef\\xbb\\xbf/'",
                                           "sed 's/^/\\t/'",
                                           "iconv -f UTF-8 -t UTF-16",
-                                          "head -c -1"};
+                                          "head -c -1",
+                                          "sed 's/bench/Bench/; s/threshold/THRESHOLD/'"};
     must_run("commit first");
     write_file("../plain", text("[build]\n; A comment\ncommand = : %0300d; echo 'a # b' >made\n\n"
                                 "[bench größe]\ncommand: grep -qx 'a # b' made\nthreshold=7\n",

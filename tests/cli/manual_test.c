@@ -1,7 +1,8 @@
 /* The examples of the README, the docs and --help are run as they are written. */
-#include "tests/support/shell.h"
+#include "tests/support/repository.h"
 
 SHELL_SUITE(manual);
+REPOSITORY_SUITE(manual_of_commits);
 
 /* What the examples speak of. Their `perf record` lines are not run: stand-ins hold the results. */
 static void set_the_scene(void)
@@ -27,21 +28,33 @@ static void set_the_scene(void)
         "<field name='prev_tid' value='2'/><field name='next_tid' value='1'/></event></trace>");
 }
 
+/* A synopsis has words in capitals, and a workflow's step has expressions in braces. */
+static struct span find_examples(void)
+{
+    return span_of(
+        must_run("(cat $ROOT/README.md $ROOT/docs/*.md; for c in '' run graph report diff top "
+                 "fold save info record compare bisect history; do "
+                 "flamefold $c --help; done) | sed -En 's/^ +(perf record.*&& )?(flamefold "
+                 "[a-z]+ .*)/\\2/p' |"
+                 "grep -Ev ' (INPUT|BASE|GOOD|.RANGE|DIR|PID|COMMAND)\\b|[{]{2}' | sed 's/ *# "
+                 ".*//' | awk '!seen[$0]++'"));
+}
+
+static bool is_about_commits(struct span line)
+{
+    return span_starts_any(line, (const char *const[]){"flamefold compare", "flamefold bisect",
+                                                       "flamefold history", NULL});
+}
+
 static void run_examples(bool those_that_record, size_t at_least)
 {
     set_the_scene();
-    /* A synopsis has words in capitals, and a workflow's step has expressions in braces. */
-    struct span lines = span_of(must_run(
-        "(cat $ROOT/README.md $ROOT/docs/*.md; for c in '' run graph report diff top "
-        "fold save info record; do "
-        "flamefold $c --help; done) | sed -En 's/^ +(perf record.*&& )?(flamefold "
-        "[a-z]+ .*)/\\2/p' |"
-        "grep -Ev ' (INPUT|BASE|DIR|PID|COMMAND)\\b|[{]{2}' | sed 's/ *# .*//' | sort -u"));
+    struct span lines = find_examples();
     size_t count = 0;
     while (lines.size) {
         const struct span line = span_split(&lines, '\n');
-        if ((span_starts(line, "flamefold record") || span_starts(line, "flamefold run")) !=
-            those_that_record)
+        if (is_about_commits(line) || (span_starts(line, "flamefold record") ||
+                                       span_starts(line, "flamefold run")) != those_that_record)
             continue;
         struct outcome outcome = run(text(
             "mkdir %zu && cp -r *.* bench server old new runs %zu && cd %zu && %s "
@@ -65,4 +78,27 @@ Test(manual, examples_that_record)
 {
     need_perf();
     run_examples(true, 2);
+}
+
+/* The file is the one in the docs. The examples run in their order, since some read what others
+ * wrote. */
+Test(manual_of_commits, examples_with_the_documented_file)
+{
+    write_file("Makefile", "bench:\n\techo 'echo iterations: 5' >bench && chmod +x bench\n");
+    must_run("awk '/^```/ { on = $0 == \"```ini\"; next } on' $ROOT/docs/commits.md >flamefold.ini;"
+             "printf 'out\\nshard-*\\n*.html\\n' >.gitignore; commit first; git tag v1.0; commit "
+             "second; git tag v1.1");
+    size_t count = 0;
+    for (struct span lines = find_examples(); lines.size;) {
+        struct span line = span_split(&lines, '\n');
+        if (!is_about_commits(line))
+            continue;
+        bool measures = !span_has(line, " history") && !span_has(line, "--merge");
+        struct outcome outcome =
+            run(text("%.*s %s", (int)line.size, line.at, measures ? ONCE : ""));
+        cr_expect(outcome.status == 0 || (outcome.status == 1 && span_has(line, "--gate")),
+                  "%.*s\n%s", (int)line.size, line.at, outcome.err);
+        count++;
+    }
+    cr_expect_geq(count, 10);
 }

@@ -244,34 +244,3 @@ Test(record, wrong_usage_is_refused)
     expect_refusal("flamefold record -o runs --base-cmd a", "needs a command");
     expect_refusal("flamefold record -- true", "needs -o");
 }
-
-/* Its functions each take a set CPU time, so the verdicts do not depend on the machine's speed. */
-Test(record, the_documented_recipe_gates_commits)
-{
-    need_recorder("builtin");
-    need_program("git");
-    must_run("git init -q project && cd project && mkdir ci && git config user.name test && git "
-             "config user.email test@example.com &&"
-             "awk '/^```/ { on = $0 == \"```sh\" && !seen++; next } on' \"$ROOT/docs/ci.md\" "
-             ">ci/compare.sh &&"
-             "cp \"$ROOT/tests/programs/spin.h\" . && sed 's/round < 6/round < 3/' "
-             "\"$ROOT/tests/programs/shares.c\" >bench.c &&"
-             " printf 'bench: bench.c\\n\\tgcc -O2 -g "
-             "bench.c -o bench\\n' >Makefile &&"
-             "git add . && git commit -qm first");
-    static const struct {
-        const char *edit, *verdict;
-        int status;
-    } commits[] = {
-        {"s/third(30)/third(12)/", "; `third` saves", 0},
-        {"s/seventh/renamed/", "### No change", 0},
-        {"s/twentieth(5)/twentieth(20)/", "### Regression: `twentieth`", 1},
-    };
-    for (size_t i = 0; i < COUNT_OF(commits); i++) {
-        struct outcome outcome = run(text(
-            "cd project && sed -i '%s' bench.c && git commit -qam next && sh ci/compare.sh HEAD~",
-            commits[i].edit));
-        cr_assert_eq(outcome.status, commits[i].status, "%s%s", outcome.out, outcome.err);
-        assert_contains(must_run("head -1 project/profile/diff.md"), commits[i].verdict);
-    }
-}

@@ -8,11 +8,16 @@
 #include "aggregate/names/demangle.h"
 #include "aggregate/names/stable_name.h"
 #include "aggregate/view/redact.h"
+#include "render/commits/history.h"
 #include "render/diff/diff.h"
 #include "render/folded/folded.h"
 #include "render/graph/svg.h"
 #include "render/report/report.h"
+#include "render/store/kept_line.h"
+#include "render/store/manifest.h"
 #include "render/store/pprof.h"
+#include "src/cli/commits/config.h"
+#include "src/git/changed_lines.h"
 #include "src/input/input.h"
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/android/proguard.h"
@@ -258,14 +263,41 @@ static void fuzz_symbols(struct span bytes)
     profile_free(&profile);
 }
 
+/* What comes from a repository or another job: flamefold.ini, a manifest, a kept line, a patch. */
+static void fuzz_commits(struct span bytes)
+{
+    struct error err;
+    struct config config = {0};
+    config_parse(&config, bytes, "fixtures", &err);
+    config_free(&config);
+
+    struct suite suite = {0};
+    struct changed_lines lines = {0};
+    manifest_read(bytes, &suite, &err);
+    changed_lines_parse(bytes, &suite.texts, &lines);
+    changed_lines_free(&lines);
+
+    struct kept_measurement kept = {.commit = "HEAD"};
+    struct commit commits[] = {{"BASE", "", ""}, {"HEAD", "", ""}};
+    struct history history = {.commits = commits, .count = COUNT_OF(commits)};
+    struct templates templates = {0};
+    struct buffer out = {0};
+    if (kept_line_read(span_split(&bytes, '\n'), &suite.texts, &kept.measurement, &err)) {
+        history_build(&history, &kept, 1);
+        struct document document = history_document(&history, &REPORT, &templates);
+        document_write_html(&document, span_of(""), &out, &err);
+    }
+    buffer_free(&out);
+    history_free(&history);
+    suite_free(&suite);
+}
+
 static const struct {
     const char *name;
     void (*run)(struct span bytes);
-} TARGETS[] = {{"detection", fuzz_detection},
-               {"templates", fuzz_templates},
-               {"elf", fuzz_elf},
-               {"unwinder", fuzz_unwinder},
-               {"symbols", fuzz_symbols}};
+} TARGETS[] = {
+    {"detection", fuzz_detection}, {"templates", fuzz_templates}, {"elf", fuzz_elf},
+    {"unwinder", fuzz_unwinder},   {"symbols", fuzz_symbols},     {"commits", fuzz_commits}};
 
 /* With no target named, lists them. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

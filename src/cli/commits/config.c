@@ -1,5 +1,6 @@
 #include "src/cli/commits/config.h"
 
+#include <ctype.h>
 #include <ini.h>
 #include <stdlib.h>
 
@@ -51,6 +52,16 @@ static bool close_section(struct parser *parser)
     return fail(parser->err, "[bench %s] has no command", benchmark->name);
 }
 
+static const char *in_lower_case(struct span text, struct registry *texts)
+{
+    struct buffer lower = {0};
+    for (size_t i = 0; i < text.size; i++)
+        buffer_add_char(&lower, (char)tolower((unsigned char)text.at[i]));
+    const char *interned = registry_text(texts, buffer_span(&lower));
+    buffer_free(&lower);
+    return interned;
+}
+
 static bool add_benchmark(struct parser *parser, struct span name)
 {
     struct config *config = parser->config;
@@ -72,11 +83,12 @@ static bool open_section(struct parser *parser, struct span heading)
         return fail(parser->err, "a heading can have at most %d bytes", LONGEST_HEADING);
     parser->heading_number = parser->line_number;
     heading = span_trim(heading);
-    struct span name = heading, kind = span_word(&name);
+    struct span name = heading,
+                kind = span_of(in_lower_case(span_word(&name), &parser->config->texts));
     if (span_is(kind, "bench"))
         return add_benchmark(parser, span_trim(name));
-    parser->section = span_is(heading, "build") ? SECTION_BUILD : SECTION_DEFAULTS;
-    if (span_is(heading, "build") || span_is(heading, "defaults"))
+    parser->section = span_is(kind, "build") ? SECTION_BUILD : SECTION_DEFAULTS;
+    if (!name.size && (span_is(kind, "build") || span_is(kind, "defaults")))
         return true;
     return fail(parser->err,
                 "unknown section [%.*s]; there are [build], [defaults] and [bench NAME]",
@@ -130,6 +142,8 @@ static bool add_option(struct parser *parser, struct option_value option)
     struct settings trial;
     bool ok = options_apply(&BENCHMARK_COMMAND, &option, 1, &trial, parser->err);
     options_free(&trial);
+    if (!ok && strpbrk(option.value, "#;"))
+        error_prefix(parser->err, "a comment needs a line of its own");
     return ok;
 }
 
@@ -137,8 +151,8 @@ static int take_key(void *context, const char *section, const char *key, const c
 {
     struct parser *parser = context;
     struct registry *texts = &parser->config->texts;
-    struct option_value option = {registry_text(texts, span_of(key)),
-                                  registry_text(texts, span_of(value))};
+    key = in_lower_case(span_of(key), texts);
+    struct option_value option = {key, registry_text(texts, span_of(value))};
     bool ok = true;
     if (strcmp(key, HEADING_KEY) == 0)
         ok = open_section(parser, span_of(section));
