@@ -91,6 +91,12 @@ static bool is_alike(struct change part, struct change total)
            fabs(log(part.after / part.before) / log(total.after / total.before) - 1) <= 0.5;
 }
 
+/* A noisy callee has the caller's ratio by chance, and shows nothing then. */
+static bool is_witness(const struct inquiry *inquiry, const struct row *callee)
+{
+    return toward(inquiry, callee->tested->total) > callee->tested->total.noise / 2;
+}
+
 /* Whether nearly all of it changed by about the same ratio, in two callees or more. They also do if
  * each calls one function that changed, but that function then stands out, by its ratio or its
  * size. */
@@ -111,7 +117,7 @@ static bool all_callees_changed(const struct inquiry *inquiry)
             continue;
         alike += entered.before;
         largest = fmax(largest, entered.before);
-        callees += &blame->rows[i] != inquiry->caller;
+        callees += &blame->rows[i] != inquiry->caller && is_witness(inquiry, &blame->rows[i]);
     }
     return callees >= 2 && alike >= 0.8 * total.before && largest <= 0.85 * alike &&
            standing_out < toward(inquiry, total) / 2;

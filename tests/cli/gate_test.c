@@ -357,6 +357,20 @@ Test(gate, no_headline_hides_a_measure_that_changed)
     expect_gate("--gate --gate-total 12", 1, "### Regression: CPU time is up by 13.0%");
 }
 
+Test(gate, a_noisy_callee_is_no_sign_that_its_caller_calls_more)
+{
+    write_side("base", TOGETHER(STEADY "main;array;number 1200\nmain;array;item 700\n"));
+    must_run("mkdir head");
+    for (int pair = 1; pair <= 6; pair++)
+        write_run(text("head/%d", pair),
+                  TOGETHER(text(STEADY "main;array;number 1620\nmain;array;item %d\n",
+                                pair % 2 ? 1000 : 640)),
+                  pair);
+    expect_json("", "[.regressions[].function]", "[\"number\"]");
+    write_side("head", TOGETHER(STEADY "main;array;number 1620\nmain;array;item 820\n"));
+    expect_json("", "[.regressions[].function]", "[\"array\"]");
+}
+
 Test(gate, a_library_does_not_answer_for_its_callers)
 {
     const char *stacks = "main;a;memcpy %d\nmain;b;memcpy %d\nmemcpy 300\nmain;c 4000\n";
