@@ -127,13 +127,15 @@ static void conclude(struct search *search)
     }
 }
 
-bool bisection_search(struct bisection *bisection, const struct measurement *whole,
+bool bisection_search(struct bisection *bisection, size_t first, const struct measurement *whole,
                       const struct measurer *measurer, struct error *err)
 {
     struct search search = {bisection, measurer, {0}, alloc_zeroed(bisection->count, sizeof(bool))};
     add_stretch(&search,
-                (struct stretch){
-                    .to = bisection->count - 1, .parts = bisection->parts, .measurement = *whole},
+                (struct stretch){.from = first,
+                                 .to = bisection->count - 1,
+                                 .parts = bisection->parts,
+                                 .measurement = *whole},
                 (struct step){0});
     bool ok = true;
     for (size_t i = 0; ok && i < search.stretches.count; i++)

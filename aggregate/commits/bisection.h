@@ -47,8 +47,8 @@ struct measurer {
     void *context;
 };
 
-/* Searches for one benchmark, from the measurement of the whole line. */
-bool bisection_search(struct bisection *bisection, const struct measurement *whole,
+/* Searches for one benchmark, from its measurement between the commit `first` and the last. */
+bool bisection_search(struct bisection *bisection, size_t first, const struct measurement *whole,
                       const struct measurer *measurer, struct error *err);
 
 size_t bisection_count(const struct bisection *bisection, enum discovery_kind kind);

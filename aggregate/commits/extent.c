@@ -53,3 +53,20 @@ uint32_t extent_last_line(struct span source, uint32_t start)
     }
     return last;
 }
+
+static bool is_prefix(struct span text)
+{
+    static const char *const starts[] = {"@",          "#[",       "[[",     "__attribute__",
+                                         "__declspec", "template", "static", "inline",
+                                         "#pragma",    NULL};
+    return span_starts_any(text, starts) && !span_has(text, ";") && !span_has(text, "{");
+}
+
+uint32_t extent_first_line(struct span source, uint32_t start)
+{
+    uint32_t first = 1;
+    for (uint32_t number = 1; number < start; number++)
+        if (!is_prefix(span_trim(span_split(&source, '\n'))))
+            first = number + 1;
+    return first;
+}

@@ -92,6 +92,8 @@ static void explain(const struct sources *sources, const struct changes *changes
         return;
     source->file = file->path;
     source->is_linkable = file->side == HEAD && file->is_linkable;
+    if (finding->touch.kind == TOUCH_NONE && file->edited_line)
+        finding->touch.edit = (struct edit){file->path, file->edited_line, source->is_linkable};
 }
 
 void sources_explain(const struct sources *sources, struct comparison *comparison)

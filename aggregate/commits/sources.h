@@ -16,6 +16,7 @@ struct source_file {
     const char *path;     /* From the top of the repository. */
     bool is_generated;    /* The build made it, so no commit shows whether it changed. */
     bool is_linkable; /* The repository's web pages show it, which they do not for a submodule. */
+    uint32_t edited_line; /* The first in the file, or 0. */
     ARRAY(struct touched_function) touched;
 };
 

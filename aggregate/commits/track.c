@@ -44,6 +44,8 @@ static void add_points(struct track *track, const struct link *links, size_t cou
     const struct link **chosen = choose_links(links, count, is_chained);
     size_t *point_of = alloc_zeroed(commits, sizeof *point_of),
            *latest = alloc_zeroed(2 * count, sizeof *latest); /* By origin. */
+    track->points.capacity = 2 * count;
+    track->points.items = alloc_zeroed(track->points.capacity, sizeof *track->points.items);
     for (size_t commit = 0; commit < commits; commit++) {
         if (!is_chained[commit])
             continue;

@@ -37,7 +37,8 @@ struct touch {
         const char *path; /* In the repository. */
         uint32_t line;
         bool is_linkable;
-    } edit; /* The first line that was changed, in whichever function was touched. */
+    } edit; /* The first line that was changed, in whichever function was touched, or else in its
+               file. */
 };
 
 static inline bool touch_is_known(struct touch touch)

@@ -153,13 +153,19 @@ static void write_gaps(const struct section_context *section, const struct track
                       figure_of(count - section->rows, "earlier gap").text);
 }
 
+static const char *verdict_of(const struct measurement *measurement)
+{
+    bool is_accepted = measurement->outcome == OUTCOME_UNCHANGED && measurement->step.percent > 0;
+    return is_accepted ? "accepted" : outcome_name(measurement->outcome);
+}
+
 static void write_results(const struct section_context *section, const struct track *track,
                           struct buffer *out)
 {
     static const struct column columns[] = {{"Commit", COLUMN_NAME},
                                             {"Subject", COLUMN_NAME},
                                             {"Verdict", COLUMN_WORDS},
-                                            {"Change", COLUMN_NUMBER},
+                                            {"Change of the total", COLUMN_NUMBER},
                                             {"Since the chain began", COLUMN_NUMBER},
                                             {0}};
     struct table table = {.columns = columns};
@@ -171,7 +177,7 @@ static void write_results(const struct section_context *section, const struct tr
             continue;
         table_add(&table, commit_short(commit->id).text);
         table_add(&table, section_fit_name(section, commit->subject));
-        table_add(&table, outcome_name(point->measurement->outcome));
+        table_add(&table, verdict_of(point->measurement));
         table_add(&table, figure_of_estimate(point->change, point).text);
         table_add(&table, figure_of_estimate(point->levels[0], point).text);
     }

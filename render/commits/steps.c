@@ -54,7 +54,7 @@ void step_add_cells(const struct section_context *section, struct table *table,
     if (step.function)
         section_write_name(section, step.function, true, &cell);
     else if (step.measure == MEASURE_TOTAL)
-        buffer_add_text(&cell, "no one function");
+        buffer_add_text(&cell, "none could be named");
     buffer_repeat(&cell, ", which was not touched", step.is_touched == ANSWER_NO);
     add_cell(table, &cell);
     buffer_free(&cell);

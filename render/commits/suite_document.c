@@ -64,7 +64,11 @@ static void add_compared(const struct section_context *section, struct table *ta
     const struct comparison *c = benchmark->comparison;
     const struct verdict *verdict = &c->verdict;
     struct figure words = figure_format("%s", outcome_name(verdict->outcome));
-    if (verdict->outcome == OUTCOME_UNCHANGED)
+    if (verdict->outcome == OUTCOME_UNCHANGED && suite_blamed(c))
+        words = figure_format("accepted");
+    else if (verdict->outcome == OUTCOME_UNCHANGED && comparison_shows_change(c))
+        words = figure_format("within its limits");
+    else if (verdict->outcome == OUTCOME_UNCHANGED)
         words = figure_format("unchanged (%s would show)", diff_bound(c, verdict->detectable).text);
     if (benchmark->checks->failed)
         words = figure_format("%s, over a limit", outcome_name(verdict->outcome));
@@ -152,7 +156,7 @@ static void write_graph(const struct benchmark *benchmark, struct buffer *out)
     escape_xml(out, span_of("<!DOCTYPE html><body style=\"margin:0\">"));
     size_t start = 0;
     for (size_t i = 0; i <= benchmark->graph.size; i++) {
-        char c = i < benchmark->graph.size ? benchmark->graph.at[i] : '\n';
+        int c = i < benchmark->graph.size ? benchmark->graph.at[i] : '\n';
         if (c != '\n' && c != '\r' && c != '\t')
             continue;
         escape_xml(out, span_from(span_head(benchmark->graph, i), start));

@@ -36,7 +36,7 @@ void benchmark_write_verdict(const struct benchmark *benchmark,
     diff_write_name(section, benchmark->reason ? benchmark->reason : "", out);
 }
 
-static bool shows_any_change(const struct comparison *c)
+bool comparison_shows_change(const struct comparison *c)
 {
     const struct change changes[] = {c->changes.whole, c->resources[RESOURCE_WALL].change,
                                      c->resources[RESOURCE_MEMORY].change};
@@ -56,7 +56,7 @@ static void write_unchanged(const struct suite *suite, struct buffer *out)
         if (!c)
             continue;
         has_accepted |= suite_blamed(c) != NULL;
-        has_changes |= shows_any_change(c);
+        has_changes |= comparison_shows_change(c);
         if (!weakest || diff_percent(c, c->verdict.detectable) >
                             diff_percent(weakest, weakest->verdict.detectable))
             weakest = c;

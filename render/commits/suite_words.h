@@ -17,6 +17,9 @@ const char *benchmark_verdict_name(const struct benchmark *benchmark);
 void benchmark_write_verdict(const struct benchmark *benchmark,
                              const struct section_context *section, struct buffer *out);
 
+/* Whether a measure changed significantly, even if within its limit. */
+bool comparison_shows_change(const struct comparison *comparison);
+
 /* A line of plain text, without its end, for a tool that shows no Markdown. */
 void finding_write_plain(const struct comparison *comparison, const struct finding *finding,
                          struct buffer *out);

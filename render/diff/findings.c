@@ -97,8 +97,8 @@ void diff_write_touch(const struct section_context *section, struct touch touch,
         [TOUCH_NOT_ASKED] = "",
         [TOUCH_UNKNOWN] = "It has no source lines in the repository, so the change may or may not "
                           "touch it",
-        [TOUCH_NONE] = "The change touches neither it nor a function that leads to it, so data or "
-                       "code layout may be the cause",
+        [TOUCH_NONE] = "The change touches neither it nor a caller in its stacks, so data or code "
+                       "layout may be the cause",
         [TOUCH_ITSELF] = "The change touches it",
         [TOUCH_CALLER] = "The change does not touch it, but it touches its caller ",
         [TOUCH_CALLEE] = "The change does not touch it, but it touches its callee ",
@@ -106,6 +106,8 @@ void diff_write_touch(const struct section_context *section, struct touch touch,
     buffer_add_text(out, starts[touch.kind]);
     if (touch.function)
         diff_write_name(section, touch.function->name, out);
+    if (touch.kind == TOUCH_NONE && touch.edit.path)
+        buffer_add_text(out, ", or the edit in the same file");
     if (touch.edit.path)
         write_edit(section, touch.edit, out);
 }

@@ -71,7 +71,8 @@ static void write_touch(const struct finding *finding, struct json *json)
         return;
     }
     json_open(json, "edit", '{');
-    json_text(json, "function", (touch.function ? touch.function : finding->row->function)->name);
+    const struct shown_function *touched = touch.function ? touch.function : finding->row->function;
+    json_text(json, "function", touch.kind == TOUCH_NONE ? NULL : touched->name);
     json_text(json, "file", touch.edit.path);
     json_number(json, "line", touch.edit.line);
     json_close(json, '}');

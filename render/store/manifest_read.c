@@ -21,6 +21,7 @@ static struct source_file read_source_file(struct json_reader *reader, yajl_val 
     file.path = json_read_text(reader, object, "path");
     file.is_generated = json_read_bool(reader, object, "generated");
     file.is_linkable = json_read_bool(reader, object, "linkable");
+    file.edited_line = (uint32_t)json_read_number(reader, object, "edited_line");
     yajl_val item;
     while ((item = json_read_item(reader, object, "touched", file.touched.count))) {
         uint32_t start = (uint32_t)json_read_number(reader, item, "start_line");

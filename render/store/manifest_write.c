@@ -26,6 +26,7 @@ static void write_source_file(const struct source_file *file, struct json *json)
     json_text(json, "path", file->path);
     json_bool(json, "generated", file->is_generated);
     json_bool(json, "linkable", file->is_linkable);
+    json_number(json, "edited_line", file->edited_line);
     json_open(json, "touched", '[');
     for (size_t i = 0; i < file->touched.count; i++) {
         json_open(json, NULL, '{');

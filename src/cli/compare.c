@@ -1,4 +1,6 @@
 /* The command `flamefold compare`, which gives one verdict on the benchmarks of two commits. */
+#include <unistd.h>
+
 #include "src/cli/commits/comparing.h"
 #include "src/cli/commits/merging.h"
 #include "src/cli/commits/scopes.h"
@@ -35,12 +37,25 @@ static bool check_arguments(const struct command *command, struct settings *sett
     return true;
 }
 
+/* git is told to ignore a new one, or it would be in the head of the next comparison. */
+static bool make_folder(struct job *job, const char *folder, struct error *err)
+{
+    bool is_new = access(folder, F_OK) != 0;
+    if (!output_prepare(folder, OUTPUT_DIRECTORY, err))
+        return false;
+    if (!is_new)
+        return true;
+    struct buffer everything = {0};
+    buffer_add_text(&everything, "*\n");
+    return output_write(registry_format(&job->texts, "%s/.gitignore", folder), &everything, err);
+}
+
 static bool run(struct job *job, struct error *err)
 {
     const struct settings *settings = job->settings;
     const char *folder = settings->suite.folder;
-    return output_prepare(folder ? folder : settings->output,
-                          folder ? OUTPUT_DIRECTORY : settings->format, err) &&
+    return (folder ? make_folder(job, folder, err)
+                   : output_prepare(settings->output, settings->format, err)) &&
            (settings->suite.merges ? merging_run : comparing_run)(job, err);
 }
 

@@ -93,9 +93,9 @@ bool changed_lines_find(const struct git *source, const char *base, const struct
     struct buffer patch = {0};
     bool ok =
         git_run(&git,
-                WORDS(head->is_snapshot ? "diff-index" : "diff-tree", "--patch", "--unified=0",
-                      "--find-renames", "--submodule=diff", "--ignore-submodules=none", base,
-                      head->is_snapshot ? "--" : head->commit),
+                WORDS(head->is_snapshot ? "diff-index" : "diff-tree", "--patch", "--text",
+                      "--unified=0", "--find-renames", "--submodule=diff",
+                      "--ignore-submodules=none", base, head->is_snapshot ? "--" : head->commit),
                 &patch, err);
     changed_lines_parse(buffer_span(&patch), git.texts, lines);
     buffer_free(&patch);

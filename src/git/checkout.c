@@ -108,6 +108,28 @@ static bool call_for_target(const struct part *part, const struct git *git, stru
     return git_call(git, call, out, err);
 }
 
+/* A file that a sparse checkout leaves out is not one that the user deleted. */
+static bool mark_left_out(const struct part *part, struct error *err)
+{
+    const struct git *source = &part->source;
+    struct buffer listing = {0}, paths = {0};
+    bool ok = git_run(source, WORDS("ls-files", "-z", "-t"), &listing, err);
+    for (struct span rest = buffer_span(&listing); rest.size;) {
+        struct span path = span_split(&rest, '\0');
+        if (span_take(&path, "S ") && access(path_in(source, path.at), F_OK) != 0)
+            buffer_add(&paths, path.at, path.size + 1);
+    }
+    ok = ok && (!paths.size ||
+                call_for_target(
+                    part, source,
+                    (struct git_call){WORDS("update-index", "--skip-worktree", "-z", "--stdin"),
+                                      NULL, buffer_span(&paths)},
+                    NULL, err));
+    buffer_free(&listing);
+    buffer_free(&paths);
+    return ok;
+}
+
 /* The new index has the user's entries without their times, so every file is read afresh. */
 static const char *snapshot_tree(const struct part *part, struct error *err)
 {
@@ -118,6 +140,7 @@ static const char *snapshot_tree(const struct part *part, struct error *err)
                               (struct git_call){WORDS("update-index", "-z", "--index-info"), NULL,
                                                 buffer_span(&listing)},
                               NULL, err) &&
+              mark_left_out(part, err) &&
               call_for_target(part, source, (struct git_call){.arguments = WORDS("add", "--all")},
                               NULL, err) &&
               call_for_target(part, source, (struct git_call){.arguments = WORDS("write-tree")},

@@ -40,6 +40,8 @@ static bool fail_unknown(const struct git *git, const char *revision, struct err
     const char *branches = span_starts(span_of(revision), "origin/")
                                ? " origin '+refs/heads/*:refs/remotes/origin/*'"
                                : "";
+    if (strstr(revision, ".."))
+        return fail(err, "'%s' is a range; give its two commits as two arguments", revision);
     if (repository_is_shallow(git))
         return fail(err,
                     "'%s' is no commit of this clone, which is shallow; get the rest with: "
@@ -70,6 +72,17 @@ const char *repository_resolve(const struct git *git, const char *revision, stru
 bool repository_is_ancestor(const struct git *git, const char *earlier, const char *later)
 {
     return git_succeeds(git, WORDS("merge-base", "--is-ancestor", earlier, later));
+}
+
+const char *repository_line_start(const struct git *git, const char *earlier, const char *later)
+{
+    struct error ignored;
+    const char *count =
+        git_line(git, WORDS("rev-list", "--first-parent", "--count", later, "--not", earlier, "--"),
+                 &ignored);
+    return count ? repository_resolve(git, registry_format(git->texts, "%s~%s", later, count),
+                                      &ignored)
+                 : NULL;
 }
 
 /* git lists the commits whose parents it lacks in a file. */
@@ -147,10 +160,11 @@ static bool read_log(const struct git *git, const char *range, const char *walk,
 {
     struct buffer out = {0};
     const char *format = registry_format(git->texts, "--format=%%H %%cI %s", text);
-    bool ok =
-        (range[0] != '-' || fail(err, "'%s' is no range of commits", range)) &&
-        git_run(git, WORDS("log", "-z", "--reverse", "--encoding=UTF-8", walk, format, range, "--"),
-                &out, err);
+    bool ok = (range[0] != '-' || fail(err, "'%s' is no range of commits", range)) &&
+              git_run(git,
+                      WORDS("log", "-z", "--reverse", "--encoding=UTF-8", "--regexp-ignore-case",
+                            walk, format, range, "--"),
+                      &out, err);
     for (struct span rest = buffer_span(&out); ok && rest.size;) {
         struct span line = span_split(&rest, '\0'), id = span_split(&line, ' '),
                     date = span_split(&line, ' ');
@@ -171,7 +185,7 @@ bool repository_first_parents(const struct git *git, const char *range, struct g
 bool repository_trailers(const struct git *git, const char *range, const char *key,
                          struct git_log *log, struct error *err)
 {
-    return read_log(git, range, "--topo-order",
+    return read_log(git, range, registry_format(git->texts, "--grep=^%s *:", key),
                     registry_format(git->texts, "%%(trailers:key=%s,valueonly,unfold)", key), log,
                     err);
 }

@@ -16,6 +16,11 @@ const char *repository_resolve(const struct git *git, const char *revision, stru
 const char *repository_path(const struct git *git, const char *name, struct error *err);
 
 bool repository_is_ancestor(const struct git *git, const char *earlier, const char *later);
+
+/* The last commit on the way to `later`, along first parents, that `earlier` has too; or NULL. It
+ * is `earlier` itself unless that came in by a merge. */
+const char *repository_line_start(const struct git *git, const char *earlier, const char *later);
+
 bool repository_is_shallow(const struct git *git);
 
 /* Whether a shallow clone may lack some of the commits that `head` has and `base` has not. */
@@ -50,7 +55,8 @@ struct git_log {
 bool repository_first_parents(const struct git *git, const char *range, struct git_log *log,
                               struct error *err);
 
-/* All commits of a range, each with the values of its trailers of this key, one a line. */
+/* The commits of a range that have a line that starts with this key. Each has the values of those
+ * that are trailers, one a line. */
 bool repository_trailers(const struct git *git, const char *range, const char *key,
                          struct git_log *log, struct error *err);
 

@@ -71,3 +71,18 @@ Test(bisect, commits_that_do_not_build_leave_a_range)
     expect_refusal("flamefold bisect c4 c0", "must be an earlier commit");
     expect_output("ls ~/.cache/flamefold", "");
 }
+
+Test(bisect, a_benchmark_is_searched_where_it_runs_and_only_along_first_parents)
+{
+    set_up_phases(25);
+    must_run("printf '[bench never]\\ncommand = false\\n' >>flamefold.ini;"
+             "for n in 0 1 2 3 4 5; do test $n -lt 2 || echo 2 2 $((n < 4 ? 6 : 18)) >load;"
+             "commit c$n; git tag c$n; done; flamefold bisect c0 --parts 1 -o ../found.json");
+    expect_output(STEPS " ../found.json", "c4 phases paint true\n");
+    expect_output("jq -r '.notes[] | .subject, .quote' ../found.json",
+                  text("phases\n%.10s\nnever\nnull\n", must_run("git rev-parse c2")));
+    must_run(
+        "git checkout -qb side c1; commit side; git checkout -q main; git merge -q -m merged side");
+    expect_refusal("flamefold bisect side", text("such as %.12s", must_run("git rev-parse c1")));
+    expect_refusal("flamefold bisect c0..c5", "as two arguments");
+}

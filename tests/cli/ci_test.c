@@ -36,7 +36,8 @@ static void enter_job(void)
         "git checkout -qb merged main; git merge -q --no-ff -m merged topic;"
         "git clone -q --depth 1 file://$PWD ~/job;"
         "jq -n --arg head $(git rev-parse topic) --arg base $(git rev-parse main) "
-        "'{pull_request: {number: 7, head: {sha: $head}, base: {sha: $base}}}' >~/event;"
+        "'{pull_request: {number: 7, head: {sha: $head, repo: {full_name: \"fork/p\"}}, base: "
+        "{sha: $base}}}' >~/event;"
         "cd; chmod +x respond; touch ours refusal written; gcc $ROOT/tests/programs/api.c -o api");
 }
 
@@ -97,8 +98,9 @@ Test(ci, a_read_only_token_or_a_failed_request_costs_only_the_comment)
     write_file("../refusal", "POST 403\n");
     struct outcome outcome = run_job(ON_GITHUB);
     cr_assert_eq(outcome.status, 0);
-    assert_contains(outcome.err, "this token may not write one");
+    assert_contains(outcome.err, "from a fork may not write one");
     assert_contains(must_run("cat ~/summary"), "| `a` |");
+    assert_contains(run_job(ON_GITHUB "GITHUB_REPOSITORY=fork/p").out, "(HTTP status 403)");
     write_file("../refusal", "GET 501\n");
     outcome = run_job(ON_GITHUB);
     cr_assert_eq(outcome.status, 0);
@@ -119,6 +121,16 @@ Test(ci, a_build_that_fails_replaces_the_earlier_verdict)
     expect_output(
         "sed -n '/^::stop-commands::/,/^::[0-9a-f]*::$/p' ~/log | grep -c '| ::error::built'",
         "1\n");
+}
+
+Test(ci, a_named_base_is_fetched_and_a_checkout_without_the_request_is_refused)
+{
+    cr_assert_eq(run_job(ON_GITHUB "FLAMEFOLD_BASE=origin/topic").status, 0);
+    expect_output("cat ~/builds", "merged\nproposed\n");
+    must_run("git -C ~/job checkout -q HEAD~");
+    struct outcome outcome = run_job(ON_GITHUB);
+    cr_assert_eq(outcome.status, 2);
+    assert_contains(outcome.out, "the request's commits are not checked out");
 }
 
 Test(ci, a_stored_baseline_gets_the_comment_and_the_gate_too)

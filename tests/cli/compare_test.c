@@ -67,18 +67,20 @@ Test(compare, a_regression_is_named_with_its_line_in_every_format)
 Test(compare, an_untouched_function_gets_its_touched_caller_and_a_trailer_accepts_it)
 {
     commit_program();
-    must_run("sed -i 's/scan(20)/scan(70)/' src/bench.c");
+    must_run("sed -i 's/scan(20)/scan(70)/' src/bench.c && echo '*.c -diff' >.gitattributes");
     assert_contains(must_run("flamefold compare HEAD --only parse -o ../out"),
                     "touches its caller `parse`, at `src/bench.c:6`");
     expect_output(
         "jq -c '.head.uncommitted, (.benchmarks[].regressions[] | [.function, .touched])' "
         "../out/diff.json",
         "true\n[\"scan\",false]\n");
-    must_run("commit $'Scan more\\n\\nPerf-Accept: (\\nPerf-Accept: ^scan$' && commit later");
+    must_run("commit $'Scan more\\n\\nPerf-Accept: (\\nPerf-Accept: ^scan$' && commit "
+             "$'Later\\n\\nPerf-Accept: x\\n\\nNo trailer.'");
     const char *said = expect_output("flamefold compare HEAD~2 --only parse --gate --json | "
                                      "jq -c '.benchmarks[] | [.regressions, .accepted[].function]'",
                                      "[[],\"scan\"]\n");
     assert_contains(said, "is no regular expression, and is ignored");
+    assert_contains(said, "only a last paragraph of trailers counts");
 }
 
 Test(compare, the_working_tree_is_taken_as_it_is_and_left_as_it_was)
@@ -92,6 +94,26 @@ Test(compare, the_working_tree_is_taken_as_it_is_and_left_as_it_was)
     expect_output("cat ~/seen; ls ~/tmp", "v1 edited:new staged:new untracked:new\n"
                                           "v1 edited:old gone:old staged:old\n");
     expect_output(STATE, before);
+}
+
+Test(compare, neither_a_sparse_checkout_nor_our_own_folder_is_a_change)
+{
+    must_run("mkdir in away; touch in/a away/b; commit first; git sparse-checkout set in");
+    const char *command =
+        "flamefold compare HEAD -o out --bench a=true --build 'echo */* >>~/seen'" ONCE;
+    must_run(command);
+    assert_contains(must_run(command), "the base and the head are the same commit");
+    expect_output("sort -u ~/seen; git status --short", "away/b in/a\n");
+}
+
+Test(compare, code_that_both_sides_take_from_the_working_tree_is_warned_of)
+{
+    commit_program();
+    const char *comment =
+        must_run("gcc -O1 -g src/bench.c -o ~/mine && PYTHONPATH=/x:$PWD/src flamefold "
+                 "compare HEAD --build true --bench a=$HOME/mine --runs 1");
+    assert_contains(comment, "both sides ran code from your working tree");
+    assert_contains(comment, "`PYTHONPATH`: it points into your working tree");
 }
 
 Test(compare, each_side_has_its_own_commit_of_a_submodule)
@@ -178,6 +200,7 @@ Test(compare, shards_merge_into_what_one_job_would_say)
     struct outcome outcome = run("flamefold compare --merge ../1 --gate");
     cr_assert_eq(outcome.status, 1);
     assert_contains(outcome.out, "| `../b` | **missing** |");
+    assert_contains(must_run("flamefold compare --merge ../lost ../2"), "| `a` | **missing** |");
     expect_refusal("flamefold compare --merge ../1 ../other", "../other: it compares");
     expect_refusal("flamefold compare --merge ../1 ../1", "'a' is in an earlier folder too");
     expect_refusal("flamefold compare --merge ../1 ../2 -o ../2", "this is an input");

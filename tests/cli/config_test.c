@@ -93,3 +93,16 @@ Test(config, commands_run_where_the_file_is_and_each_commit_is_built_its_own_way
     must_run("rm ~/seen; cd part && " COMPARE_ONCE "--build 'echo -Os >flags'");
     expect_output("sort -u ~/seen", "part -Os\n");
 }
+
+Test(config, a_named_head_brings_its_own_file_and_what_it_changes_there_is_said)
+{
+    must_run(
+        "printf '[bench a]\\ncommand = true\\n' >flamefold.ini; commit first; git tag first;"
+        "printf 'threshold = 90\\n[bench z]\\ncommand = true\\n' >>flamefold.ini; commit second;"
+        "git checkout -q first");
+    const char *command = "flamefold compare first main" ONCE, *comment = must_run(command);
+    assert_contains(comment, "| `z` | new |");
+    assert_contains(comment, "the change sets an option: `threshold = 90`");
+    must_run("echo 'runs = 2' >>flamefold.ini");
+    assert_contains(must_run(command), "`z`: it was not run");
+}

@@ -26,6 +26,14 @@ Test(commits, a_function_ends_where_its_indentation_does)
                      "%s", cases[i].source);
 }
 
+Test(commits, a_function_starts_with_its_attributes)
+{
+    struct span source =
+        span_of("static int a;\n__attribute__((hot))\nstatic int\nf(void)\n{}\nint g(void)");
+    cr_assert_eq(extent_first_line(source, 4), 2);
+    cr_assert_eq(extent_first_line(source, 6), 6);
+}
+
 static void expect_range(struct line_range range, const char *path, uint32_t first, uint32_t last)
 {
     cr_expect(strcmp(range.path, path) == 0 && range.first == first && range.last == last,
@@ -81,7 +89,7 @@ static struct bisection search(struct made_history *history)
     struct bisection bisection = {.count = COMMITS, .parts = 4, .builds = 2};
     struct measurement whole = exactly(history->costs[0], history->costs[COMMITS - 1]);
     struct error err;
-    cr_assert(bisection_search(&bisection, &whole, &(struct measurer){measure, history}, &err));
+    cr_assert(bisection_search(&bisection, 0, &whole, &(struct measurer){measure, history}, &err));
     for (size_t i = 0; i < COMMITS; i++)
         bisection.builds += history->is_built[i];
     return bisection;

@@ -8,45 +8,48 @@
 #include "src/cli/commits/scopes.h"
 #include "src/git/repository.h"
 
-static bool read_file(struct config *config, const char *path, const char *directory,
-                      struct error *err)
+/* An edit that is not committed yet is there to be tried out. Otherwise what happens to be checked
+ * out should have no say in the comparison of other commits. */
+static bool is_edited(const struct git *git, const char *name)
 {
-    struct mapped_file file = {0};
-    bool ok =
-        mapped_file_open(&file, path, err) && config_parse(config, file.bytes, directory, err);
-    mapped_file_close(&file);
+    struct error ignored;
+    const char *now = git_line(git, WORDS("hash-object", "--", name), &ignored),
+               *committed = git_line(
+                   git,
+                   WORDS("rev-parse", "--verify", registry_format(git->texts, "HEAD:%s", name)),
+                   &ignored);
+    return now && now != committed;
+}
+
+/* Leaves the agenda's directory NULL if there is no file in `at`. */
+static bool try_directory(struct agenda *agenda, const struct git *git, const char *at,
+                          const char *commit, struct error *err)
+{
+    const char *name = registry_format(git->texts, "%s" CONFIG_FILE, at),
+               *directory = registry_format(git->texts, "%s/%s", git->work_tree, at),
+               *path = registry_format(git->texts, "%s" CONFIG_FILE, directory);
+    struct buffer text = {0};
+    bool ok = true;
+    if (!is_edited(git, name) && repository_read_file(git, commit, name, &text)) {
+        agenda->directory = at;
+        ok = config_parse(&agenda->config, buffer_span(&text), directory, err) ||
+             fail_within(err, "%s of commit %.12s", name, commit);
+    } else if (access(path, F_OK) == 0) {
+        agenda->directory = at;
+        ok = config_read(&agenda->config, path, directory, err) || fail_within(err, "%s", name);
+    }
+    buffer_free(&text);
     return ok;
 }
 
-/* From "a/b/" to "a/", and from that to "". */
-static const char *parent_of(const char *directory, struct registry *texts)
-{
-    struct span path = span_of(directory);
-    span_take_suffix(&path, "/");
-    return registry_text(texts, span_head(path, path.size - span_basename(path).size));
-}
-
-/* With a `commit` it looks there, and else in the working tree. Leaves the directory NULL if it
- * finds no file. */
 static bool find_file(struct agenda *agenda, const struct workspace *workspace, const char *commit,
                       struct error *err)
 {
-    const struct git *git = &workspace->git;
-    for (const char *at = workspace->prefix;; at = parent_of(at, git->texts)) {
-        const char *name = registry_format(git->texts, "%s" CONFIG_FILE, at),
-                   *directory = registry_format(git->texts, "%s/%s", git->work_tree, at),
-                   *path = registry_format(git->texts, "%s" CONFIG_FILE, directory);
-        struct buffer text = {0};
-        if (commit ? repository_read_file(git, commit, name, &text) : access(path, F_OK) == 0) {
-            bool ok = commit ? config_parse(&agenda->config, buffer_span(&text), directory, err)
-                             : read_file(&agenda->config, path, directory, err);
-            buffer_free(&text);
-            agenda->directory = at;
-            return ok ||
-                   fail_within(err, "%.12s%s%s", commit ? commit : "", commit ? ":" : "", name);
-        }
-        buffer_free(&text);
-        if (!at[0])
+    for (struct span at = span_of(workspace->prefix);; at.size -= span_basename(at).size) {
+        if (!try_directory(agenda, &workspace->git, registry_text(workspace->git.texts, at), commit,
+                           err))
+            return false;
+        if (agenda->directory || !span_take_suffix(&at, "/"))
             return true;
     }
 }
@@ -71,7 +74,7 @@ static bool replace_benchmarks(struct config *config, const struct text_list *gi
 static bool read_named_file(struct agenda *agenda, const char *path, struct error *err)
 {
     const char *directory = registry_text(&agenda->config.texts, path_directory(span_of(path)));
-    return read_file(&agenda->config, path, directory, err) || fail_within(err, "%s", path);
+    return config_read(&agenda->config, path, directory, err) || fail_within(err, "%s", path);
 }
 
 bool agenda_load(struct agenda *agenda, const struct workspace *workspace, const char *commit,
@@ -81,8 +84,7 @@ bool agenda_load(struct agenda *agenda, const struct workspace *workspace, const
     bool searches = !options->config && !(options->build && options->benchmarks.count);
     *agenda = (struct agenda){0};
     if ((options->config && !read_named_file(agenda, options->config, err)) ||
-        (searches && !find_file(agenda, workspace, NULL, err)) ||
-        (searches && !agenda->directory && !find_file(agenda, workspace, commit, err)))
+        (searches && !find_file(agenda, workspace, commit, err)))
         return false;
     bool is_found = agenda->directory;
     agenda->has_own_builds = is_found && !options->build;
@@ -153,83 +155,4 @@ bool agenda_fill_suite(const struct agenda *agenda, const struct settings *setti
         if (!pick_list(suite, only->items[i], err))
             return false;
     return true;
-}
-
-static bool are_alike(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
-/* The head's command runs on both sides, since two different ones would not be comparable. */
-static void note_other_commands(const struct agenda *agenda, const struct build *build,
-                                struct notes *notes)
-{
-    for (size_t i = 0; i < build->own.benchmarks.count; i++) {
-        const struct config_benchmark *own = &build->own.benchmarks.items[i],
-                                      *used = config_find(&agenda->config, own->name);
-        if (used && !are_alike(used->command, own->command))
-            notes_add(notes, (struct note){own->name,
-                                           "an earlier commit lists another command, but all ran",
-                                           used->command, false});
-    }
-}
-
-void agenda_plan_build(const struct agenda *agenda, struct build *build, struct registry *texts,
-                       struct notes *notes)
-{
-    build->directory =
-        registry_format(texts, "%s/%s", build->checkout.directory, agenda->directory);
-    build->command = agenda->config.build;
-    const char *path = registry_format(texts, "%s" CONFIG_FILE, build->directory);
-    struct error cause;
-    if ((!agenda->has_own_builds && !agenda->has_own_lists) || access(path, F_OK) != 0)
-        return;
-    if (!read_file(&build->own, path, NULL, &cause)) {
-        notes_add(notes,
-                  (struct note){build->label, "its own ini file cannot be read, and is ignored",
-                                cause.text, true});
-        config_free(&build->own);
-        return;
-    }
-    if (agenda->has_own_builds && build->own.build &&
-        !are_alike(build->command, build->own.build)) {
-        build->command = registry_text(texts, span_of(build->own.build));
-        notes_add(notes, (struct note){build->label, "it was built as its own ini file says",
-                                       build->command, false});
-    }
-    if (agenda->has_own_lists)
-        note_other_commands(agenda, build, notes);
-    else
-        config_free(&build->own);
-}
-
-bool build_make(const struct build *build, struct workspace *workspace, bool *is_built,
-                struct error *err)
-{
-    struct command_result result = {.has_succeeded = access(build->directory, X_OK) == 0};
-    struct target target = {.shell_line = build->command, .directory = build->directory};
-    if (!result.has_succeeded) {
-        job_say("%s lacks the directory in which the commands run", build->label);
-    } else if (build->command) {
-        job_say("building %s", build->label);
-        if (!workspace_run(workspace, target, 0, &result, err))
-            return false;
-        if (!result.has_succeeded) {
-            job_say("%s: %s", build->command, result.cause.text);
-            workspace_show_log(workspace);
-        }
-    }
-    *is_built = result.has_succeeded;
-    return true;
-}
-
-void build_free(struct build *build)
-{
-    config_free(&build->own);
-}
-
-bool build_lacks(const struct build *build, const struct build *other, const char *benchmark)
-{
-    return build->own.benchmarks.count && !config_find(&build->own, benchmark) &&
-           config_find(&other->own, benchmark);
 }

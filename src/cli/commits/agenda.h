@@ -13,8 +13,8 @@ struct agenda {
     bool has_own_lists;  /* And it lacks the benchmarks that that does not list. */
 };
 
-/* Takes the nearest file from our directory upwards, in the working tree or else in `commit`.
- * agenda_free() is needed either way. */
+/* Takes the nearest file from our directory upwards: that of `commit`, unless the working tree has
+ * one with uncommitted changes, or the only one. agenda_free() is needed either way. */
 bool agenda_load(struct agenda *agenda, const struct workspace *workspace, const char *commit,
                  struct error *err);
 void agenda_free(struct agenda *agenda);
@@ -23,28 +23,5 @@ void agenda_free(struct agenda *agenda);
  * out. The agenda must outlive the suite. */
 bool agenda_fill_suite(const struct agenda *agenda, const struct settings *settings,
                        struct suite *suite, struct error *err);
-
-/* A commit in its checkout. The caller sets the first two fields. */
-struct build {
-    struct checkout checkout;
-    const char *label;
-
-    const char *directory; /* Where its commands run. */
-    const char *command;   /* That builds it, or NULL. */
-    struct config own;     /* Its own file; with no benchmarks if it has none that counts. */
-};
-
-/* Fills in the rest, once the checkout is there. build_free() is then needed. */
-void agenda_plan_build(const struct agenda *agenda, struct build *build, struct registry *texts,
-                       struct notes *notes);
-void build_free(struct build *build);
-
-/* Runs the command that builds it, if there is one. If that fails it says so, with the end of the
- * log, which is no error. */
-bool build_make(const struct build *build, struct workspace *workspace, bool *is_built,
-                struct error *err);
-
-/* Whether its own file has benchmarks, but not this one, which that of `other` has. */
-bool build_lacks(const struct build *build, const struct build *other, const char *benchmark);
 
 #endif

@@ -38,6 +38,13 @@ static bool find_line(struct bisector *bisector, struct error *err)
     if (good == bad || !repository_is_ancestor(git, good, bad))
         return fail(err, "'%s' must be an earlier commit on the way to '%s'", names[BASE],
                     names[HEAD]);
+    const char *start = repository_line_start(git, good, bad);
+    if (start != good)
+        return fail(
+            err,
+            "'%s' came in by a merge, and bisect follows first parents; start from a commit "
+            "that 'git log --first-parent' shows%s%.12s",
+            names[BASE], start ? ", such as " : "", start ? start : "");
     return line_extend(&bisector->line, git, registry_format(git->texts, "%s^!", good), err) &&
            line_extend(&bisector->line, git, registry_format(git->texts, "%s..%s", good, bad), err);
 }
@@ -106,7 +113,7 @@ static bool get_build(struct bisector *bisector, size_t commit, bool *is_built, 
         if (!checkout_make(git, &build->checkout, err))
             return fail_within(err, "%s", build->label);
     }
-    agenda_plan_build(&bisector->agenda, build, git->texts, &bisector->bisection.notes);
+    build_plan(build, &bisector->agenda, git->texts, &bisector->bisection.notes);
     return *is_built || build_anew(bisector, commit, is_built, err);
 }
 
@@ -123,7 +130,8 @@ static bool judge(struct bisector *bisector, struct trial *trial, const struct b
                   struct error *err)
 {
     const struct git *git = &bisector->workspace.git;
-    struct change_set changes = {.checkouts = {&builds[BASE]->checkout, &builds[HEAD]->checkout}};
+    struct change_set changes = {.checkouts = {&builds[BASE]->checkout, &builds[HEAD]->checkout},
+                                 .notes = &bisector->bisection.notes};
     bool ok = change_set_find(&changes, git, err) &&
               trial_judge(trial, WORDS(builds[BASE]->label, builds[HEAD]->label), &changes, err);
     if (ok) {
@@ -185,29 +193,83 @@ static bool measure(void *context, size_t from, size_t to, size_t candidate,
     return true;
 }
 
-static bool search_all(struct bisector *bisector, struct error *err)
+static bool try_benchmark(struct bisector *bisector, size_t commit, bool *runs, struct error *err)
+{
+    const struct build *build = &bisector->builds[commit],
+                       *last = &bisector->builds[bisector->line.count - 1];
+    const struct suite *suite = &bisector->results.suite;
+    const struct trial *trial =
+        &bisector->results.trials[bisector->benchmark - suite->benchmarks.items];
+    const char *name = bisector->benchmark->name;
+    if (!get_build(bisector, commit, runs, err))
+        return false;
+    struct command_result result = {0};
+    struct target target = {.shell_line = config_find(&bisector->agenda.config, name)->command,
+                            .directory = build->directory};
+    if (*runs && !build_lacks(build, last, name) &&
+        !workspace_run(&bisector->workspace, target, trial->settings.record.timeout_ns, &result,
+                       err))
+        return false;
+    *runs = result.has_succeeded;
+    if (build == last && !*runs) {
+        job_say("%s: in %s, %s: %s", name, build->label, target.shell_line, result.cause.text);
+        workspace_show_log(&bisector->workspace);
+    }
+    return true;
+}
+
+/* The first commit that can run the benchmark, if all after it can; or else the last commit. */
+static bool find_first(struct bisector *bisector, size_t *first, struct error *err)
+{
+    bool runs;
+    *first = bisector->line.count - 1;
+    if (!try_benchmark(bisector, *first, &runs, err))
+        return false;
+    for (size_t low = 0, end = runs ? *first : 0; low < end;) {
+        size_t commit = low ? low + (end - low) / 2 : 0;
+        if (!try_benchmark(bisector, commit, &runs, err))
+            return false;
+        if (runs)
+            end = *first = commit;
+        else
+            low = commit + 1;
+    }
+    return true;
+}
+
+static bool search(struct bisector *bisector, struct error *err)
 {
     struct bisection *bisection = &bisector->bisection;
+    struct note note = {.subject = bisector->benchmark->name, .is_warning = true};
+    size_t first, last = bisection->count - 1;
+    struct measurement whole;
+    bool is_measured = false;
+    if (!find_first(bisector, &first, err) ||
+        (first < last && !measure(bisector, first, last, first, &whole, &is_measured, err)))
+        return false;
+    note.text =
+        is_measured
+            ? "it was searched only from the first commit that can run it"
+            : "it was not searched, since it does not run in the last commit and an earlier one";
+    note.quote = is_measured ? bisector->builds[first].label : NULL;
+    if (first || !is_measured)
+        notes_add(&bisection->notes, note);
+    return !is_measured ||
+           bisection_search(bisection, first, &whole, &(struct measurer){measure, bisector}, err);
+}
+
+static bool search_all(struct bisector *bisector, struct error *err)
+{
     const struct suite *suite = &bisector->results.suite;
     for (size_t i = 0; i < suite->benchmarks.count; i++) {
-        struct measurement whole;
-        bool is_measured;
         bisector->benchmark = &suite->benchmarks.items[i];
-        if (bisector->benchmark->state != BENCHMARK_COMPARED)
-            continue;
-        if (!measure(bisector, 0, bisection->count - 1, 0, &whole, &is_measured, err) ||
-            (is_measured &&
-             !bisection_search(bisection, &whole, &(struct measurer){measure, bisector}, err)))
+        if (bisector->benchmark->state == BENCHMARK_COMPARED && !search(bisector, err))
             return false;
-        if (!is_measured)
-            notes_add(&bisection->notes,
-                      (struct note){bisector->benchmark->name,
-                                    "it was not searched, since the good commit cannot run it",
-                                    NULL, true});
     }
-    if (!bisection->comparisons)
-        bisector->workspace.job->status = EXIT_COMMAND_FAILED;
-    return bisection->comparisons || fail(err, "the good commit can run none of the benchmarks");
+    if (bisector->bisection.comparisons)
+        return true;
+    bisector->workspace.job->status = EXIT_COMMAND_FAILED;
+    return fail(err, "no benchmark runs in the last commit and an earlier one");
 }
 
 static bool prepare(struct bisector *bisector, struct error *err)
@@ -223,6 +285,7 @@ static bool prepare(struct bisector *bisector, struct error *err)
     bisector->builds = alloc_zeroed(line->count, sizeof *bisector->builds);
     bisector->bisection = (struct bisection){
         .commits = line->items, .count = line->count, .parts = settings->suite.parts};
+    workspace_note_search_paths(&bisector->workspace, &bisector->bisection.notes);
     if (bisector->stash.measurements.count)
         job_say("going on from %s that were made before",
                 figure_of(bisector->stash.measurements.count, "comparison").text);
@@ -252,8 +315,8 @@ static bool publish(struct bisector *bisector, struct error *err)
     bool ok = bundle_write(&bundle, job->settings->output, job->settings->format, err);
     registry_free(&writer.texts);
     notes_add_all(&job->notes, &bisection->notes);
-    if (job->settings->gate && (bisection_count_slower(bisection, DISCOVERY_CHANGE) ||
-                                bisection_count_slower(bisection, DISCOVERY_CREEP)))
+    if (writer.settings->gate && (bisection_count_slower(bisection, DISCOVERY_CHANGE) ||
+                                  bisection_count_slower(bisection, DISCOVERY_CREEP)))
         job->status = EXIT_GATE_FAILED;
     return ok;
 }

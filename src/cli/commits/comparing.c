@@ -41,9 +41,16 @@ static bool check_out(struct comparer *comparer, struct error *err)
         if (build->checkout.untracked)
             build->label = suite->labels[HEAD] = WORKING_TREE;
         note_checkout(build, &suite->notes);
-        agenda_plan_build(&comparer->agenda, build, workspace->git.texts, &suite->notes);
+        build_plan(build, &comparer->agenda, workspace->git.texts, &suite->notes);
         comparer->changes.checkouts[side] = &build->checkout;
     }
+    if (!suite->edits[0] && !comparer->builds[HEAD].checkout.untracked &&
+        strcmp(suite->commits[BASE], suite->commits[HEAD]) == 0)
+        notes_add(&suite->notes, (struct note){.text = "the base and the head are the same commit",
+                                               .is_warning = true});
+    builds_note_options(&comparer->builds[BASE], &comparer->builds[HEAD], &suite->notes);
+    workspace_note_search_paths(workspace, &suite->notes);
+    comparer->changes.notes = &suite->notes;
     return change_set_find(&comparer->changes, &workspace->git, err);
 }
 
@@ -61,6 +68,13 @@ static void find_new_and_gone(struct comparer *comparer)
             ARRAY_PUSH(suite->benchmarks,
                        (struct benchmark){.name = name, .state = BENCHMARK_GONE});
     }
+    for (size_t i = 0; i < head->own.benchmarks.count; i++)
+        if (!suite_find(suite, head->own.benchmarks.items[i].name))
+            notes_add(&suite->notes,
+                      (struct note){
+                          head->own.benchmarks.items[i].name,
+                          "it was not run, since the edited ini file in your working tree lacks it",
+                          NULL, true});
     for (size_t i = 0; i < suite->benchmarks.count; i++) {
         struct benchmark *benchmark = &suite->benchmarks.items[i];
         if (benchmark->state == BENCHMARK_COMPARED && build_lacks(base, head, benchmark->name))

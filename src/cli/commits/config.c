@@ -43,6 +43,12 @@ static struct config_benchmark *open_benchmark(const struct parser *parser)
                : NULL;
 }
 
+static struct option_values *open_options(const struct parser *parser)
+{
+    struct config_benchmark *benchmark = open_benchmark(parser);
+    return benchmark ? &benchmark->options : &parser->config->options;
+}
+
 static bool close_section(struct parser *parser)
 {
     const struct config_benchmark *benchmark = open_benchmark(parser);
@@ -128,8 +134,7 @@ static bool check_key(struct parser *parser, const char *key)
 static bool add_option(struct parser *parser, struct option_value option)
 {
     struct config *config = parser->config;
-    struct config_benchmark *benchmark = open_benchmark(parser);
-    struct option_values *options = benchmark ? &benchmark->options : &config->options;
+    struct option_values *options = open_options(parser);
     struct option_traits traits = options_describe(&BENCHMARK_COMMAND, option.name);
     for (size_t i = 0; !traits.adds && i < options->count; i++)
         if (options->items[i].name == option.name)
@@ -160,6 +165,8 @@ static int take_key(void *context, const char *section, const char *key, const c
         ok = set_command(parser, option.value);
     else if (parser->directory)
         ok = check_key(parser, key) && add_option(parser, option);
+    else
+        ARRAY_PUSH(*open_options(parser), option);
     parser->has_failed = !ok;
     return ok;
 }
@@ -221,4 +228,13 @@ void config_free(struct config *config)
     free(config->options.items);
     registry_free(&config->texts);
     *config = (struct config){0};
+}
+
+bool config_read(struct config *config, const char *path, const char *directory, struct error *err)
+{
+    struct mapped_file file = {0};
+    bool ok =
+        mapped_file_open(&file, path, err) && config_parse(config, file.bytes, directory, err);
+    mapped_file_close(&file);
+    return ok;
 }

@@ -19,11 +19,12 @@ struct config {
     struct registry texts;
 };
 
-/* Paths in it are relative to `directory`. If that is NULL only the commands are read, since the
- * options of another commit's file need not be valid here. The error starts with the line.
- * config_free() is needed either way. */
+/* Paths in it are relative to `directory`. If that is NULL the options are not checked, since those
+ * of another commit's file need not be valid here. The error starts with the line. config_free() is
+ * needed either way. */
 bool config_parse(struct config *config, struct span text, const char *directory,
                   struct error *err);
+bool config_read(struct config *config, const char *path, const char *directory, struct error *err);
 void config_free(struct config *config);
 
 const struct config_benchmark *config_find(const struct config *config, const char *name);

@@ -33,6 +33,10 @@ bool keeping_store(const struct git *git, const struct suite *suite, struct erro
         memcpy(measurement.commits, suite->commits, sizeof measurement.commits);
         kept_line_write(&measurement, &lines);
     }
+    const char *start = repository_line_start(git, suite->commits[BASE], suite->commits[HEAD]);
+    if (!start || strcmp(start, suite->commits[BASE]) != 0)
+        job_say(
+            "warning: the base came in by a merge, so the history of the head will not use this");
     bool ok = !lines.size || kept_append(git, suite->commits[HEAD], buffer_span(&lines), err) ||
               fail_within(err, "--keep");
     if (ok && lines.size)

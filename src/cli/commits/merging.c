@@ -1,6 +1,7 @@
 #include "src/cli/commits/merging.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "render/store/manifest.h"
 #include "src/cli/commits/keeping.h"
@@ -15,6 +16,7 @@ static bool is_same_folder(const char *a, const char *b)
            first.st_ino == second.st_ino;
 }
 
+/* A job that failed leaves no manifest. Its shard stays empty, and the others still count. */
 static bool read_shard(struct job *job, const char *folder, struct suite *shard, struct error *err)
 {
     if (is_same_folder(folder, job->settings->suite.folder))
@@ -23,10 +25,7 @@ static bool read_shard(struct job *job, const char *folder, struct suite *shard,
     const char *path = registry_format(&job->texts, "%s/" MANIFEST_FILE, folder);
     struct mapped_file file = {0};
     if (!mapped_file_open(&file, path, err))
-        return fail(err,
-                    "%s: it has no " MANIFEST_FILE ", so 'flamefold compare -o DIR' did not "
-                    "write it, or did not finish",
-                    folder);
+        return access(path, F_OK) != 0 || fail_within(err, "%s", path);
     bool ok = manifest_read(file.bytes, shard, err) || fail_within(err, "%s", path);
     mapped_file_close(&file);
     return ok;
@@ -49,10 +48,19 @@ static bool merge_shards(struct results *results, struct suite *shards, struct e
     struct suite *suite = &results->suite;
     for (size_t i = 0; i < settings->inputs.count; i++) {
         const char *folder = settings->inputs.items[i];
-        if (!read_shard(results->job, folder, &shards[i], err) ||
-            !(suite_merge(suite, &shards[i], err) || fail_within(err, "%s", folder)))
+        if (!read_shard(results->job, folder, &shards[i], err))
             return false;
+        if (!shards[i].benchmarks.count)
+            notes_add(&suite->notes,
+                      (struct note){folder, "it has no result, and was left out", NULL, true});
+        else if (!suite_merge(suite, &shards[i], err))
+            return fail_within(err, "%s", folder);
     }
+    if (!suite->benchmarks.count)
+        return fail(err,
+                    "%s: it has no " MANIFEST_FILE
+                    ", so 'flamefold compare -o DIR' did not write it, or did not finish",
+                    settings->inputs.items[0]);
     settle_options(&suite->options, &settings->given);
     for (size_t i = 0; i < suite->benchmarks.count; i++)
         settle_options(&suite->benchmarks.items[i].options, &settings->given);

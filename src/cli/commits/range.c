@@ -52,6 +52,18 @@ static void accept(struct suite *suite, const char *commit, struct span value)
         ARRAY_PUSH(suite->benchmarks.items[i].options, (struct option_value){"accept", expression});
 }
 
+static void read_trailers(struct suite *suite, const struct logged_commit *commit)
+{
+    if (!commit->text[0])
+        notes_add(&suite->notes,
+                  (struct note){commit_short(commit->id).text,
+                                "its " ACCEPT_TRAILER " is ignored, since only a last paragraph "
+                                "of trailers counts",
+                                NULL, true});
+    for (struct span rest = span_of(commit->text); rest.size;)
+        accept(suite, commit->id, span_split(&rest, '\n'));
+}
+
 bool range_read(const struct git *git, struct suite *suite, struct error *err)
 {
     const char *base = suite->commits[BASE], *head = suite->commits[HEAD];
@@ -69,8 +81,7 @@ bool range_read(const struct git *git, struct suite *suite, struct error *err)
     bool ok = repository_trailers(git, registry_format(git->texts, "%s..%s", base, head),
                                   ACCEPT_TRAILER, &log, err);
     for (size_t i = 0; i < log.count; i++)
-        for (struct span rest = span_of(log.items[i].text); rest.size;)
-            accept(suite, log.items[i].id, span_split(&rest, '\n'));
+        read_trailers(suite, &log.items[i]);
     free(log.items);
     return ok;
 }

@@ -17,6 +17,7 @@ struct sampled_function {
 
 bool change_set_find(struct change_set *set, const struct git *git, struct error *err)
 {
+    set->work_tree = git->work_tree;
     return changed_lines_find(git, set->checkouts[BASE]->commit, set->checkouts[HEAD], &set->lines,
                               err) &&
            checkout_list_files(git, set->checkouts[BASE], &set->files[BASE], err) &&
@@ -104,7 +105,7 @@ static void find_touched(const struct change_set *set, const struct registry *fu
                          const char *recorded, struct source_file *file)
 {
     const struct line_ranges *ranges = ranges_of(set, file->side);
-    if (file->is_generated || !first_edit(ranges, file->path, 1, UINT32_MAX))
+    if (file->is_generated || !(file->edited_line = first_edit(ranges, file->path, 1, UINT32_MAX)))
         return;
     struct buffer path = {0};
     struct mapped_file text = {0};
@@ -117,7 +118,7 @@ static void find_touched(const struct change_set *set, const struct registry *fu
         if (function->key.file != recorded || !start)
             continue;
         uint32_t last = extent_last_line(text.bytes, start);
-        uint32_t edit = first_edit(ranges, file->path, start,
+        uint32_t edit = first_edit(ranges, file->path, extent_first_line(text.bytes, start),
                                    function->last_line > last ? function->last_line : last);
         if (edit)
             ARRAY_PUSH(file->touched, (struct touched_function){start, edit});
@@ -143,6 +144,21 @@ static void list_functions(const struct run_set *runs, enum side side, struct re
             registry_intern(files, (const void *)&line->file, sizeof line->file, sizeof line->file);
         }
     }
+}
+
+const char *touching_find_stray(const struct change_set *set, const struct run_set *runs)
+{
+    const char *checkout = set->checkouts[HEAD]->directory;
+    for (const struct run *run = runs->runs.items; run < runs->runs.items + runs->runs.count;
+         run++) {
+        for (size_t i = 0; run->side == HEAD && i < run->lines.count; i++) {
+            struct span path = span_of(run->lines.items[i].file ? run->lines.items[i].file : "");
+            if (!span_starts(path, checkout) && span_take(&path, set->work_tree) &&
+                span_take(&path, "/") && find_tracked(&set->files[HEAD], path.at, true))
+                return path.at;
+        }
+    }
+    return NULL;
 }
 
 void touching_find(const struct change_set *set, const struct run_set *runs, struct registry *texts,

@@ -95,6 +95,13 @@ bool trial_judge(struct trial *trial, const char *const labels[SIDES],
     memcpy(trial->settings.labels, labels, sizeof trial->settings.labels);
     if (!judge_at_home(trial, err))
         return false;
+    const char *stray = changes ? touching_find_stray(changes, &judgement->runs) : NULL;
+    if (stray)
+        notes_add(
+            changes->notes,
+            (struct note){benchmark->name,
+                          "both sides ran code from your working tree, in which no change can show",
+                          stray, true});
     if (changes) {
         sources_free(&benchmark->sources);
         touching_find(changes, &judgement->runs, &trial->job.texts, &benchmark->sources);

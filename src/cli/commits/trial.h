@@ -2,7 +2,7 @@
 #ifndef FLAMEFOLD_CLI_COMMITS_TRIAL_H
 #define FLAMEFOLD_CLI_COMMITS_TRIAL_H
 
-#include "src/cli/commits/agenda.h"
+#include "src/cli/commits/build.h"
 #include "src/cli/commits/touching.h"
 #include "src/cli/judging.h"
 

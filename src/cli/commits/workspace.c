@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "render/common/escape.h"
@@ -41,6 +42,23 @@ void workspace_close(struct workspace *workspace)
     }
     workspace->git.interrupt = workspace->log = -1;
     workspace->holds_signals = false;
+}
+
+void workspace_note_search_paths(const struct workspace *workspace, struct notes *notes)
+{
+    static const char *const variables[] = {"PYTHONPATH", "NODE_PATH", "CLASSPATH",      "RUBYLIB",
+                                            "PERL5LIB",   "LUA_PATH",  "LD_LIBRARY_PATH"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        for (struct span rest = span_of(value ? value : ""); rest.size;) {
+            struct span path = span_split(&rest, ':');
+            if (span_take(&path, workspace->git.work_tree) && (!path.size || path.at[0] == '/'))
+                notes_add(notes, (struct note){variables[i],
+                                               "it points into your working tree, so "
+                                               "both sides may run the same code",
+                                               NULL, true});
+        }
+    }
 }
 
 bool workspace_run(struct workspace *workspace, struct target target, uint64_t timeout_ns,

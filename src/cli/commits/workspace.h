@@ -25,6 +25,9 @@ void workspace_close(struct workspace *workspace);
 /* The path of a file in the scratch directory. */
 const char *workspace_path(const struct workspace *workspace, const char *name);
 
+/* Warns if the environment has interpreters look in the user's working tree. */
+void workspace_note_search_paths(const struct workspace *workspace, struct notes *notes);
+
 struct command_result {
     bool has_succeeded;
     struct error cause; /* Why not. */
