@@ -59,7 +59,8 @@ function replay(pairs, threshold = 1) {
 function stretches(base, head, count, isAdjacent) {
   const starts = [0, 0];
   const fits = (distance) => (isAdjacent ? distance === count : distance > (base === head ? count : 0));
-  while (!fits(Math.abs(starts[0] - starts[1]))) starts[randomBelow(2)] = randomBelow(base.length - count + 1);
+  const places = base.length - count + 1;
+  while (!fits(Math.abs(starts[0] - starts[1]))) starts[randomBelow(2)] = randomBelow(places);
   const [first, second] = draw(starts, 2);
   return [base.slice(first, first + count), head.slice(second, second + count)];
 }
@@ -164,9 +165,9 @@ for (const neighbour of neighbours) neighbour.kill();
 
 if (threaded.length) printTable(["Spread with two threads", "On one CPU", "In turn"], threaded);
 printTable(
-    ["Slowdown", "Share + added", "Caught, live", "Median and longest time", "Caught, replayed"],
-    [...slowed.map(detection), detectionApart(set.apart, apart)],
-  );
+  ["Slowdown", "Share + added", "Caught, live", "Median and longest time", "Caught, replayed"],
+  [...slowed.map(detection), detectionApart(set.apart, apart)],
+);
 printTable(
   ["False alarms", "Live", "Together", "In turn", "1 run", "3 runs", "5 runs", "Bound together, in turn"],
   same.map(falseAlarms),
