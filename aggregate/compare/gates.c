@@ -55,7 +55,9 @@ static enum gate gate_of_wall(struct change wall, struct change unqueued, double
         return GATE_FAILED;
     if (plain == GATE_FAILED)
         return is_paired ? GATE_FAILED : GATE_OPEN;
-    bool may_be_over = plain == GATE_OPEN || growth(wall) + wall.noise / 2 >= limit;
+    /* What is significant without the queue is overruled only by what is significant with it. */
+    double margin = steady == GATE_FAILED ? wall.noise : wall.noise / 2;
+    bool may_be_over = plain == GATE_OPEN || growth(wall) + margin >= limit;
     return steady != GATE_PASSED && may_be_over ? GATE_OPEN : GATE_PASSED;
 }
 

@@ -222,6 +222,9 @@ Test(gate, waiting_for_a_cpu_neither_hides_a_sleep_nor_passes_for_one)
     expect_gate("--gate --strict", 0, "### No change");
     write_side("head", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 4000, .queued_ms = 20000));
     expect_json("", measures, "[true,true,140,40]");
+    write_side("base", IN_TURN(STEADY "main;parse 1000\n", .queued_ms = 40000));
+    write_side("head", IN_TURN(STEADY "main;parse 1000\n", .wait_ms = 4000));
+    expect_gate("--gate", 0, "### Inconclusive");
     /* Other jobs can meet all the runs of a side that was recorded apart. */
     write_side("base", APART(STEADY));
     write_side("head", APART(STEADY, .queued_ms = 20000));
