@@ -181,8 +181,9 @@ bench-gate: $(BUILD)/flamefold
 	@scripts/install-packages python3 lua5.4 sqlite3 xz-utils $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless)
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
+# The tests of thirty commits take a minute each there, and run little that the others do not.
 sanitize: | $(AFTER_DEPS)
-	@$(MAKE) test BUILD=$(BUILD)/sanitize \
+	@$(MAKE) test BUILD=$(BUILD)/sanitize TEST_FLAGS="$(or $(TEST_FLAGS),--filter '!(*thirty_commits)')" \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ThreadSanitizer cannot place its shadow memory where addresses are as random as new kernels make them.

@@ -27,7 +27,7 @@ Test(bisect, it_finds_two_regressions_a_fix_and_a_creep_in_thirty_commits)
     expect_output("sort ~/builds | uniq -d; ls ~/tmp ~/.cache/flamefold | grep -v /", "\n");
 }
 
-Test(bisect, history_shows_the_same_from_kept_results)
+Test(bisect, history_shows_the_same_from_the_kept_results_of_thirty_commits)
 {
     make_thirty_commits();
     must_run("base=c1; for n in $(seq 2 30); do flamefold compare $base c$n --keep --runs 6 && "
