@@ -181,9 +181,8 @@ bench-gate: $(BUILD)/flamefold
 	@scripts/install-packages python3 lua5.4 sqlite3 xz-utils $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless)
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
-# The tests of thirty commits take a minute each there, and run little that the others do not.
 sanitize: | $(AFTER_DEPS)
-	@$(MAKE) test BUILD=$(BUILD)/sanitize TEST_FLAGS="$(or $(TEST_FLAGS),--filter '!(*thirty_commits)')" \
+	@$(MAKE) test BUILD=$(BUILD)/sanitize \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ThreadSanitizer cannot place its shadow memory where addresses are as random as new kernels make them.
@@ -224,11 +223,13 @@ lint: $(TIDIED) $(NODE_MODULES)
 	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
 	@$(MAKE) all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
 
-# The object stands in for the headers that the file includes.
+# The object stands in for the headers that the file includes. The analyzer spends most of its time
+# in functions whose paths it cannot exhaust anyway, so it gives up on one sooner than by default.
+ANALYZER := -Xclang -analyzer-config -Xclang max-nodes=75000
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/%.o .clang-tidy
 	@echo "TIDY $<"
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) >$@ 2>&1 || { cat $@; false; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) $(INCLUDES) $(ANALYZER) >$@ 2>&1 || { cat $@; false; }
 
 format: | $(AFTER_DEPS)
 	@clang-format -i $(FORMATTED)

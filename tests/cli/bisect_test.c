@@ -1,5 +1,6 @@
 /* `flamefold bisect` and `history`, on made-up histories of a program whose speed is known. */
 #include "tests/support/repository.h"
+#include "tests/support/speed.h"
 
 REPOSITORY_SUITE(bisect);
 
@@ -7,6 +8,7 @@ REPOSITORY_SUITE(bisect);
  * few percent to paint. 15 does not build. Each commit is tagged cN. */
 static void make_thirty_commits(void)
 {
+    need_full_speed();
     set_up_phases(20);
     must_run("a=2 b=2 c=4; for n in $(seq 30); do rm -f broken; case $n in "
              "4) a=14 ;; 6) b=14 ;; 8) a=2 ;; 15) touch broken ;; esac;"

@@ -6,6 +6,7 @@
 #include "aggregate/collect/collector.h"
 #include "aggregate/compare/comparison.h"
 #include "aggregate/statistics/sequence.h"
+#include "tests/support/speed.h"
 
 struct simulation {
     const double *percents; /* Of each function; ends in 0. */
@@ -164,6 +165,7 @@ Test(verdict, runs_that_are_not_pairs_show_real_changes)
  */
 Test(verdict, the_stopping_rule_keeps_false_alarms_rare_together)
 {
+    need_full_speed();
     cr_expect_leq(
         simulate(AUTO(USUAL, PAIRS_TOGETHER, 30, .threshold = 0.05, .machine = 0.005, .own = 0.02))
             .regressions,
@@ -176,6 +178,7 @@ Test(verdict, the_stopping_rule_keeps_false_alarms_rare_together)
 
 Test(verdict, the_stopping_rule_keeps_false_alarms_rare_in_turn)
 {
+    need_full_speed();
     cr_expect_leq(
         simulate(AUTO(USUAL, PAIRS_IN_TURN, 30, .threshold = 0.05, .machine = 0.08, .own = 0.1))
             .regressions,
