@@ -43,6 +43,7 @@ Test(bisect, history_shows_the_same_from_the_kept_results_of_thirty_commits)
 
 Test(bisect, one_regression_in_64_commits_takes_at_most_ten_builds_even_if_interrupted)
 {
+    need_full_speed();
     set_up_phases(25);
     must_run(
         "for n in $(seq 0 64); do echo 5 $((n < 43 ? 5 : 25)) 10 >load; commit c$n; done;"

@@ -1,6 +1,7 @@
 /* The limits of docs/limits.md. The timeout is far above what linear work takes, and far below what
  * quadratic work would. */
 #include "tests/support/recorder.h"
+#include "tests/support/speed.h"
 
 SHELL_SUITE(limits);
 
@@ -115,6 +116,7 @@ static void expect_every_command(unsigned long samples)
 
 Test(limits, many_mappings_in_a_process)
 {
+    need_full_speed();
     struct recorder r = {0};
     /* Downwards, so that each goes before all the others; and each inside the first. */
     add_mmap(&r, 1, 10, 0x1000, 0x2000ULL * (MANY + 1), 0, "/whole", 0);
@@ -157,6 +159,7 @@ Test(limits, symbols_inside_each_other_and_listed_again_and_again)
 
 Test(limits, a_million_children_of_one_node)
 {
+    need_full_speed();
     must_run("seq 1000000 | sed 's/.*/main;f&x 1/' >in");
     expect_output(BOUNDED "graph in && " BOUNDED "fold in | wc -l", "1000000\n");
     expect_output(BOUNDED "top in --json --limit 1 | jq .total.weight", "1000000\n");
@@ -174,6 +177,7 @@ Test(limits, a_very_deep_stack)
  * where "Aa" is "BB" with a factor of 31 and "Ez" is "FY" with one of 33. */
 Test(limits, keys_made_to_collide)
 {
+    need_full_speed();
     struct recorder r = {0};
     for (uint64_t i = 1; i <= MANY; i++)
         add_sample(&r, i, .pid = (uint32_t)(i << 14), .chain = USER_CHAIN(i << 40));

@@ -1,5 +1,6 @@
 /* The examples of the README, the docs and --help are run as they are written. */
 #include "tests/support/repository.h"
+#include "tests/support/speed.h"
 
 SHELL_SUITE(manual);
 REPOSITORY_SUITE(manual_of_commits);
@@ -76,6 +77,7 @@ Test(manual, examples_that_read)
 
 Test(manual, examples_that_record)
 {
+    need_full_speed();
     need_perf();
     run_examples(true, 2);
 }

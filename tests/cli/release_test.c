@@ -1,5 +1,6 @@
 /* What a release promised still holds. fixtures/release-0.1.0/README.md describes the lists. */
 #include "tests/support/shell.h"
+#include "tests/support/speed.h"
 
 static void enter_release(void)
 {
@@ -66,6 +67,7 @@ static const char *command_line(const char *command, const char *option)
 
 Test(release, every_command_takes_every_option_that_it_took)
 {
+    need_full_speed();
     size_t count = 0;
     for (struct span lines = read_bytes("options"); lines.size;) {
         struct span option = span_split(&lines, '\n'), commands = span_split(&option, ':');

@@ -7,7 +7,7 @@
 /* Each test then runs in $HOME/repo, an empty repository, and TMPDIR is $HOME/tmp. `commit SUBJECT`
  * commits all there is. */
 #define REPOSITORY_SUITE(name)                                                                     \
-    TestSuite(name, .init = enter_repository, .fini = leave_scratch, .timeout = 900)
+    TestSuite(name, .init = enter_repository, .fini = leave_scratch, .timeout = 240)
 
 void enter_repository(void);
 

@@ -1,4 +1,4 @@
-/* For a test that takes a minute under the sanitizers, and runs little that others do not. */
+/* For a test that takes very long under the sanitizers, and runs little that others do not. */
 #ifndef FLAMEFOLD_TESTS_SUPPORT_SPEED_H
 #define FLAMEFOLD_TESTS_SUPPORT_SPEED_H
 
