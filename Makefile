@@ -2,13 +2,14 @@
 # make deps              install the Debian packages that the other goals on the command line need
 # make deps-all          install those for every goal, and for the tests that are otherwise skipped
 # make demo              render a graph and a report from a recording in fixtures/
+# make examples          redraw the pictures and the outputs in README.md and docs/
 # make install           and uninstall: into PREFIX (/usr/local), below DESTDIR
 # make dist              pack the source into build/; `make deb` builds a Debian package there
 # make test              run the tests; docs/architecture.md lists the other checks
 # make bench             time flamefold beside its peers; FLAMEGRAPH=DIR adds the Perl ones
 # make bench-record      only the part of that which gives what each recorder costs
 # make bench-gate        print how often the gate is right (about 90 minutes)
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -19,26 +20,29 @@ ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
 MAKEFLAGS += -j$(JOBS)
 endif
 MAKEFLAGS += --no-print-directory
+# No test or benchmark may ask a real server for symbols.
+unexport DEBUGINFOD_URLS
 
 BUILD_PACKAGES := gcc libc6-dev pkg-config uthash-dev libxml2-dev libprotobuf-c-dev \
 	protobuf-c-compiler libcmark-dev libelf-dev libdw-dev libiberty-dev libdeflate-dev liblzma-dev \
-	zlib1g-dev libzstd-dev libutf8proc-dev libinih-dev libyajl-dev
+	zlib1g-dev libzstd-dev libutf8proc-dev libinih-dev libyajl-dev libdebuginfod-dev
 # Without libc6-dbg a thread's entry point has no name, and a whole stack cannot be told by it.
 TEST_PACKAGES := libcriterion-dev librsvg2-bin protobuf-compiler g++ binutils linux-perf jq xz-utils zip zstd \
 	git libxml2-utils cmark-gfm libc6-dbg dwz curl
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 LINT_PACKAGES := clang clang-format clang-tidy shellcheck pyflakes3 zsh $(NODE_PACKAGES)
-BROWSER_PACKAGES := chromium fonts-dejavu-core $(NODE_PACKAGES)
+BROWSER_PACKAGES := chromium firefox-esr fonts-dejavu-core $(NODE_PACKAGES)
 FUZZ_PACKAGES := clang libclang-rt-dev llvm
 INSTALL_TEST_PACKAGES := dpkg-dev man-db zsh
-OPTIONAL_PACKAGES := gcovr lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+OPTIONAL_PACKAGES := gcovr lld golang-go gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
+	$(if $(shell command -v rustc),,rustc) $(if $(shell command -v javac),,default-jdk-headless)
 
 # Expanded only in recipes, so that `make deps` can install these first.
 LIBRARIES := libxml-2.0 libprotobuf-c libcmark libelf libdw libdeflate liblzma zlib libzstd libutf8proc \
 	inih yajl
 INCLUDES = -I. -isystem $(BUILD)/generated \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
-LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm -pthread
+LINKED = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -liberty -lm -ldl -pthread
 LANGUAGE := -std=c11 -D_GNU_SOURCE -DFLAMEFOLD_VERSION='"$(VERSION)"'
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wundef
@@ -57,7 +61,7 @@ TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 .PHONY: install uninstall dist deb test-install coverage
-.PHONY: all deps deps-all demo test test-browser bench bench-record bench-gate fuzz sanitize sanitize-threads lint format clean
+.PHONY: all deps deps-all demo examples test test-browser bench bench-record bench-gate fuzz sanitize sanitize-threads lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY: $(GENERATED)
 
@@ -71,7 +75,7 @@ deps:
 		$(if $(filter coverage,$(MAKECMDGOALS)),gcovr) \
 		$(if $(filter deb test-install,$(MAKECMDGOALS)),dpkg-dev) \
 		$(if $(filter test-install,$(MAKECMDGOALS)),$(INSTALL_TEST_PACKAGES)) \
-		$(if $(filter test-browser,$(MAKECMDGOALS)),$(BROWSER_PACKAGES))
+		$(if $(filter test-browser examples,$(MAKECMDGOALS)),$(BROWSER_PACKAGES))
 
 deps-all:
 	@scripts/install-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES) \
@@ -118,7 +122,9 @@ install: $(BUILD)/flamefold $(BUILD)/flamefold.1
 	install -D -m 644 packaging/completion.bash "$(FOR_BASH)"
 	install -D -m 644 packaging/completion.zsh "$(FOR_ZSH)"
 	install -D -m 644 -t "$(DOCS)" README.md LICENSE
-	install -D -m 644 -t "$(DOCS)/docs" docs/*
+	install -D -m 644 -t "$(DOCS)/docs" docs/*.*
+	install -D -m 644 -t "$(DOCS)/docs/guides" docs/guides/*
+	install -D -m 644 -t "$(DOCS)/docs/examples" docs/examples/*
 	install -D -m 644 -t "$(DOCS)/templates" $(TEMPLATES)
 
 uninstall:
@@ -126,7 +132,7 @@ uninstall:
 	rm -rf "$(DOCS)"
 
 DISTRIBUTED := .ci .clang-format .clang-tidy .gitignore LICENSE Makefile README.md action.yml aggregate docs \
-	eslint.config.js fixtures flamefold.ini packaging render scripts src templates tests
+	eslint.config.js fixtures flamefold.ini packaging render scripts src templates tests tsconfig.json
 
 dist:
 	@mkdir -p $(BUILD)
@@ -147,6 +153,9 @@ demo: $(BUILD)/flamefold
 	$< report fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/report.md
 	@echo "The flame graph is $(BUILD)/demo/flame.svg; open it in a browser."
 	@echo "The report is $(BUILD)/demo/report.md."
+
+examples: $(BUILD)/flamefold
+	scripts/redraw-examples $<
 
 test: $(BUILD)/flamefold $(BUILD)/run-tests
 	@$(if $(TEST_FLAGS),,rm -rf $(BUILD)/seeds;) mkdir -p $(BUILD)/seeds
@@ -181,8 +190,9 @@ bench-gate: $(BUILD)/flamefold
 	@scripts/install-packages python3 lua5.4 sqlite3 xz-utils $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless)
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
+# The tests start the program thousands of times, which is quicker with the runtimes linked in.
 sanitize: | $(AFTER_DEPS)
-	@$(MAKE) test BUILD=$(BUILD)/sanitize \
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=gcc LDFLAGS='-static-libasan -static-libubsan' \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
 # ThreadSanitizer cannot place its shadow memory where addresses are as random as new kernels make them.
@@ -208,19 +218,21 @@ fuzz: | $(BUILD)/seeds
 		CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
-FORMATTED = $(shell find aggregate render src tests fixtures -name '*.[ch]' -o -name '*.cc')
+FORMATTED = $(shell find aggregate render src tests fixtures docs -name '*.[ch]' -o -name '*.cc')
 SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci packaging scripts tests fixtures) packaging/completion.bash
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES) tests/bench/convert.c tests/fuzz/fuzzer.c)
 
+# If CFLAGS has -Werror, the objects that clang-tidy waits for have been gcc's check already.
 lint: $(TIDIED) $(NODE_MODULES)
 	NODE_PATH=$(NODE_MODULES) $(NODE_MODULES)/.bin/eslint --max-warnings 0 templates tests
+	$(NODE_MODULES)/.bin/tsc --project tsconfig.json
 	@clang-format --dry-run --Werror $(FORMATTED)
 	scripts/check-includes
 	shellcheck $(SCRIPTS)
 	zsh -n packaging/completion.zsh
 	pyflakes3 tests/bench/*.py
 	scripts/lint-recipes
-	@$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror'
+	@$(if $(filter -Werror,$(CFLAGS)),,$(MAKE) all BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror')
 	@$(MAKE) all BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror'
 
 # The object stands in for the headers that the file includes. The analyzer spends most of its time

@@ -26,5 +26,16 @@ module.exports = [
       ],
     },
   },
+  {
+    // render/graph/script.c takes the comments and indentation out of these line by line.
+    files: ["templates/{graph*,explorer*,stacks,figures,captions}.js"],
+    rules: {
+      "no-multi-str": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: "TemplateElement[value.raw=/\\n/]", message: "A string must not span lines." },
+      ],
+    },
+  },
   { files: ["tests/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
 ];

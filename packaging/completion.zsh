@@ -1,5 +1,5 @@
 #compdef flamefold
-# Completes flamefold's commands, options and their choices from its --help; otherwise, file names.
+# Completes flamefold's commands, options and their choices from its help; otherwise, file names.
 
 local program=$words[1] line action
 local -a specs match mbegin mend
@@ -11,12 +11,12 @@ if (( CURRENT == 2 )); then
     return
 fi
 
-for line in ${(f)"$($program $words[2] --help 2>/dev/null)"}; do
+for line in ${(f)"$($program $words[2] --help-all 2>/dev/null)"}; do
     [[ $line =~ '^  (-o, )?(--[a-z-]+)( ([^ ]+))?  +(.*)$' ]] || continue
     case $match[4] in
     '') action= ;;
-    *\|*) action=":choice:(${match[4]//\|/ })" ;;
-    FILE*) action=':file:_files' ;;
+    *\|*) action=":choice:(${${match[4]#N\|}//\|/ })" ;;
+    FILE* | PATH) action=':file:_files' ;;
     DIR) action=':directory:_files -/' ;;
     *) action=":$match[4]: " ;;
     esac
@@ -24,4 +24,5 @@ for line in ${(f)"$($program $words[2] --help 2>/dev/null)"}; do
 done
 shift words
 (( CURRENT-- ))
-_arguments -S $specs '-o[where to write]:file:_files' '*:input:_files'
+_arguments -S $specs '--help[show the main options]' '--help-all[show every option]' \
+    '-o[where to write]:file:_files' '*:input:_files'

@@ -1,6 +1,5 @@
 #include "aggregate/base/buffer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "aggregate/base/alloc.h"
@@ -80,6 +79,19 @@ const char *buffer_text(struct buffer *buffer)
 struct span buffer_span(struct buffer *buffer)
 {
     return (struct span){buffer_text(buffer), buffer->size};
+}
+
+void buffer_flush(struct buffer *buffer, FILE *stream)
+{
+    fwrite(buffer_text(buffer), 1, buffer->size, stream);
+    buffer->size = 0;
+}
+
+void buffer_spill(struct buffer *buffer, FILE *stream)
+{
+    const size_t worth_a_write = 1 << 16;
+    if (buffer->size >= worth_a_write)
+        buffer_flush(buffer, stream);
 }
 
 void buffer_free(struct buffer *buffer)

@@ -3,6 +3,7 @@
 #define FLAMEFOLD_AGGREGATE_BASE_BUFFER_H
 
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "aggregate/base/error.h"
 #include "aggregate/base/span.h"
@@ -28,6 +29,12 @@ __attribute__((format(printf, 2, 0))) void buffer_vprintf(struct buffer *buffer,
 /* The contents, with a NUL after them. Both last until the buffer changes. */
 const char *buffer_text(struct buffer *buffer);
 struct span buffer_span(struct buffer *buffer);
+
+/* Writes the contents to the stream and empties the buffer. A failure shows in ferror(). */
+void buffer_flush(struct buffer *buffer, FILE *stream);
+
+/* The same, but only once enough has gathered to be worth a write. */
+void buffer_spill(struct buffer *buffer, FILE *stream);
 
 void buffer_free(struct buffer *buffer);
 

@@ -18,6 +18,13 @@ enum {
     /* Decompressed data may be this large, or this many times its compressed size. */
     ALWAYS_INFLATED = 256 << 20,
     HIGHEST_INFLATION = 500,
+    /* A saved stack has one event, but pprof makes it spell out two zeros for each of the others.
+     * This many pairs stay below ALWAYS_INFLATED. */
+    MOST_SAVED_PADDING = 100000000,
+    /* It spells out each stack too. A saved profile may have this many frames in all, or this many
+     * for each node of its tree. */
+    ALWAYS_SAVED_FRAMES = 100000000,
+    MOST_SAVED_FRAMES_OF_A_NODE = 1000,
 };
 
 static inline bool events_are_within_limit(size_t count, struct error *err)

@@ -8,6 +8,8 @@
 #include "aggregate/base/error.h"
 #include "aggregate/base/span.h"
 
+#define TRUNCATED_WHILE_READ "the file was truncated while it was being read"
+
 struct mapped_file {
     struct span bytes;
     struct stat status;

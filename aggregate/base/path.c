@@ -26,3 +26,9 @@ struct span path_directory(struct span path)
     struct span directory, name;
     return span_split_last(path, "/", &directory, &name) ? directory : span_of(".");
 }
+
+bool path_has_ending(struct span path, const char *const *endings)
+{
+    struct span stem, ending;
+    return span_split_last(path, ".", &stem, &ending) && span_is_any(ending, endings);
+}

@@ -11,4 +11,7 @@ const char *path_below(struct registry *texts, struct span directory, struct spa
 /* What precedes the last '/': empty for a file in the root, "." if there is no '/'. */
 struct span path_directory(struct span path);
 
+/* Whether what follows the last '.' is in a list that ends in NULL. */
+bool path_has_ending(struct span path, const char *const *endings);
+
 #endif

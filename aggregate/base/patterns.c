@@ -1,6 +1,7 @@
 #include "aggregate/base/patterns.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "aggregate/base/alloc.h"
 
@@ -21,14 +22,26 @@ bool patterns_add(struct patterns *patterns, const char *expression, struct erro
         free(regex);
         return false;
     }
-    ARRAY_PUSH(*patterns, regex);
+    patterns_add_literal(patterns, expression);
+    patterns->items[patterns->count - 1].expression = regex;
     return true;
+}
+
+void patterns_add_literal(struct patterns *patterns, const char *text)
+{
+    ARRAY_PUSH(*patterns, (struct pattern){.text = alloc_copy(text, strlen(text) + 1)});
+}
+
+bool pattern_matches(const struct pattern *pattern, const char *text)
+{
+    return text && (strcmp(pattern->text, text) == 0 ||
+                    (pattern->expression && regexec(pattern->expression, text, 0, NULL, 0) == 0));
 }
 
 bool patterns_match(const struct patterns *patterns, const char *text)
 {
-    for (size_t i = 0; text && i < patterns->count; i++)
-        if (regexec(patterns->items[i], text, 0, NULL, 0) == 0)
+    for (size_t i = 0; i < patterns->count; i++)
+        if (pattern_matches(&patterns->items[i], text))
             return true;
     return false;
 }
@@ -36,8 +49,10 @@ bool patterns_match(const struct patterns *patterns, const char *text)
 void patterns_free(struct patterns *patterns)
 {
     for (size_t i = 0; i < patterns->count; i++) {
-        regfree(patterns->items[i]);
-        free(patterns->items[i]);
+        if (patterns->items[i].expression)
+            regfree(patterns->items[i].expression);
+        free(patterns->items[i].expression);
+        free(patterns->items[i].text);
     }
     free(patterns->items);
     *patterns = (struct patterns){0};

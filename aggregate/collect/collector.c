@@ -15,7 +15,10 @@ void collector_init(struct collector *collector, struct profile *profile,
         .options = options,
         .input.path = profile_text(profile, span_of(path)),
         .start_time = NO_TIME,
-        .inserter = {.tree = &profile->tree, .may_use_thread = options->jobs > 1},
+        .enabled_time = NO_TIME,
+        .inserter = {.tree = &profile->tree,
+                     .times = &profile->times,
+                     .may_use_thread = options->jobs > 1},
     };
 }
 
@@ -24,19 +27,29 @@ void collector_free(struct collector *collector)
     stack_inserter_free(&collector->inserter);
 }
 
+struct sample_origin collector_origin_of(struct event *event)
+{
+    return (struct sample_origin){
+        .event = event, .pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+}
+
 struct sample_origin collector_plain_origin(struct collector *collector)
 {
     struct profile *profile = collector->profile;
-    struct event *event =
-        profile_event(profile, profile_text(profile, span_of(UNNAMED_EVENT)), UNIT_UNKNOWN);
-    return (struct sample_origin){
-        .event = event, .pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
+    return collector_origin_of(
+        profile_event(profile, profile_text(profile, span_of(UNNAMED_EVENT)), UNIT_UNKNOWN));
 }
 
 void collector_note_time(struct collector *collector, uint64_t time)
 {
     if (time < collector->start_time)
         collector->start_time = time;
+}
+
+void collector_note_enabled(struct collector *collector, uint64_t time)
+{
+    if (time < collector->enabled_time)
+        collector->enabled_time = time;
 }
 
 void collector_note_end(struct collector *collector, uint64_t time)
@@ -63,18 +76,26 @@ uint64_t collector_window_end(const struct collector *collector)
 
 bool collector_selects(struct collector *collector, uint64_t time, int32_t cpu)
 {
+    return collector_selects_many(collector, time, cpu, 1);
+}
+
+bool collector_selects_many(struct collector *collector, uint64_t time, int32_t cpu,
+                            uint64_t samples)
+{
     const struct collect_options *options = collector->options;
-    collector->seen++;
-    collector->without_time += time == NO_TIME;
-    collector->without_cpu += cpu == NO_ID;
+    samples += !samples; /* A weight with no count must not go unmentioned. */
+    collector->seen += samples;
+    collector->without_time += time == NO_TIME ? samples : 0;
+    collector->without_cpu += cpu == NO_ID ? samples : 0;
     collector_note_time(collector, time);
+    collector_note_enabled(collector, time);
     collector_note_end(collector, time);
 
     uint64_t elapsed = time - collector->start_time;
     bool in_time = !options->by_time ||
                    (time != NO_TIME && elapsed >= options->from_ns && elapsed < options->to_ns);
     bool selected = in_time && id_list_allows(&options->cpus, cpu);
-    collector->input.unselected += !selected;
+    collector->input.unselected += selected ? 0 : samples;
     return selected;
 }
 
@@ -114,6 +135,8 @@ static uint32_t root_index(struct collector *collector, const struct sample_orig
     size_t slot = ((uint32_t)root.tid * 2 + root.truncated) % RECENT_ROOTS;
     if (memcmp(&collector->recent[slot].root, &root, sizeof root) != 0) {
         collector->recent[slot].root = root;
+        root.thread = profile_name(collector->profile, root.thread);
+        root.process = profile_name(collector->profile, root.process);
         if (collector->options->names_suffice && root.thread)
             forget_ids(&root);
         collector->recent[slot].index = registry_index(
@@ -141,10 +164,37 @@ static bool add_to_event(struct collector *collector, const struct sample_origin
     return true;
 }
 
+uint64_t collector_elapsed(const struct collector *collector, uint64_t time)
+{
+    return time > collector->start_time ? time - collector->start_time : 0;
+}
+
+static struct time_span span_of_sample(const struct collector *collector,
+                                       const struct sample_origin *origin)
+{
+    if (!collector->options->keep_times || origin->time == NO_TIME)
+        return (struct time_span){NO_TIME, 0};
+    return (struct time_span){collector_elapsed(collector, origin->time),
+                              origin->is_interval ? origin->tally.weight : 0};
+}
+
 void collector_add_at(struct collector *collector, const struct sample_origin *origin, node_id node)
 {
-    if (add_to_event(collector, origin))
-        tree_count(&collector->profile->tree, node, origin->tally);
+    if (!add_to_event(collector, origin))
+        return;
+    tree_count(&collector->profile->tree, node, origin->tally);
+    times_add(&collector->profile->times, node, span_of_sample(collector, origin), origin->tally);
+}
+
+void collector_add_bucket(struct collector *collector, struct sample_origin origin, node_id node,
+                          struct time_span bucket)
+{
+    collector->stored_bucket_ns = bucket.length;
+    times_widen_to(&collector->profile->times, bucket.length);
+    collector_note_time(collector, 0);
+    origin.time = bucket.from + bucket.length / 2;
+    if (collector_selects_many(collector, origin.time, origin.cpu, origin.tally.samples))
+        collector_add_at(collector, &origin, node);
 }
 
 void collector_add(struct collector *collector, const struct sample_origin *origin,
@@ -153,14 +203,14 @@ void collector_add(struct collector *collector, const struct sample_origin *orig
     collector->too_deep |= depth > DEEPEST_STACK;
     if (!collector->too_deep && add_to_event(collector, origin))
         stack_inserter_add(&collector->inserter, root_index(collector, origin), frames, depth,
-                           origin->tally);
+                           origin->tally, span_of_sample(collector, origin));
 }
 
 void collector_restore_marks(struct collector *collector, bool incomplete, bool pruned)
 {
     if (incomplete)
         collector_cut_short(collector, "it was made from one that was cut short");
-    collector->input.pruned = pruned;
+    collector->input.pruned |= pruned;
     if (pruned)
         collector_warn(collector, NO_QUOTE,
                        "pruned profile: its smallest frames were merged into their callers to fit "
@@ -203,6 +253,13 @@ void collector_note(struct collector *collector, struct span quote, const char *
     va_end(arguments);
 }
 
+void collector_note_truncated(struct collector *collector, uint64_t count, const char *cause)
+{
+    /* Our own recorders have other options, and so give the advice themselves. */
+    if (count && !input_is_own_recording(&collector->input))
+        collector_note(collector, NO_QUOTE, "truncated stacks: %" PRIu64 " %s", count, cause);
+}
+
 void collector_warn(struct collector *collector, struct span quote, const char *format, ...)
 {
     va_list arguments;
@@ -238,13 +295,25 @@ static bool check_limits(const struct collector *collector, struct error *err)
                     profile->overlong_text, LONGEST_TEXT);
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
-        if (event->mixes_units)
-            return fail(err,
-                        "its weights for %s are in another unit than an earlier input's, so they "
-                        "cannot be added",
-                        event->name);
+        if (event->unit != event->earlier_unit)
+            return fail(
+                err,
+                "its weights for %s are in another unit (%s) than an earlier input's (%s), so they "
+                "cannot be added",
+                event->name, unit_name(event->unit), unit_name(event->earlier_unit));
     }
     return events_are_within_limit(profile->events.count, err);
+}
+
+static void list_as_source(struct profile *profile)
+{
+    for (size_t i = 0; i < profile->events.count; i++) {
+        struct event *event = profile->events.items[i];
+        if (event->total.weight != event->credited.weight ||
+            event->total.samples != event->credited.samples)
+            ARRAY_PUSH(profile->sources, (struct event_source){event, profile->inputs.count});
+        event->credited = event->total;
+    }
 }
 
 bool collector_finish(struct collector *collector, struct error *err)
@@ -252,13 +321,19 @@ bool collector_finish(struct collector *collector, struct error *err)
     if (!check_limits(collector, err))
         return false;
     struct input *input = &collector->input;
-    if (collector->end_time > collector->start_time)
+    if (collector->stored_bucket_ns && collector->options->by_time)
+        collector_note(collector, NO_QUOTE,
+                       "its times are known to %" PRIu64 " ms, and --time was rounded to that",
+                       collector->stored_bucket_ns / 1000000);
+    if (collector->end_time > collector->start_time &&
+        !(collector->stored_bucket_ns && input->duration_ns))
         input->duration_ns = collector->end_time - collector->start_time;
     if (input->lost && !input_is_own_recording(input))
         collector_warn(collector, NO_QUOTE,
                        "the recorder lost %" PRIu64 " records; a lower rate or a larger buffer "
                        "(-m) avoids that",
                        input->lost);
+    list_as_source(collector->profile);
     ARRAY_PUSH(collector->profile->inputs, *input);
     return true;
 }

@@ -27,7 +27,13 @@ static void add_decimals(struct collector *collector, struct event *event, unsig
         struct node node = tree->nodes[id];
         of_event[id] = node.parent == TREE_TOP ? profile_root_at(profile, node.key)->event == event
                                                : of_event[node.parent];
-        tree->self[id].weight = times_ten(tree->self[id].weight, of_event[id] ? more : 0);
+        if (of_event[id])
+            tree->tallies.items[tree->nodes[id].tally].weight =
+                times_ten(tree_self(tree, id).weight, more);
+    }
+    for (size_t i = 0; i < profile->times.cells.count; i++) {
+        struct time_cell *cell = &profile->times.cells.items[i];
+        cell->tally.weight = times_ten(cell->tally.weight, of_event[cell->node] ? more : 0);
     }
     free(of_event);
 }

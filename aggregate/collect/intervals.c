@@ -10,13 +10,22 @@ static struct sample_origin origin_of(struct event *event, const struct task *ta
                                   .tid = task->tid,
                                   .cpu = interval.cpu,
                                   .time = interval.from,
+                                  .is_interval = true,
                                   .tally = {1, interval.to - interval.from}};
+}
+
+/* perf follows forks and mappings for tens of milliseconds before it enables its events, and
+ * nothing is known of who ran then. */
+static uint64_t watched_from(const struct collector *collector)
+{
+    uint64_t from = collector_window_start(collector);
+    return collector->enabled_time > from ? collector->enabled_time : from;
 }
 
 /* Cuts an interval to --time. Returns false if that, or --cpu, leaves nothing of it. */
 static bool clip(const struct collector *collector, struct interval *interval)
 {
-    uint64_t from = collector_window_start(collector), to = collector_window_end(collector);
+    uint64_t from = watched_from(collector), to = collector_window_end(collector);
     interval->from = interval->from > from ? interval->from : from;
     interval->to = interval->to < to ? interval->to : to;
     return interval->from < interval->to &&
@@ -37,13 +46,9 @@ void intervals_add_run(struct intervals *intervals, const struct task *task,
     if (!clip(collector, &interval))
         return;
     struct cpu_activity *cpu = interval.cpu == NO_ID ? NULL : activity_cpu(activity, interval.cpu);
-    uint64_t ns = interval.to - interval.from, start = collector_window_start(collector);
-    if (task->tid == 0) {
-        intervals->idle += ns;
-        if (cpu)
-            cpu->idle += ns;
+    uint64_t ns = interval.to - interval.from, start = watched_from(collector);
+    if (task->tid == 0)
         return;
-    }
     struct sample_origin origin =
         origin_of(derived_event(intervals->collector, &intervals->on_cpu, ON_CPU, UNIT_NANOSECONDS),
                   task, interval);
@@ -60,7 +65,7 @@ void intervals_add_run(struct intervals *intervals, const struct task *task,
 static node_id below_wait_frame(struct intervals *intervals, node_id node, enum wait wait)
 {
     static const char *const names[WAIT_EXITED] = {NULL, "[blocked]", "[sleeping]",
-                                                   "[uninterruptible]", "[preempted]"};
+                                                   "[uninterruptible]", PREEMPTED_FRAME};
     struct profile *profile = intervals->collector->profile;
     if (!names[wait])
         return node;
@@ -74,24 +79,35 @@ static node_id below_wait_frame(struct intervals *intervals, node_id node, enum 
     return tree_child(&profile->tree, node, intervals->wait_frames[wait] - 1);
 }
 
-void intervals_add_wait(struct intervals *intervals, const struct task *task,
-                        struct interval interval, enum wait wait, struct frame_span stack,
-                        bool truncated)
+static void add_whole_wait(void *context, const struct held_sample *sample, struct frame_span stack)
 {
+    struct intervals *intervals = context;
     struct collector *collector = intervals->collector;
-    if (!clip(collector, &interval))
-        return;
-    struct sample_origin origin = origin_of(
-        derived_event(intervals->collector, &intervals->off_cpu, OFF_CPU, UNIT_NANOSECONDS), task,
-        interval);
-    origin.truncated = truncated;
-    node_id root = collector_root(collector, &origin);
-    collector_add_at(collector, &origin,
-                     collector_descend(collector, below_wait_frame(intervals, root, wait),
+    node_id root = collector_root(collector, &sample->origin);
+    collector_add_at(collector, &sample->origin,
+                     collector_descend(collector, below_wait_frame(intervals, root, sample->wait),
                                        stack.frames, stack.depth));
     struct root_activity *activity = activity_at(intervals, root);
-    if (origin.tally.weight > activity->longest_wait)
-        activity->longest_wait = origin.tally.weight;
+    if (sample->origin.tally.weight > activity->longest_wait.length)
+        activity->longest_wait = (struct time_span){
+            collector_elapsed(collector, sample->origin.time), sample->origin.tally.weight};
+}
+
+void intervals_add_wait(struct intervals *intervals, const struct task *task,
+                        struct interval interval, enum wait wait, const struct wait_stack *stack)
+{
+    if (!clip(intervals->collector, &interval))
+        return;
+    struct event *event =
+        derived_event(intervals->collector, &intervals->off_cpu, OFF_CPU, UNIT_NANOSECONDS);
+    struct held_sample sample = {.origin = origin_of(event, task, interval),
+                                 .deliver = add_whole_wait,
+                                 .context = intervals,
+                                 .wait = wait};
+    sample.origin.truncated = stack->truncated;
+    sample.origin.deferral = stack->deferral;
+    deferred_add(intervals->deferred, &sample,
+                 (struct frame_span){stack->frames.items, stack->frames.count});
 }
 
 void intervals_count_switch(struct intervals *intervals, const struct task *task, uint64_t time,
@@ -109,7 +125,7 @@ void intervals_count_switch(struct intervals *intervals, const struct task *task
 void intervals_finish(struct intervals *intervals, uint64_t end)
 {
     const struct collector *collector = intervals->collector;
-    uint64_t from = collector_window_start(collector), to = collector_window_end(collector);
+    uint64_t from = watched_from(collector), to = collector_window_end(collector);
     to = end < to ? end : to;
     uint64_t watched_ns = to > from ? to - from : 0;
     collector->profile->activity.cpu_ns += watched_ns;

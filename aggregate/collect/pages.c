@@ -9,6 +9,10 @@ enum {
     MOST_BLOCKS = 1 << 20,
 };
 
+/* Until an allocation's stack is whole, its pages are held by a ticket: this bit, which no node
+ * has, and a serial number. */
+#define TICKET ((node_id)1 << 31)
+
 struct page_block {
     node_id holders[BLOCK_PAGES]; /* The page-live stack of each page, or TREE_TOP. */
 };
@@ -41,6 +45,42 @@ static bool set_holder(struct pages *pages, const struct trace_fields *fields, n
     }
     pages->untracked += lacks_room;
     return was_held;
+}
+
+static node_id holder_for(struct pages *pages, const struct sample_origin *origin,
+                          struct frame_span stack)
+{
+    return collector_descend(pages->collector, collector_root(pages->collector, origin),
+                             stack.frames, stack.depth);
+}
+
+/* Some of the pages may have been freed, or given out again, in the meantime. */
+static void redeem_ticket(void *context, const struct held_sample *sample, struct frame_span stack)
+{
+    struct pages *pages = context;
+    node_id holder = holder_for(pages, &sample->origin, stack);
+    for (uint64_t i = 0; i < (uint64_t)1 << sample->pages.order; i++) {
+        uint64_t pfn = sample->pages.pfn + i;
+        struct page_block *block = block_of(pages, pfn, false);
+        if (block && block->holders[pfn % BLOCK_PAGES] == sample->pages.ticket)
+            block->holders[pfn % BLOCK_PAGES] = holder;
+    }
+}
+
+static void hold_pages(struct pages *pages, struct sample_origin origin,
+                       const struct trace_fields *fields, struct frame_span stack)
+{
+    origin.event = derived_event(pages->collector, &pages->live, PAGE_LIVE, UNIT_BYTES);
+    if (!origin.deferral.cookie) {
+        set_holder(pages, fields, holder_for(pages, &origin, stack));
+        return;
+    }
+    struct held_sample sample = {.origin = origin,
+                                 .deliver = redeem_ticket,
+                                 .context = pages,
+                                 .pages = {fields->pfn, fields->order, TICKET | ++pages->tickets}};
+    set_holder(pages, fields, sample.pages.ticket);
+    deferred_add(pages->deferred, &sample, stack);
 }
 
 /* An event that cannot be used is counted by its cause, if the options select it. */
@@ -83,17 +123,15 @@ void pages_sample(struct pages *pages, const struct sample_origin *origin,
                       ? derived_event(pages->collector, &pages->allocated, PAGE_ALLOC, UNIT_BYTES)
                       : derived_event(pages->collector, &pages->freed, PAGE_FREE, UNIT_BYTES);
     if (selected) {
-        collector_add(collector, &sized, stack.frames, stack.depth);
+        deferred_collect(pages->deferred, collector, &sized, stack, false);
         count_net(pages, origin->time,
                   allocates ? (int64_t)sized.tally.weight : -(int64_t)sized.tally.weight);
     }
-    node_id holder = TREE_TOP;
     if (selected && allocates && fields->has_pfn) {
-        sized.event = derived_event(pages->collector, &pages->live, PAGE_LIVE, UNIT_BYTES);
-        holder = collector_descend(collector, collector_root(collector, &sized), stack.frames,
-                                   stack.depth);
+        hold_pages(pages, sized, fields, stack);
+        return;
     }
-    bool matches = fields->has_pfn ? set_holder(pages, fields, holder) : pages->net >= 0;
+    bool matches = fields->has_pfn ? set_holder(pages, fields, TREE_TOP) : pages->net >= 0;
     pages->unmatched += selected && !allocates && !matches;
 }
 
@@ -131,7 +169,8 @@ void pages_finish(struct pages *pages)
 {
     struct collector *collector = pages->collector;
     struct activity *activity = &collector->profile->activity;
-    struct sample_origin page = {.event = pages->live, .tally = {1, pages->page_size}};
+    struct sample_origin page = {
+        .event = pages->live, .time = NO_TIME, .tally = {1, pages->page_size}};
     for (size_t i = 0; i < pages->blocks.count; i++)
         for (size_t j = 0; j < BLOCK_PAGES; j++)
             if (pages->blocks.items[i].holders[j])

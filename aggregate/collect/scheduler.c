@@ -18,8 +18,7 @@ struct thread_state {
     struct task first_task;
 
     enum wait wait;
-    ARRAY(location_id) stack;
-    bool truncated;
+    struct wait_stack stack;
 };
 
 struct cpu_state {
@@ -41,7 +40,8 @@ static struct thread_state *state_of(struct scheduler *scheduler, const struct t
         .tid_text = task->tid_text, .tid = task->tid, .idle_cpu = task->tid == 0 ? cpu : 0};
     struct thread_state *thread =
         registry_intern(&scheduler->threads, &key, offsetof(struct thread_state, task), sizeof key);
-    struct task known = thread->state == UNSEEN && !thread->stack.count ? NO_TASK : thread->task;
+    struct task known =
+        thread->state == UNSEEN && !thread->stack.frames.count ? NO_TASK : thread->task;
     thread->task = *task;
     thread->task.tid = thread->inner_tid ? thread->inner_tid : task->tid;
     thread->task.pid = task->pid >= 0 ? task->pid : known.pid;
@@ -57,12 +57,15 @@ static struct cpu_state *cpu_of(struct scheduler *scheduler, int32_t cpu)
                : registry_intern(&scheduler->cpus, &cpu, sizeof cpu, sizeof(struct cpu_state));
 }
 
-static void keep_stack(struct thread_state *thread, struct frame_span stack, bool truncated)
+static void keep_stack(struct thread_state *thread, struct frame_span stack,
+                       const struct sample_origin *origin)
 {
-    thread->stack.count = stack.depth;
-    thread->truncated = truncated;
+    struct wait_stack *kept = &thread->stack;
+    kept->frames.count = stack.depth;
+    kept->truncated = origin->truncated;
+    kept->deferral = origin->deferral;
     if (stack.depth)
-        memcpy(ARRAY_RESERVE(thread->stack, stack.depth), stack.frames,
+        memcpy(ARRAY_RESERVE(kept->frames, stack.depth), stack.frames,
                stack.depth * sizeof *stack.frames);
 }
 
@@ -78,8 +81,7 @@ static void end_wait(struct scheduler *scheduler, const struct thread_state *thr
 {
     intervals_add_wait(&scheduler->intervals, &thread->task,
                        (struct interval){thread->since, time, thread->cpu}, thread->wait,
-                       (struct frame_span){thread->stack.items, thread->stack.count},
-                       thread->truncated);
+                       &thread->stack);
 }
 
 /* A thread leaves a CPU. If that contradicts the previous switch then events were lost, and the
@@ -123,7 +125,7 @@ static void enter(struct scheduler *scheduler, struct thread_state *thread, uint
         cpu_of(scheduler, thread->cpu)->current = NULL;
     else
         scheduler->contradictions += thread->state == WAITING || thread->state == RUNNING;
-    keep_stack(thread, (struct frame_span){0}, false);
+    keep_stack(thread, (struct frame_span){0}, &(struct sample_origin){0});
     thread->state = RUNNING;
     thread->since = time;
     thread->cpu = cpu_id;
@@ -165,7 +167,7 @@ static void switch_by_sample(struct scheduler *scheduler, const struct task *sam
     struct thread_state *thread = switched_out(scheduler, previous, sampled, origin->cpu);
     leave(scheduler, thread, origin->time, origin->cpu,
           fields->decoded ? fields->wait : WAIT_UNKNOWN);
-    keep_stack(thread, stack, origin->truncated);
+    keep_stack(thread, stack, origin);
     thread->by_sample = true;
     if (!scheduler->some_threads && is_known(&fields->next))
         enter(scheduler, state_of(scheduler, &fields->next, origin->cpu), origin->time,
@@ -190,7 +192,7 @@ void scheduler_sample(struct scheduler *scheduler, const struct sample_origin *o
     if (fields->kind == TRACE_SWITCH)
         switch_by_sample(scheduler, &task, origin, fields, stack);
     else if (fields->kind == TRACE_SWITCH_STACK && is_known(&task))
-        keep_stack(state_of(scheduler, &task, origin->cpu), stack, origin->truncated);
+        keep_stack(state_of(scheduler, &task, origin->cpu), stack, origin);
 }
 
 /* perf records a machine-wide switch twice: for the thread that leaves and for the next one. */
@@ -220,6 +222,7 @@ void scheduler_record(struct scheduler *scheduler, const struct task *task, uint
     scheduler->untimed += time == NO_TIME;
     if (time == NO_TIME)
         return;
+    collector_note_enabled(scheduler->intervals.collector, time);
     collector_note_end(scheduler->intervals.collector, time);
     if (record->machine_wide) {
         /* In a container these have other ids than sched_switch, which tells the same switches. */
@@ -271,7 +274,7 @@ static void report(const struct scheduler *scheduler, bool one_sided, uint64_t w
         collector_warn(collector, NO_QUOTE,
                        "%" PRIu64 " of %" PRIu64
                        " switches contradict the one before, as after lost events; "
-                       "the time between them is left out",
+                       "the time between them is left out, and counts as idle for their CPU",
                        scheduler->contradictions, scheduler->switches);
     if (waiting && !one_sided)
         collector_note(collector, NO_QUOTE,
@@ -299,7 +302,7 @@ void scheduler_finish(struct scheduler *scheduler)
         if (!one_sided && thread->state == RUNNING && (!cpu || cpu->current == thread))
             end_run(scheduler, thread, collector->end_time);
         waiting += thread->state == WAITING;
-        free(thread->stack.items);
+        free(thread->stack.frames.items);
     }
     if (scheduler->switches || scheduler->has_records) {
         collector->profile->activity.some_threads |= scheduler->some_threads || one_sided;

@@ -1,6 +1,6 @@
 /* Follows context switches, and makes on-cpu and off-cpu of the time between them. It holds one
  * state for each thread and CPU, however many switches there are. Calls must come in time order.
- * To begin, set `intervals.collector` and leave the rest zero. */
+ * To begin, set up `intervals` and leave the rest zero. */
 #ifndef FLAMEFOLD_AGGREGATE_COLLECT_SCHEDULER_H
 #define FLAMEFOLD_AGGREGATE_COLLECT_SCHEDULER_H
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "aggregate/base/task.h"
+
 enum {
     QUEUED_BATCHES = 8,
     STACKS_WORTH_A_THREAD = 2000,
@@ -10,15 +12,12 @@ enum {
     BATCH_STACKS = 1 << 11
 };
 
-struct stack_step {
-    uint32_t key;
-    node_id node;
-};
-
 struct queued_stack {
     struct tally tally;
+    struct time_span when;
     uint32_t root;
-    size_t depth;
+    uint32_t shared; /* How many of its outer frames are those of its slot's last stack. */
+    uint32_t fresh;  /* How many follow. */
 };
 
 struct batch {
@@ -36,26 +35,39 @@ struct insert_queue {
     struct batch batches[QUEUED_BATCHES];
 };
 
-static void insert(struct stack_inserter *inserter, uint32_t root, const uint32_t *keys,
-                   size_t depth, struct tally tally)
+/* `keys` are the fresh ones, outermost first. */
+static void insert(struct stack_inserter *inserter, const struct queued_stack *stack,
+                   const uint32_t *keys)
 {
     struct tree *tree = inserter->tree;
-    struct remembered_stack *last = &inserter->last_stacks[root % REMEMBERED_STACKS];
-    struct stack_step *steps = ARRAY_RESERVE(last->steps, depth + 1);
-    if (!last->steps.count || steps[0].key != root) {
-        steps[0] = (struct stack_step){root, tree_child(tree, TREE_TOP, root)};
-        last->steps.count = 1;
-    }
-    size_t at = 1, known = last->steps.count <= depth ? last->steps.count : depth + 1;
-    while (at < known && steps[at].key == keys[depth - at])
-        at++;
-    if (at <= depth)
-        last->steps.count = depth + 1;
-    for (node_id node = steps[at - 1].node; at <= depth; at++) {
-        node = tree_child(tree, node, keys[depth - at]);
-        steps[at] = (struct stack_step){keys[depth - at], node};
-    }
-    tree_count(tree, steps[depth].node, tally);
+    struct node_path *last = &inserter->last_nodes[stack->root % REMEMBERED_STACKS];
+    node_id *nodes = ARRAY_RESERVE(*last, (size_t)stack->shared + stack->fresh + 1) + stack->shared;
+    if (!stack->shared)
+        nodes[0] = tree_child(tree, TREE_TOP, stack->root);
+    for (size_t i = 0; i < stack->fresh; i++)
+        nodes[i + 1] = tree_child(tree, nodes[i], keys[i]);
+    tree_count(tree, nodes[stack->fresh], stack->tally);
+    if (stack->when.from != NO_TIME)
+        times_add(inserter->times, nodes[stack->fresh], stack->when, stack->tally);
+}
+
+/* Makes the stack its slot's last, and returns the keys in which it differs from the one before. */
+static const uint32_t *remember(struct stack_inserter *inserter, struct queued_stack *stack,
+                                const uint32_t *keys, size_t depth)
+{
+    struct remembered_stack *last = &inserter->last_stacks[stack->root % REMEMBERED_STACKS];
+    size_t usable = last->root == stack->root ? last->keys.count : 0, shared = 0;
+    usable = usable < depth ? usable : depth;
+    uint32_t *known = ARRAY_RESERVE(last->keys, depth);
+    while (shared < usable && known[shared] == keys[depth - 1 - shared])
+        shared++;
+    for (size_t i = shared; i < depth; i++)
+        known[i] = keys[depth - 1 - i];
+    last->root = stack->root;
+    last->keys.count = depth;
+    stack->shared = (uint32_t)shared;
+    stack->fresh = (uint32_t)(depth - shared);
+    return known + shared;
 }
 
 static void *insert_batches(void *context)
@@ -75,8 +87,8 @@ static void *insert_batches(void *context)
         struct batch batch = queue->batches[next % QUEUED_BATCHES];
         const uint32_t *keys = batch.keys.items;
         for (const struct queued_stack *stack = batch.stacks.items;
-             stack < batch.stacks.items + batch.stacks.count; keys += stack++->depth)
-            insert(inserter, stack->root, keys, stack->depth, stack->tally);
+             stack < batch.stacks.items + batch.stacks.count; keys += stack++->fresh)
+            insert(inserter, stack, keys);
     }
 }
 
@@ -108,20 +120,21 @@ static void start_thread(struct stack_inserter *inserter)
 }
 
 void stack_inserter_add(struct stack_inserter *inserter, uint32_t root, const uint32_t *keys,
-                        size_t depth, struct tally tally)
+                        size_t depth, struct tally tally, struct time_span when)
 {
+    struct queued_stack stack = {.tally = tally, .when = when, .root = root};
+    const uint32_t *fresh = remember(inserter, &stack, keys, depth);
     if (!inserter->queue) {
-        insert(inserter, root, keys, depth, tally);
+        insert(inserter, &stack, fresh);
         if (inserter->may_use_thread && ++inserter->stacks == STACKS_WORTH_A_THREAD)
             start_thread(inserter);
         return;
     }
     struct batch *batch = batch_being_filled(inserter->queue);
-    ARRAY_PUSH(batch->stacks, (struct queued_stack){tally, root, depth});
-    ARRAY_RESERVE(batch->keys, batch->keys.count + depth);
-    if (depth)
-        memcpy(batch->keys.items + batch->keys.count, keys, depth * sizeof *keys);
-    batch->keys.count += depth;
+    ARRAY_PUSH(batch->stacks, stack);
+    ARRAY_RESERVE(batch->keys, batch->keys.count + stack.fresh);
+    memcpy(batch->keys.items + batch->keys.count, fresh, stack.fresh * sizeof *fresh);
+    batch->keys.count += stack.fresh;
     if (batch->keys.count >= BATCH_KEYS || batch->stacks.count == BATCH_STACKS)
         hand_over(inserter->queue, false);
 }
@@ -147,6 +160,8 @@ void stack_inserter_wait(struct stack_inserter *inserter)
 void stack_inserter_free(struct stack_inserter *inserter)
 {
     stack_inserter_wait(inserter);
-    for (size_t i = 0; i < REMEMBERED_STACKS; i++)
-        free(inserter->last_stacks[i].steps.items);
+    for (size_t i = 0; i < REMEMBERED_STACKS; i++) {
+        free(inserter->last_stacks[i].keys.items);
+        free(inserter->last_nodes[i].items);
+    }
 }

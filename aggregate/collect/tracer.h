@@ -9,12 +9,15 @@
 struct tracer {
     struct scheduler scheduler;
     struct pages pages;
+    struct deferred_samples deferred;
 };
 
-static inline struct tracer tracer_for(struct collector *collector)
+/* The tracer must not move afterwards. */
+static inline void tracer_init(struct tracer *tracer, struct collector *collector)
 {
-    return (struct tracer){.scheduler.intervals.collector = collector,
-                           .pages.collector = collector};
+    *tracer = (struct tracer){
+        .scheduler.intervals = {.collector = collector, .deferred = &tracer->deferred},
+        .pages = {.collector = collector, .deferred = &tracer->deferred}};
 }
 
 /* Whether tracer_sample() needs this sample, even if --time or --cpu leaves it out. */
@@ -35,6 +38,7 @@ static inline void tracer_sample(struct tracer *tracer, const struct sample_orig
 
 static inline void tracer_finish(struct tracer *tracer)
 {
+    deferred_finish(&tracer->deferred);
     scheduler_finish(&tracer->scheduler);
     pages_finish(&tracer->pages);
 }

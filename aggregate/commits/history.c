@@ -18,21 +18,19 @@ static size_t place_of(const struct history *history, struct registry *ids, cons
     return place < history->count ? place : OFF_THE_LINE;
 }
 
-static void add_stray(struct history *history, enum stray_kind kind,
+/* `seen` has the commit and the base of each stray, so that a suite's results are listed once. */
+static void add_stray(struct history *history, struct registry *seen, enum stray_kind kind,
                       const struct kept_measurement *kept)
 {
-    for (size_t i = 0; i < history->strays.count; i++) {
-        const struct kept_measurement *known = history->strays.items[i].kept;
-        if (strcmp(known->commit, kept->commit) == 0 &&
-            strcmp(known->measurement.commits[BASE], kept->measurement.commits[BASE]) == 0)
-            return;
-    }
-    ARRAY_PUSH(history->strays, (struct stray){kind, kept});
+    registry_format(seen, "%s %s", kept->commit, kept->measurement.commits[BASE]);
+    if (seen->count > history->strays.count)
+        ARRAY_PUSH(history->strays, (struct stray){kind, kept});
 }
 
 /* A stray that is known to be older than the range is of no interest. */
 static void place_measurement(struct history *history, struct registry *ids,
-                              const struct kept_measurement *kept, struct links *links)
+                              struct registry *strays, const struct kept_measurement *kept,
+                              struct links *links)
 {
     const struct measurement *measurement = &kept->measurement;
     size_t base = place_of(history, ids, measurement->commits[BASE]),
@@ -41,11 +39,11 @@ static void place_measurement(struct history *history, struct registry *ids,
         (head == OFF_THE_LINE && base != OFF_THE_LINE && base + 1 < history->first))
         return;
     if (head == OFF_THE_LINE)
-        add_stray(history, STRAY_HEAD, kept);
+        add_stray(history, strays, STRAY_HEAD, kept);
     else if (strcmp(kept->commit, measurement->commits[HEAD]) != 0)
-        add_stray(history, STRAY_COPIED, kept);
+        add_stray(history, strays, STRAY_COPIED, kept);
     else if (base >= head)
-        add_stray(history, STRAY_BASE, kept);
+        add_stray(history, strays, STRAY_BASE, kept);
     else
         ARRAY_PUSH(*links, (struct link){base, head, measurement});
 }
@@ -80,12 +78,12 @@ static void add_gaps(struct history *history, const struct track *track)
 
 void history_build(struct history *history, const struct kept_measurement *kept, size_t count)
 {
-    struct registry ids = {0};
+    struct registry ids = {0}, strays = {0};
     struct links links = {0};
     for (size_t i = 0; i < history->count; i++)
         registry_text(&ids, span_of(history->commits[i].id));
     for (size_t i = 0; i < count; i++)
-        place_measurement(history, &ids, &kept[i], &links);
+        place_measurement(history, &ids, &strays, &kept[i], &links);
     add_tracks(history, &links);
     history->earliest = history->count;
     for (size_t i = 0; i < history->tracks.count; i++) {
@@ -96,6 +94,7 @@ void history_build(struct history *history, const struct kept_measurement *kept,
             history->earliest = track->points.items[0].commit;
     }
     free(links.items);
+    registry_free(&strays);
     registry_free(&ids);
 }
 

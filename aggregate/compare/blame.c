@@ -2,11 +2,16 @@
 
 #include <stdlib.h>
 
+#include "aggregate/view/name_patterns.h"
+
 static void accept_rows(struct blame *blame)
 {
+    const struct changes *changes = blame->changes;
+    bool *matches = name_patterns_match(&changes->options->accepted, &changes->table->view.frames);
     for (struct row *row = blame->rows; row < blame->rows + blame_row_count(blame); row++)
-        row->accepted = growth(row_change(row)) > 0 && !row->excused &&
-                        patterns_match(&blame->changes->options->accepted, row->function->name);
+        row->accepted =
+            growth(row_change(row)) > 0 && !row->excused && matches[registry_index(row->function)];
+    free(matches);
 }
 
 static struct change total_without_accepted(const struct blame *blame)

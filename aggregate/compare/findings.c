@@ -10,9 +10,7 @@ static int compare_portions(const void *left, const void *right)
 {
     const struct portion *a = left, *b = right;
     int order = COMPARE(fabs(b->after - b->before), fabs(a->after - a->before));
-    if (order || !a->function || !b->function)
-        return order ? order : COMPARE(a->function != NULL, b->function != NULL);
-    return shown_function_compare(a->function, b->function);
+    return order ? order : shown_function_compare(a->function, b->function);
 }
 
 /* Lists the portions, and returns by node how much of the finding's change is there. */

@@ -1,4 +1,4 @@
-/* The test of one series of runs for a change. docs/comparing.md explains the method. */
+/* The test of one series of runs for a change. docs/method.md explains the method. */
 #ifndef FLAMEFOLD_AGGREGATE_COMPARE_HYPOTHESIS_H
 #define FLAMEFOLD_AGGREGATE_COMPARE_HYPOTHESIS_H
 

@@ -2,24 +2,26 @@
 
 #include <math.h>
 
+static double distance(const struct run *run, double factor, const struct run *model)
+{
+    return fabs(log(run->total.weight * factor / model->total.weight));
+}
+
 static void convert(struct run_table *table, struct run *run, const struct run *model)
 {
-    double period = model->total.weight / model->total.samples;
-    bool counts_samples = fabs(log(run->total.weight * period / model->total.weight)) <
-                          fabs(log(run->total.weight / model->total.weight));
-    if (counts_samples) {
-        run->worth *= period;
-        run->total.weight *= period;
-    }
-    notes_add(
-        &table->notes,
-        (struct note){
-            run->input.path,
-            counts_samples
-                ? "its weights have no unit, and are taken for counts of samples at the other "
-                  "runs' rate"
-                : "its weights have no unit, and are taken to be in that of the other runs",
-            NULL, false});
+    double period = model->total.weight / model->total.samples, factor = 1;
+    /* The model's file may have given milliseconds, say, and this one then may too. */
+    double as_given = (double)model->input.unit_factor;
+    if (as_given > 1 && distance(run, as_given, model) < distance(run, factor, model))
+        factor = as_given;
+    bool counts_samples = distance(run, period, model) < distance(run, factor, model);
+    run->worth *= counts_samples ? period : factor;
+    run->total.weight *= counts_samples ? period : factor;
+    const char *text =
+        counts_samples ? "its weights have no unit, and are taken for counts of samples at the "
+                         "other runs' rate"
+                       : "its weights have no unit, and are taken to be in that of the other runs";
+    notes_add(&table->notes, (struct note){run->input.path, text, NULL, false});
 }
 
 /* stackcollapse gives counts or periods, depending on what perf script printed. */
@@ -37,7 +39,7 @@ static void match_counts_to_periods(struct run_table *table)
 
 static void match_units(struct run_table *table)
 {
-    if (table->view.unit == UNIT_UNKNOWN)
+    if (table->view.unit == UNIT_UNKNOWN || table->view.unit == UNIT_SAMPLES)
         match_counts_to_periods(table);
     struct run *runs = table->runs, *end = runs + table->count, *model = runs;
     while (model < end && (model->unit == UNIT_UNKNOWN || model->unit != table->view.unit ||

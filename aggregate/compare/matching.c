@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "aggregate/compare/script_matching.h"
 #include "aggregate/names/stable_name.h"
 
 /* A function with a smaller share may be missing from a side by chance. */
@@ -37,7 +38,8 @@ static struct family *family_of(struct run_table *table, struct registry *famili
 {
     struct buffer text = {0};
     struct family *family = NULL;
-    if (function->kind != FRAME_GROUP && family_name(span_of(function->name), &text)) {
+    if (function->kind != FRAME_GROUP && !function->script &&
+        family_name(span_of(function->name), &text)) {
         const char *name = profile_text(table->profile, buffer_span(&text));
         family = registry_intern(families, &name, sizeof name, sizeof *family);
     }
@@ -48,10 +50,11 @@ static struct family *family_of(struct run_table *table, struct registry *famili
 static uint32_t add_function(struct run_table *table, struct shown_function function,
                              const char *name)
 {
-    function.name = function.bare_name = name;
+    function.bare_name = name == function.name || function.script ? function.bare_name : name;
+    function.name = name;
     struct shown_function *added =
         registry_intern(&table->view.frames.functions, &name, sizeof name, sizeof function);
-    if (!added->bare_name)
+    if (!added->bare_name || (function.script && !added->script))
         *added = function;
     return registry_index(added);
 }
@@ -62,6 +65,7 @@ static void add_functions(struct run_table *table, const struct registry *functi
                           double (*shares)[SIDES])
 {
     struct registry families = {0};
+    const char **script_names = script_matching_names(functions, shares, table->profile);
     for (size_t i = 0; i < functions->count; i++) {
         const struct shown_function *function = functions->items[i];
         struct family *family = family_of(table, &families, function);
@@ -77,9 +81,12 @@ static void add_functions(struct run_table *table, const struct registry *functi
         const char *name = function->name;
         if (family && family->is_renumbered && family->in_head)
             name = family->in_head == 1 ? family->name_in_head : family->name;
+        if (function->script)
+            name = script_names[i];
         table->function_of[i] = add_function(table, *function, name);
     }
     registry_free(&families);
+    free(script_names);
 }
 
 /* Where the builds are programs of different names, so are their main threads, and no path would
@@ -129,6 +136,11 @@ void match_functions(struct run_table *table, const struct view *from)
             of_function[frame_function_index(tree->nodes[id].key)][side] += of_node[id][side];
     add_functions(table, &from->frames.functions, of_function);
     add_nodes(table, from, of_function);
+    table->view.frames.has_stable_names = true;
+    for (size_t i = 0; i < from->frames.symbols.count; i++) {
+        const struct shown_symbol *symbol = from->frames.symbols.items[i];
+        frames_add_symbol(&table->view.frames, symbol->raw, table->function_of[symbol->function]);
+    }
     free(of_function);
     free(of_node);
 }

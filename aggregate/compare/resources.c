@@ -10,8 +10,7 @@ static double unqueued_wall(struct measures measures)
     return wall > 0 ? wall - queued / fmax(((double)measures.cpu_ns + queued) / wall, 1) : 0;
 }
 
-/* 0 if the run does not have it. */
-static double value_of(const struct run_table *table, const struct run *run, enum resource resource)
+double resource_of_run(const struct run_table *table, const struct run *run, enum resource resource)
 {
     struct measures measures = run->input.measures;
     if (resource == RESOURCE_MEMORY)
@@ -33,8 +32,9 @@ struct resource_change resource_test(const struct changes *changes, enum resourc
         const struct run *run = &table->runs[r],
                          *partner = &table->runs[(r + pairs) % table->count];
         is_total &= run->is_all_cpu_time;
-        if (value_of(table, run, resource) > 0 && value_of(table, partner, resource) > 0) {
-            series[counts[BASE] + counts[HEAD]].weight = value_of(table, run, resource);
+        if (resource_of_run(table, run, resource) > 0 &&
+            resource_of_run(table, partner, resource) > 0) {
+            series[counts[BASE] + counts[HEAD]].weight = resource_of_run(table, run, resource);
             counts[run->side]++;
         }
     }

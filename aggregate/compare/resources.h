@@ -19,6 +19,10 @@ struct resource_change {
     bool is_total;        /* It is the change of the comparison's total. */
 };
 
+/* Of one run, as it is tested; 0 if it is not known. */
+double resource_of_run(const struct run_table *table, const struct run *run,
+                       enum resource resource);
+
 struct resource_change resource_test(const struct changes *changes, enum resource resource);
 
 /* Whether the runs together took no longer than those alone, and so got less CPU time. */

@@ -51,6 +51,7 @@ static void weigh_view(struct run_table *table)
             tally_add(&table->view.total, width);
         }
     }
+    table->view.totals = tree_totals(&table->view.tree);
 }
 
 void run_table_build(struct run_table *table, struct run_set *run_set)

@@ -39,7 +39,7 @@ double sample_size_guess(const struct tree *tree)
     ARRAY(double) weights = {0};
     uint64_t divisor = 0, total = 0;
     for (node_id id = 0; id < tree->count; id++) {
-        uint64_t weight = tree->self[id].weight;
+        uint64_t weight = tree_self(tree, id).weight;
         divisor = common_divisor(weight, divisor);
         total += weight;
         if (weight)

@@ -4,6 +4,7 @@
 #define FLAMEFOLD_AGGREGATE_MODEL_ACTIVITY_H
 
 #include "aggregate/base/registry.h"
+#include "aggregate/model/times.h"
 
 /* The events that are worked out from those recorded. */
 #define ON_CPU "on-cpu"
@@ -11,6 +12,9 @@
 #define PAGE_ALLOC "page-alloc"
 #define PAGE_FREE "page-free"
 #define PAGE_LIVE "page-live"
+
+/* The first frame of a wait for a CPU. */
+#define PREEMPTED_FRAME "[preempted]"
 
 static inline bool event_is_derived(const char *name)
 {
@@ -32,7 +36,7 @@ struct cpu_bucket {
 
 struct cpu_activity {
     int32_t cpu; /* The key. */
-    uint64_t busy, idle;
+    uint64_t busy;
     uint64_t bucket_ns;
     struct cpu_bucket *buckets; /* NULL if it is not plotted. */
 };
@@ -44,7 +48,8 @@ struct memory_bucket {
 
 struct root_activity {
     uint32_t root; /* The key: its index in the profile. */
-    uint64_t switches, longest_wait;
+    uint64_t switches;
+    struct time_span longest_wait;
 };
 
 struct activity {
@@ -57,6 +62,19 @@ struct activity {
     uint64_t cpu_plot_ns, memory_plot_ns, memory_bucket_ns;
     struct memory_bucket *memory;
 };
+
+static inline bool activity_is_empty(const struct activity *activity)
+{
+    return !activity->cpus.count && !activity->roots.count && !activity->cpu_ns &&
+           !activity->some_threads && !activity->peak_bytes && !activity->memory;
+}
+
+/* All the time that no thread is known to have had, so that every CPU has the same span. */
+static inline uint64_t activity_idle_ns(const struct activity *activity,
+                                        const struct cpu_activity *cpu)
+{
+    return activity->cpu_ns > cpu->busy ? activity->cpu_ns - cpu->busy : 0;
+}
 
 struct cpu_activity *activity_cpu(struct activity *activity, int32_t cpu);
 struct root_activity *activity_root(struct activity *activity, uint32_t root);

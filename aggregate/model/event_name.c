@@ -37,8 +37,8 @@ struct span event_base_name(struct span name)
 enum unit event_unit(struct span name)
 {
     struct span base = event_base_name(name);
-    return span_is(base, "cpu-clock") || span_is(base, "task-clock") ? UNIT_NANOSECONDS
-                                                                     : UNIT_EVENTS;
+    static const char *const times[] = {"cpu-clock", "task-clock", PERF_OFF_CPU, NULL};
+    return span_is_any(base, times) ? UNIT_NANOSECONDS : UNIT_EVENTS;
 }
 
 bool event_modifiers_agree(struct span a, struct span b)

@@ -4,6 +4,9 @@
 
 #include "aggregate/model/profile.h"
 
+/* What `perf record --off-cpu` calls its event. */
+#define PERF_OFF_CPU "offcpu-time"
+
 /* The spans are parts of the name. */
 struct event_name {
     struct span base, modifiers;

@@ -12,16 +12,14 @@
 #include "aggregate/model/labels.h"
 #include "aggregate/model/measures.h"
 #include "aggregate/model/notes.h"
-#include "aggregate/model/tree.h"
+#include "aggregate/model/times.h"
+#include "aggregate/model/unit.h"
 
 /* A pid, tid or CPU that the input does not give. -1 is taken: perf uses it for dying tasks. */
 #define NO_ID INT32_MIN
-#define NO_TIME UINT64_MAX
 
-/* Saved profiles and SVGs hold the values of enum unit, frame_kind, ownership and fact. Add to
+/* Saved profiles and SVGs hold the values of enum frame_kind, ownership and fact. Add to
  * their ends, and change nothing else. */
-
-enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES, UNIT_UNKNOWN };
 
 /* The event of an input that does not say what it sampled. */
 #define UNNAMED_EVENT "unknown"
@@ -29,12 +27,24 @@ enum unit { UNIT_EVENTS, UNIT_NANOSECONDS, UNIT_BYTES, UNIT_SAMPLES, UNIT_UNKNOW
 /* The stack that marks folded text as incomplete. Its weight of 0 lets other tools read past it. */
 #define INCOMPLETE_STACK "[incomplete recording]"
 
+/* Likewise the first stack of folded text that must be read to the letter. */
+#define EXACT_STACKS "[folded stacks]"
+
 struct event {
-    const char *name;  /* The key. */
-    enum unit unit;    /* Of the weight. */
-    bool mixes_units;  /* It was given another unit when it had weights already. */
-    unsigned decimals; /* The input's weights were multiplied by ten this often, to be whole. */
+    const char *name; /* The key. */
+    enum unit unit;   /* Of the weight. */
+    /* The same, unless it was given another unit when it had weights already. */
+    enum unit earlier_unit;
+    bool had_other_unit; /* It was given different units, even if those could be reconciled. */
+    unsigned decimals;   /* The input's weights were multiplied by ten this often, to be whole. */
     struct tally total;
+    struct tally credited; /* The part of that whose inputs are among the profile's `sources`. */
+};
+
+/* An input that has samples of an event. */
+struct event_source {
+    const struct event *event;
+    size_t input;
 };
 
 enum frame_kind {
@@ -52,12 +62,16 @@ struct attempt {
     struct attempt *next;
 };
 
+/* A module's `symbols`, if the input came with its names. */
+#define SYMBOLS_OF_RECORDING "the recording"
+
 struct module {
     const char *path, *build_id; /* The key. The build id is in hex. */
     const char *name;            /* For display: "libc.so.6", "[vdso]". */
-    const char *symbols;         /* Where its names came from. */
+    const char *symbols;         /* Where its names came from; NULL if it has none. */
     struct attempt *attempts;
-    bool superseded; /* By a redacted copy. */
+    bool is_stripped; /* Its file names only what it exports. */
+    bool superseded;  /* By a redacted copy. */
 };
 
 /* Whether a function is own code is normally left to the view. It is fixed where the paths that
@@ -118,12 +132,14 @@ struct input {
     uint64_t lost;        /* Records that the recorder had to drop. */
     uint64_t skipped;     /* Records or lines that could not be used; a note says why. */
     uint64_t unselected;  /* Samples that --time or --cpu left out. */
+    uint64_t unit_factor; /* By which the weights that it gives were converted, or 0. */
     struct measures measures;
     struct pairing pairing;
     unsigned blind_spots; /* Of enum blind_spot. */
     bool incomplete;      /* It was cut short. */
     bool damaged;         /* A part that is not its samples could not be read. */
     bool pruned;          /* Its smallest frames were merged into their callers. */
+    bool filtered;        /* It was stored without some of its threads' stacks. */
 };
 
 /* Whether flamefold recorded it, so that advice must be about our options and not perf's. */
@@ -150,10 +166,12 @@ struct mapping_entry {
 struct profile {
     /* The keys of the top's children index `roots`; those of all other nodes index `locations`. */
     struct tree tree;
+    struct times times; /* Of the stacks that have them, if they were asked for. */
     struct registry texts, events, modules, functions, locations, roots, label_sets;
     struct registry label_keys; /* Texts: every key that was met, whether or not it was kept. */
     ARRAY(struct input) inputs;
-    struct notes notes;        /* On the reading. */
+    ARRAY(struct event_source) sources; /* In the order of the inputs. */
+    struct notes notes;                 /* On the reading. */
     const char *overlong_text; /* The start of one that passed the limit, and was cut to it. */
     ARRAY(struct process_entry) processes; /* Only if asked for, as are the mappings. */
     ARRAY(struct mapping_entry) mappings;
@@ -166,6 +184,11 @@ void profile_init(struct profile *profile);
 void profile_free(struct profile *profile);
 
 const char *profile_text(struct profile *profile, struct span text);
+
+/* An interned name, or NULL, as UTF-8. Its Latin-1 spelling is then the same name. A path that is
+ * to be opened must keep its bytes. */
+const char *profile_name(struct profile *profile, const char *name);
+
 const char *profile_copy_text(struct profile *profile, const char *text); /* NULL stays NULL. */
 PRINTF_LIKE(2) const char *profile_format(struct profile *profile, const char *format, ...);
 
@@ -201,14 +224,16 @@ static inline const struct root *profile_root_at(const struct profile *profile, 
     return profile->roots.items[key];
 }
 
-/* Puts `replacements[id]` in place of each location of the tree. No reading may be under way. */
-void profile_replace_locations(struct profile *profile, const location_id *replacements);
+/* Puts `replacements[id]` in place of each location of the tree, which are all below `count`. No
+ * reading may be under way. */
+void profile_replace_locations(struct profile *profile, const location_id *replacements,
+                               size_t count);
 
 void profile_add_attempt(struct profile *profile, struct module *module, const char *path,
                          const char *verdict);
 
-/* The inputs' durations, counts and measures added up, and their marks combined. It has no path or
- * facts, and several inputs have no pairing. */
+/* The inputs' durations, counts and measures added up, and their marks but `damaged` combined. It
+ * has no path, format or facts, and several inputs have no pairing or unit factor. */
 struct input profile_sum_of_inputs(const struct profile *profile);
 
 static inline bool profile_is_incomplete(const struct profile *profile)

@@ -2,70 +2,53 @@
 
 #include <stdlib.h>
 
-struct walk_links {
-    node_id child, sibling;
-};
-
-struct walk walk_begin(const struct tree *tree, const uint32_t *ranks)
+static int compare_falling(const void *a, const void *b)
 {
-    struct walk walk = {.node = TREE_TOP, .entering = true, .tree = tree, .ranks = ranks};
-    walk.links = alloc_zeroed(tree->count, sizeof *walk.links);
-    for (node_id node = (node_id)tree->count - 1; node > TREE_TOP; node--) {
-        struct walk_links *parent = &walk.links[tree->nodes[node].parent];
-        walk.links[node].sibling = parent->child;
-        parent->child = node;
-    }
-    return walk;
+    return COMPARE(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-static int compare_numbers(const void *a, const void *b)
+/* Most nodes have so few children that qsort would spend its time on getting ready. */
+static void sort_falling(uint64_t *numbers, size_t count)
 {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+    const size_t few = 16;
+    if (count > few)
+        qsort(numbers, count, sizeof *numbers, compare_falling);
+    for (size_t i = 1; count <= few && i < count; i++) {
+        uint64_t number = numbers[i];
+        size_t at = i;
+        for (; at && numbers[at - 1] < number; at--)
+            numbers[at] = numbers[at - 1];
+        numbers[at] = number;
+    }
 }
 
 /* Children are sorted only when the walk reaches them, as a graph skips most of a large tree. */
-static void sort_children(struct walk *walk)
+node_id walk_ranked_child(struct walk *walk)
 {
-    node_id *link = &walk->links[walk->node].child;
-    walk->sorted.count = 0;
-    for (node_id child = *link; child; child = walk->links[child].sibling)
-        ARRAY_PUSH(walk->sorted, (uint64_t)walk->ranks[walk->tree->nodes[child].key] << 32 | child);
-    ARRAY_SORT(walk->sorted, compare_numbers);
-    for (size_t i = 0; i < walk->sorted.count; i++) {
-        *link = (node_id)walk->sorted.items[i];
-        link = &walk->links[*link].sibling;
-    }
-    *link = TREE_TOP;
+    const struct node *nodes = walk->tree->nodes;
+    node_id child = nodes[walk->node].first_child;
+    if (!nodes[child].next_sibling)
+        return child;
+    size_t first = walk->waiting.count;
+    for (; child; child = nodes[child].next_sibling)
+        ARRAY_PUSH(walk->waiting, (uint64_t)walk->ranks[nodes[child].key] << 32 | child);
+    sort_falling(walk->waiting.items + first, walk->waiting.count - first);
+    return (node_id)walk->waiting.items[--walk->waiting.count];
 }
 
-bool walk_next(struct walk *walk)
+node_id walk_ranked_sibling(struct walk *walk)
 {
-    struct walk_links links = walk->links[walk->node];
-    if (walk->entering && links.child && !walk->skipping) {
-        if (walk->ranks && walk->links[links.child].sibling)
-            sort_children(walk);
-        walk->node = walk->links[walk->node].child;
-        walk->depth++;
-    } else if (walk->entering) {
-        walk->entering = false;
-    } else if (links.sibling) {
-        walk->node = links.sibling;
-        walk->entering = true;
-    } else {
-        walk->node = walk->tree->nodes[walk->node].parent;
-        walk->depth--;
-    }
-    walk->skipping = false;
-    return walk->node != TREE_TOP;
-}
-
-void walk_skip_children(struct walk *walk)
-{
-    walk->skipping = true;
+    if (!walk->waiting.count)
+        return 0;
+    const struct node *nodes = walk->tree->nodes;
+    node_id next = (node_id)walk->waiting.items[walk->waiting.count - 1];
+    if (nodes[next].parent != nodes[walk->node].parent)
+        return 0;
+    walk->waiting.count--;
+    return next;
 }
 
 void walk_end(struct walk *walk)
 {
-    free(walk->links);
-    free(walk->sorted.items);
+    free(walk->waiting.items);
 }

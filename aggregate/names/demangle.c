@@ -49,16 +49,20 @@ static bool demangle(const char *mangled, enum name_style style, struct buffer *
     return call_libiberty(mangled, style, &demangling);
 }
 
-void demangle_name(const char *raw, enum name_style style, struct buffer *out)
+/* `shorten` is NULL for the full name. */
+static void add_name(struct span name, void (*shorten)(struct span, struct buffer *),
+                     struct buffer *out)
 {
-    struct span name = span_of(raw), suffix = {0};
+    enum name_style style = shorten ? NAMES_SHORT : NAMES_FULL;
+    struct span suffix = {0};
     if (span_take(&name, "__dl_")) /* Android's dynamic linker prefixes its private copies. */
         buffer_add_text(out, "[linker]");
     /* What follows the '@' of a linker's name is "plt" or a symbol version. */
     const char *at = memchr(name.at, '@', name.size);
-    if (at && at > name.at &&
-        span_only(span_of(at), "@_.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZplt")) {
-        suffix = span_of(at);
+    struct span version = span_from(name, at ? (size_t)(at - name.at) : 0);
+    if (version.size < name.size &&
+        span_only(version, "@_.0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZplt")) {
+        suffix = version;
         name.size -= suffix.size;
     }
 
@@ -74,12 +78,25 @@ void demangle_name(const char *raw, enum name_style style, struct buffer *out)
     buffer_add_span(&mangled, name);
     if (span_starts(name, "_") && demangle(buffer_text(&mangled), style, &plain))
         name = buffer_span(&plain);
-    if (style == NAMES_SHORT)
-        short_name(name, out);
+    if (shorten)
+        shorten(name, out);
     else
         buffer_add_span(out, name);
     if (style == NAMES_FULL || span_is(suffix, "@plt"))
         buffer_add_span(out, suffix);
     buffer_free(&mangled);
     buffer_free(&plain);
+}
+
+void demangle_name(const char *raw, enum name_style style, struct buffer *out)
+{
+    if (style == NAMES_SHORT)
+        add_name(name_without_offset(span_of(raw)), short_name, out);
+    else
+        add_name(span_of(raw), NULL, out);
+}
+
+void demangle_former_name(const char *raw, struct buffer *out)
+{
+    add_name(span_of(raw), former_short_name, out);
 }

@@ -52,7 +52,7 @@ struct module *module_for_path(struct profile *profile, struct span path, const 
     struct module *module =
         profile_module(profile, profile_text(profile, path), jit ? NULL : build_id);
     if (!module->name)
-        module->name = profile_text(profile, display_name(path));
+        module->name = profile_name(profile, profile_text(profile, display_name(path)));
     return module;
 }
 

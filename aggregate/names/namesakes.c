@@ -1,6 +1,11 @@
 #include "aggregate/names/namesakes.h"
 
+#include "aggregate/base/path.h"
 #include "aggregate/names/own_code.h"
+#include "aggregate/names/script.h"
+
+/* A suffix has the name of a file, that with its directory, or else the whole path. */
+enum { DEPTHS = 2 };
 
 /* The functions that have a name and a scope in common. */
 struct family {
@@ -15,8 +20,11 @@ struct family {
 /* Most commands do not read the source files of a binary's library code, and all should agree. */
 static bool can_be_told_apart(const struct function *function, const char *name)
 {
-    return function->name && function->file && function->start_line &&
-           (!function->module || function_is_own(function, name, &(struct patterns){0}));
+    if (!function->name || !function->file)
+        return false;
+    return function_is_script(function) ||
+           (function->start_line &&
+            (!function->module || function_is_own(function, name, &(struct own_rules){0})));
 }
 
 static struct span file_name(const struct function *function)
@@ -44,14 +52,18 @@ static bool language_has_overloads(struct span file)
     static const char *const endings[] = {"cc",  "cpp", "cxx",   "c++",   "C",   "h",  "hh",
                                           "hpp", "hxx", "inl",   "ipp",   "tcc", "cu", "java",
                                           "kt",  "cs",  "scala", "swift", NULL};
-    struct span stem, ending;
-    return span_split_last(file, ".", &stem, &ending) && span_is_any(ending, endings);
+    return path_has_ending(file, endings);
 }
 
 /* The units of a binary can reach one header by different paths, so there only its name counts. */
+static bool goes_by_path(const struct function *function)
+{
+    return !function->module || function_is_script(function);
+}
+
 static bool start_in_one_file(const struct function *a, const struct function *b)
 {
-    return a->module ? span_equal(file_name(a), file_name(b)) : a->file == b->file;
+    return goes_by_path(a) ? a->file == b->file : span_equal(file_name(a), file_name(b));
 }
 
 static bool count_as_one(const struct function *a, const struct function *b, const char *name)
@@ -78,11 +90,21 @@ static struct family shown_key(const struct function *function, const char *name
     return (struct family){.name = name, .scope = function->module ? function->module->name : NULL};
 }
 
-/* Those that a file's name and a line would not tell apart. */
-static struct family *suffix_family(struct namesakes *namesakes, const struct function *function,
-                                    const char *name)
+struct span namesakes_path_end(struct span path, unsigned directories)
 {
-    const char *file = registry_text(&namesakes->texts, file_name(function));
+    struct span above = path, name;
+    for (unsigned i = 0; i <= directories; i++)
+        if (!span_split_last(above, "/", &above, &name))
+            return path;
+    return span_from(path, above.size + 1);
+}
+
+/* Those that this end of a path and a line would not tell apart. */
+static struct family *suffix_family(struct namesakes *namesakes, const struct function *function,
+                                    const char *name, unsigned depth)
+{
+    const char *file =
+        registry_text(&namesakes->texts, namesakes_path_end(span_of(function->file), depth));
     return family_of(&namesakes->by_suffix,
                      (struct family){.name = name, .scope = file, .line = function->start_line});
 }
@@ -95,10 +117,20 @@ void namesakes_add(struct namesakes *namesakes, const struct function *function,
     struct family *family =
         family_of(&namesakes->by_module, (struct family){.name = name, .scope = function->module});
     join(family, function);
-    if (family->has_several && family->has_private)
+    bool is_anonymous = strcmp(name, ANONYMOUS_FUNCTION) == 0;
+    if ((family->has_several && family->has_private) || is_anonymous)
         family_of(&namesakes->ambiguous, shown_key(function, name));
-    if (!function->module)
-        join(suffix_family(namesakes, function, name), function);
+    for (unsigned depth = 0; depth < DEPTHS && goes_by_path(function); depth++)
+        join(suffix_family(namesakes, function, name, depth), function);
+}
+
+/* The brackets are square because py-spy writes "f (app.py:10)". */
+static void write_suffix(struct span file, uint32_t line, struct buffer *out)
+{
+    buffer_printf(out, " [%.*s", (int)file.size, file.at);
+    if (line)
+        buffer_printf(out, ":%u", (unsigned)line);
+    buffer_add_char(out, ']');
 }
 
 void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
@@ -108,10 +140,24 @@ void namesakes_add_suffix(struct namesakes *namesakes, const struct function *fu
     if (!registry_find(&namesakes->ambiguous, &key, offsetof(struct family, first)) ||
         !can_be_told_apart(function, name))
         return;
-    bool needs_directory =
-        !function->module && suffix_family(namesakes, function, name)->has_several;
-    struct span file = needs_directory ? span_of(function->file) : file_name(function);
-    buffer_printf(out, " [%.*s:%u]", (int)file.size, file.at, (unsigned)function->start_line);
+    unsigned depth = 0;
+    while (depth < DEPTHS && goes_by_path(function) &&
+           suffix_family(namesakes, function, name, depth)->has_several)
+        depth++;
+    struct span file = depth < DEPTHS ? namesakes_path_end(span_of(function->file), depth)
+                                      : span_of(function->file);
+    write_suffix(file, function->start_line, out);
+}
+
+const char *namesakes_join(struct profile *profile, const char *name, struct span file,
+                           uint32_t line)
+{
+    struct buffer text = {0};
+    buffer_add_text(&text, name);
+    write_suffix(file, line, &text);
+    const char *joined = profile_text(profile, buffer_span(&text));
+    buffer_free(&text);
+    return joined;
 }
 
 void namesakes_free(struct namesakes *namesakes)
@@ -122,11 +168,13 @@ void namesakes_free(struct namesakes *namesakes)
     registry_free(&namesakes->texts);
 }
 
-struct span namesakes_suffix_of(struct span name)
+struct suffixed_name namesakes_split(struct span name)
 {
-    struct span rest = name, bare, start, file, line;
-    bool has_suffix = span_take_suffix(&rest, "]") && span_split_last(rest, " [", &bare, &start) &&
-                      bare.size && span_split_last(start, ":", &file, &line) && file.size &&
-                      line.size && span_only(line, "0123456789");
-    return span_from(name, has_suffix ? bare.size : name.size);
+    struct suffixed_name parts = {0};
+    struct span rest = name;
+    bool has_suffix = span_take_suffix(&rest, "]") &&
+                      span_split_last(rest, " [", &parts.bare, &parts.file) && parts.bare.size &&
+                      (script_take_line(&parts.file, &parts.line) || is_script_file(parts.file)) &&
+                      parts.file.size;
+    return has_suffix ? parts : (struct suffixed_name){.bare = name};
 }

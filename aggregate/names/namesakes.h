@@ -14,14 +14,26 @@ struct namesakes {
 /* In both, `name` is the one that the function would be shown under, and is interned. */
 void namesakes_add(struct namesakes *namesakes, const struct function *function, const char *name);
 
-/* Appends nothing if the function has no namesake, or if its start is not known. */
+/* Appends nothing if the function has no namesake, or if it is not known where it is. A function
+ * with no name of its own always gets a suffix. */
 void namesakes_add_suffix(struct namesakes *namesakes, const struct function *function,
                           const char *name, struct buffer *out);
 
 void namesakes_free(struct namesakes *namesakes);
 
-/* Folded stacks and SVGs hold names with their suffixes. This finds one again, or is empty. The
- * brackets are square because py-spy writes "f (app.py:10)", where the file is part of the name. */
-struct span namesakes_suffix_of(struct span name);
+/* A file's name, with so many of the directories above it. */
+struct span namesakes_path_end(struct span path, unsigned directories);
+
+/* "name [file:line]", interned in the profile. The line is left out if it is 0. */
+const char *namesakes_join(struct profile *profile, const char *name, struct span file,
+                           uint32_t line);
+
+/* Folded stacks and SVGs hold names with their suffixes. The file is empty if there is none. */
+struct suffixed_name {
+    struct span bare, file;
+    uint32_t line;
+};
+
+struct suffixed_name namesakes_split(struct span name);
 
 #endif

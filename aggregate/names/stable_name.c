@@ -2,6 +2,7 @@
 
 #include "aggregate/base/alloc.h"
 #include "aggregate/names/directories.h"
+#include "aggregate/names/languages.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
@@ -54,17 +55,10 @@ static bool take_clone_suffix(struct span *name)
 /* "JS:*parse /srv/app.js:10:4" is "parse", with its file. */
 static bool take_script_tier(struct span *name)
 {
-    static const char *const kinds[] = {
-        "JS:", "LazyCompile:", "Function:", "InterpretedFunction:", "Script:", "Eval:", NULL};
-    for (const char *const *kind = kinds; *kind; kind++) {
-        struct span rest = *name;
-        if (span_take(&rest, *kind) && !span_starts(rest, ":")) {
-            take_first(&rest, "*~^+'");
-            *name = rest;
-            return true;
-        }
-    }
-    return false;
+    if (!javascript_take_kind(name))
+        return false;
+    take_first(name, "*~^+'");
+    return true;
 }
 
 /* Of "libfoo.so.1.2", "libfoo-1.2.so" and "python3.11", and the pid of "perf-123.map". */
@@ -150,7 +144,7 @@ void stable_name(struct span name, struct buffer *out)
                     take_numbered(&without_line, ":", DIGITS, 1) && span_has(without_line, " (");
 
     struct buffer plain = {0};
-    buffer_add_text(&plain, is_anonymous ? "(anonymous)" : "");
+    buffer_add_text(&plain, is_anonymous ? ANONYMOUS_FUNCTION : "");
     add_without_generated(has_line ? without_line : name, &plain);
     buffer_add_text(&plain, has_line ? ")" : "");
     size_t before = out->size;
@@ -169,6 +163,13 @@ static bool is_namespace_version(struct span before, struct span after)
            (span_ends(before, "_") || (has_v && span_ends(before, "::")));
 }
 
+/* OCaml's compiler numbers every function, as in "Oven.bake_267". */
+static bool is_ocaml_stamp(struct span before, size_t digits, struct span after)
+{
+    return digits > 1 && !after.size && span_ends(before, "_") && span_has(before, ".") &&
+           before.at[0] >= 'A' && before.at[0] <= 'Z';
+}
+
 /* Of Go, Rust, C++, Swift, Java and C#. An anonymous function of JavaScript goes by its line. */
 static bool is_closure_number(struct span before)
 {
@@ -177,7 +178,7 @@ static bool is_closure_number(struct span before)
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (span_ends(before, marks[i]))
             return true;
-    return span_starts(before, "(anonymous)") && span_ends(before, ":");
+    return span_starts(before, ANONYMOUS_FUNCTION) && span_ends(before, ":");
 }
 
 bool family_name(struct span name, struct buffer *out)
@@ -187,7 +188,8 @@ bool family_name(struct span name, struct buffer *out)
     while (name.size) {
         struct span before = span_from(buffer_span(out), start), rest = name;
         size_t digits = take_first(&rest, DIGITS);
-        if (digits && (is_closure_number(before) || is_namespace_version(before, rest))) {
+        if (digits && (is_closure_number(before) || is_namespace_version(before, rest) ||
+                       is_ocaml_stamp(before, digits, rest))) {
             buffer_add_char(out, '*');
             has_number = true;
         } else {

@@ -1,7 +1,6 @@
 #include "aggregate/statistics/statistics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "aggregate/base/alloc.h"
 

@@ -16,9 +16,7 @@ static int compare_parts(const void *left, const void *right)
     int order = tally_compare(a->tally, b->tally);
     if (!order)
         order = shown_function_compare(a->function, b->function);
-    if (order || !a->other || !b->other)
-        return order ? order : COMPARE(a->other != NULL, b->other != NULL);
-    return shown_function_compare(a->other, b->other);
+    return order ? order : shown_function_compare(a->other, b->other);
 }
 
 static struct parts sorted_parts(struct registry *parts)
@@ -55,7 +53,7 @@ static void split_stacks(struct attribution *attribution, const struct view *vie
             at.caller = above && above->kind != FRAME_GROUP ? parent : TREE_TOP;
         contexts[id] = at;
 
-        struct tally self = view->tree.self[id];
+        struct tally self = tree_self(&view->tree, id);
         if (tally_is_empty(self))
             continue;
         add_part(&callers, function, at.caller ? view_function(view, at.caller) : NULL, self);

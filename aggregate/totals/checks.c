@@ -2,17 +2,17 @@
 
 #include <stdlib.h>
 
+#include "aggregate/view/name_patterns.h"
+
 static struct check measure_budget(const struct budget *budget, const struct view *view,
                                    const double *weights)
 {
     const struct tree *tree = &view->tree;
-    bool *matches = alloc_zeroed(view->frames.functions.count, sizeof *matches), any = false;
-    for (size_t i = 0; i < view->frames.functions.count; i++)
-        matches[i] = shown_function_matches(view->frames.functions.items[i], &budget->pattern);
+    bool *matches = name_patterns_match(&budget->pattern, &view->frames), any = false;
     bool *inside = alloc_zeroed(tree->count, sizeof *inside);
     double part = 0, whole = 0;
     for (node_id id = 1; id < tree->count; id++) {
-        double weight = weights ? weights[id] : (double)tree->self[id].weight;
+        double weight = weights ? weights[id] : (double)tree_self(tree, id).weight;
         inside[id] =
             inside[tree->nodes[id].parent] || matches[frame_function_index(tree->nodes[id].key)];
         any |= inside[id];

@@ -41,10 +41,10 @@ void inventory_build(struct inventory *inventory, const struct profile *profile)
         derived[id] = root ? event_is_derived(root->event->name) : derived[node.parent];
         if (derived[id])
             continue;
-        inventory->samples += tree->self[id].samples;
+        inventory->samples += tree_self(tree, id).samples;
         if (!root)
             count_function(inventory, profile_function_at(profile, node.key),
-                           tree->self[id].samples);
+                           tree_self(tree, id).samples);
         else if (root->truncated)
             inventory->truncated += totals[id].samples;
     }

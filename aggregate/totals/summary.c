@@ -22,7 +22,7 @@ static void add_step(struct running_total *sum, const struct walk *walk, const s
         sum->open_frames--;
         return;
     }
-    tally_add(&sum->self, walk->tree->self[walk->node]);
+    tally_add(&sum->self, tree_self(walk->tree, walk->node));
     if (sum->open_frames++ == 0)
         tally_add(&sum->total, totals[walk->node]);
 }
@@ -111,19 +111,17 @@ static void total_code(struct summary *summary, const struct view *view)
     struct registry modules = {0};
     struct running_total **module_of = find_module_sums(view, &modules);
     struct running_total *functions = alloc_zeroed(view->frames.functions.count, sizeof *functions);
-    struct tally *totals = tree_totals(&view->tree);
     struct walk walk = walk_begin(&view->tree, NULL);
     while (walk_next(&walk)) {
         uint32_t index = registry_index(view_function(view, walk.node));
         if (module_of[index]) {
-            add_step(&functions[index], &walk, totals);
-            add_step(module_of[index], &walk, totals);
+            add_step(&functions[index], &walk, view->totals);
+            add_step(module_of[index], &walk, view->totals);
         }
     }
     walk_end(&walk);
     list_functions(summary, view, functions);
     list_modules(summary, &modules);
-    free(totals);
     free(functions);
     free(module_of);
     registry_free(&modules);

@@ -49,9 +49,8 @@ static void add_root(struct registry *threads, const struct view *view, uint32_t
         registry_find(&view->profile->activity.roots, &index, sizeof index);
     if (activity) {
         thread->switches += activity->switches;
-        thread->longest_wait = activity->longest_wait > thread->longest_wait
-                                   ? activity->longest_wait
-                                   : thread->longest_wait;
+        if (activity->longest_wait.length > thread->longest_wait.length)
+            thread->longest_wait = activity->longest_wait;
     }
 }
 

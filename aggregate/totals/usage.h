@@ -6,8 +6,10 @@
 
 struct thread_usage {
     const char *name;
-    int32_t pid, tid;                                  /* With the name, the key. */
-    uint64_t running, waiting, switches, longest_wait; /* A saved profile lacks the last two. */
+    int32_t pid, tid; /* With the name, the key. */
+    uint64_t running, waiting;
+    uint64_t switches; /* A saved profile lacks this and the next. */
+    struct time_span longest_wait;
     uint64_t allocated, freed;
 };
 

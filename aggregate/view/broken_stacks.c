@@ -49,7 +49,7 @@ struct broken_stacks broken_stacks_find(const struct profile *profile, const boo
             path = extend(path, profile_location_at(profile, node.key));
         paths[id] = path;
         if (path.selected)
-            count_stacks(&stacks, path, tree->self[id]);
+            count_stacks(&stacks, path, tree_self(tree, id));
     }
     free(paths);
     return stacks;

@@ -4,6 +4,8 @@
 
 #include "aggregate/base/suggestion.h"
 
+enum { LONGEST_LIST = 1500 }; /* An error must have room for what follows it. */
+
 static struct event_name name_of(const struct event *event)
 {
     return event_name_parse(span_of(event->name));
@@ -30,13 +32,19 @@ static bool fail_listing_events(const struct profile *profile, const char *probl
     struct suggestion suggestion = {.typed = span_of(wanted)};
     struct buffer list = {0};
     struct registry base_names = {0};
+    size_t left_out = 0;
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
-        buffer_printf(&list, "%s%s", i ? ", " : "", event->name);
+        if (list.size < LONGEST_LIST)
+            buffer_printf(&list, "%s%s", i ? ", " : "", event->name);
+        else
+            left_out++;
         suggestion_consider(&suggestion, event->name);
         suggestion_consider(&suggestion,
                             registry_text(&base_names, event_base_name(span_of(event->name))));
     }
+    if (left_out)
+        buffer_printf(&list, " and %zu more", left_out);
     error_set(err, "%s '%s'; the input has %s%s", problem, wanted,
               list.size ? buffer_text(&list) : "no events",
               suggestion.distance ? suggestion_phrase(&suggestion, "") : "");

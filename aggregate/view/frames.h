@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_FRAMES_H
 #define FLAMEFOLD_AGGREGATE_VIEW_FRAMES_H
 
+#include "aggregate/names/runtime_code.h"
 #include "aggregate/view/options.h"
 
 /* The functions of a profile that are shown as one, such as the instances of a template. */
@@ -13,6 +14,16 @@ struct shown_function {
     bool own;                  /* The user's code, as against the libraries' and the kernel's. */
     /* `name` without the file and line that tell it from another function of that name. */
     const char *bare_name;
+    const char *script;   /* Its file, if it is a script's function; else NULL. */
+    uint32_t script_line; /* Where it starts in that, or 0. */
+    bool needs_directory; /* A namesake is in another file of the same name. */
+    enum runtime_role role;
+};
+
+/* A name in the input, and the function that it is shown as. The whole struct is its key. */
+struct shown_symbol {
+    const char *raw;
+    size_t function;
 };
 
 /* The keys of a view's tree. Its two parts are packed, so that it can index an array. */
@@ -40,13 +51,19 @@ static inline bool frame_is_inlined(frame_id frame)
 struct frames {
     struct registry functions; /* Of struct shown_function. */
     struct registry names;
+    struct registry symbols; /* Of struct shown_symbol. Empty unless the names are short. */
     frame_id *of_location;
+    size_t locations;
+    bool has_stable_names; /* They are those of a comparison. */
 };
 
 /* Names every location that is on a stack of the profile, which must outlive the result. */
 void frames_build(struct frames *frames, const struct profile *profile,
                   const struct view_options *options);
 void frames_free(struct frames *frames);
+
+/* `raw` must be interned, and outlive the table. */
+void frames_add_symbol(struct frames *frames, const char *raw, size_t function);
 
 /* Finds or adds the frame of a thread, process or other group. */
 frame_id frames_add_group(struct frames *frames, const char *name);
@@ -73,15 +90,7 @@ static inline const struct shown_function *frames_function_at(const struct frame
  * array. */
 uint32_t *frames_ranks(const struct frames *frames);
 
-/* An order of functions that depends on nothing but their keys. */
+/* An order of functions that depends on nothing but their keys. NULL comes first. */
 int shown_function_compare(const struct shown_function *a, const struct shown_function *b);
-
-/* Whether a pattern matches its name, with or without a file and line. */
-static inline bool shown_function_matches(const struct shown_function *function,
-                                          const struct patterns *patterns)
-{
-    return patterns_match(patterns, function->name) ||
-           (function->bare_name != function->name && patterns_match(patterns, function->bare_name));
-}
 
 #endif

@@ -35,4 +35,5 @@ void view_options_free(struct view_options *options)
     patterns_free(&options->hide);
     patterns_free(&options->root);
     patterns_free(&options->own);
+    patterns_free(&options->measured);
 }

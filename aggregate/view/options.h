@@ -2,7 +2,6 @@
 #ifndef FLAMEFOLD_AGGREGATE_VIEW_OPTIONS_H
 #define FLAMEFOLD_AGGREGATE_VIEW_OPTIONS_H
 
-#include "aggregate/base/buffer.h"
 #include "aggregate/base/id_list.h"
 #include "aggregate/base/patterns.h"
 #include "aggregate/model/profile.h"
@@ -56,8 +55,12 @@ struct view_options {
     struct label_filters labels;
     struct patterns focus, ignore, hide, root, own;
     bool no_inline, collapse_libs, fold_recursion;
-    bool mark_truncated; /* Hangs truncated stacks from a frame that says so. */
-    bool charges_lines;  /* Fills the view's `by_owner`. */
+    bool hides_runtime;       /* See filter.h. */
+    struct patterns measured; /* What a budget is for. Such frames are not hidden as a runtime's. */
+    bool mark_truncated;      /* Hangs truncated stacks from a frame that says so. */
+    bool keeps_places;        /* Fills the view's `places`. */
+    bool charges_lines;       /* Fills the view's `by_owner`. */
+    size_t jobs; /* How many threads may work at once, here and on what is made from the view. */
 };
 
 /* Frees its keys, and leaves it empty. */

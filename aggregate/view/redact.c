@@ -60,7 +60,7 @@ static void redact_locations(struct profile *profile, const struct view_options 
         location.file = without_directory(profile, location.file);
         redacted[id] = profile_location_in(profile, &function, location);
     }
-    profile_replace_locations(profile, redacted);
+    profile_replace_locations(profile, redacted, count);
     for (size_t i = 0; i < modules; i++) {
         struct module *module = profile->modules.items[i];
         module->superseded = redacted_module(profile, module) != module;

@@ -52,18 +52,25 @@ void selection_build(struct selection *selection, const struct view *view)
     const struct view_options *options = view->options;
     *selection = (struct selection){.profile = profile, .frames = &view->frames};
     bool *selected = view_select_roots(view, !options->event);
-    filter_tree(&profile->tree, selected, &view->frames, options, &selection->tree);
+    /* Whoever opens the file can still choose to see a runtime's frames. */
+    struct view_options filters = *options;
+    filters.hides_runtime = false;
+    node_id *places = alloc_zeroed(profile->tree.count, sizeof *places);
+    filter_tree(&profile->tree, selected, &view->frames, &filters, &selection->tree, places);
+    if (options->fold_recursion) {
+        struct tree filtered = selection->tree;
+        recursion_fold(&filtered, view, (struct recursion_merger){merge_locations, selection},
+                       &selection->tree, places);
+        tree_free(&filtered);
+    }
+    selection->times = times_moved(&profile->times, places);
+    free(places);
     free(selected);
-    if (!options->fold_recursion)
-        return;
-    struct tree filtered = selection->tree;
-    struct recursion_rules rules = {.merge = merge_locations, .context = selection};
-    recursion_fold_locations(&filtered, view, rules, &selection->tree);
-    tree_free(&filtered);
 }
 
 void selection_free(struct selection *selection)
 {
     tree_free(&selection->tree);
+    times_free(&selection->times);
     registry_free(&selection->merged);
 }

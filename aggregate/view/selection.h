@@ -7,6 +7,7 @@
 
 struct selection {
     struct tree tree; /* Its keys are as in the profile's tree, but see selection_location(). */
+    struct times times;
     const struct profile *profile;
     const struct frames *frames;
     struct registry merged; /* The locations that folding recursion made. */

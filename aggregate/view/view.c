@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "aggregate/base/task.h"
 #include "aggregate/view/filter.h"
 #include "aggregate/view/groups.h"
 #include "aggregate/view/recursion.h"
@@ -87,116 +88,132 @@ struct tally view_weighed(const struct view *view, struct tally tally)
     return tally;
 }
 
-static void count_stack(struct view *view, node_id node, struct tally tally)
+static node_id count_stack(struct view *view, node_id node, struct tally tally)
 {
     if (node == TREE_TOP)
         node = tree_child(&view->tree, TREE_TOP, frames_add_group(&view->frames, NO_FRAMES));
     tree_count(&view->tree, node, tally);
+    return node;
 }
 
-static bool *find_nodes_with_samples(const struct tree *tree)
+/* The last stack that went into the view, by index in the filter's stack. */
+struct copied_frame {
+    node_id node;
+    uint32_t owner; /* The index of the nearest own frame, or 0. */
+};
+
+struct copier {
+    struct view *view;
+    struct groups *groups;
+    ARRAY(struct copied_frame) frames;
+};
+
+/* Adds the filter's stack to the totals by root, by leaf and by owner. */
+static void add_up_stack(struct copier *copier, const struct filter *filter, struct tally self)
 {
-    bool *has_samples = alloc_zeroed(tree->count, sizeof *has_samples);
-    for (node_id id = (node_id)tree->count - 1; id > TREE_TOP; id--) {
-        has_samples[id] |= !tally_is_empty(tree->self[id]);
-        has_samples[tree->nodes[id].parent] |= has_samples[id];
-    }
-    return has_samples;
+    struct view *view = copier->view;
+    const uint32_t *keys = filter->stack.items;
+    size_t last = filter->stack.count - 1;
+    tally_add(&view->roots[keys[0]].total, self);
+    tally_add(&view->total, self);
+    if (last)
+        tally_add(&view->by_leaf[keys[last]], self);
+    if (!view->by_owner)
+        return;
+    struct copied_frame *frames = ARRAY_RESERVE(copier->frames, last + 1);
+    frames[0].owner = 0;
+    for (size_t i = filter->shared ? filter->shared : 1; i <= last; i++)
+        frames[i].owner =
+            frames_function_at(&view->frames, keys[i])->own ? (uint32_t)i : frames[i - 1].owner;
+    if (last)
+        tally_add(&view->by_owner[keys[frames[last].owner ? frames[last].owner : last]], self);
 }
 
-/* Copies the selected roots of `tree` into the view, with frames in place of locations. */
-static void copy_stacks(struct view *view, struct groups *groups, const struct tree *tree,
-                        const bool *selected)
+/* Copies the filter's stack into the view, with frames in place of locations. */
+static node_id copy_stack(struct copier *copier, const struct filter *filter, struct tally self)
 {
-    bool *kept = find_nodes_with_samples(tree);
-    node_id *copies = alloc_zeroed(tree->count, sizeof *copies);
-    tree_init(&view->tree);
-    /* A root may become several frames, and one more may stand for no frames. */
-    tree_reserve(&view->tree,
-                 tree->count + view->profile->roots.count * view->options->groups.count + 1);
-    for (node_id id = 1; id < tree->count; id++) {
-        struct node node = tree->nodes[id];
-        kept[id] = kept[id] && (node.parent == TREE_TOP ? selected[node.key] : kept[node.parent]);
-        if (!kept[id])
+    struct view *view = copier->view;
+    const uint32_t *keys = filter->stack.items;
+    struct copied_frame *frames = ARRAY_RESERVE(copier->frames, filter->stack.count);
+    if (!filter->shared)
+        frames[0].node =
+            add_group_frames(view, copier->groups, profile_root_at(view->profile, keys[0]));
+    for (size_t i = filter->shared ? filter->shared : 1; i < filter->stack.count; i++)
+        frames[i].node =
+            tree_child(&view->tree, frames[i - 1].node, view->frames.of_location[keys[i]]);
+    return count_stack(view, frames[filter->stack.count - 1].node, self);
+}
+
+static void copy_stacks(struct copier *copier, const bool *selected)
+{
+    struct view *view = copier->view;
+    const struct tree *tree = &view->profile->tree;
+    tree_reserve(&view->tree, tree->count + tree->count / 8); /* A root may be several frames. */
+    struct filter filter = filter_begin(tree, selected, &view->frames, view->options);
+    while (filter_next(&filter)) {
+        struct tally self = view_weighed(view, tree_self(tree, filter.walk.node));
+        add_up_stack(copier, &filter, self);
+        if (view->options->fold_recursion)
             continue;
-        if (node.parent == TREE_TOP)
-            copies[id] = add_group_frames(view, groups, profile_root_at(view->profile, node.key));
-        else
-            copies[id] =
-                tree_child(&view->tree, copies[node.parent], view->frames.of_location[node.key]);
-        if (!tally_is_empty(tree->self[id]))
-            count_stack(view, copies[id], view_weighed(view, tree->self[id]));
+        node_id end = copy_stack(copier, &filter, self);
+        if (view->places)
+            view->places[filter.walk.node] = end;
     }
-    free(copies);
-    free(kept);
+    filter_end(&filter);
 }
 
-/* Adds up the selected stacks of `tree` by their root, by their leaf and altogether. */
-static void add_up_stacks(struct view *view, const struct tree *tree, const bool *selected)
+/* The stacks have been added up already, since folding would move a leaf to the line of an earlier
+ * call. */
+static void copy_folded_stacks(struct copier *copier, const bool *selected)
 {
-    uint32_t *root_of = alloc_zeroed(tree->count, sizeof *root_of);
-    for (node_id id = 1; id < tree->count; id++) {
-        struct node node = tree->nodes[id];
-        root_of[id] = node.parent == TREE_TOP ? node.key : root_of[node.parent];
-        if (tally_is_empty(tree->self[id]) || !selected[root_of[id]])
-            continue;
-        struct tally self = view_weighed(view, tree->self[id]);
-        if (node.parent != TREE_TOP)
-            tally_add(&view->by_leaf[node.key], self);
-        tally_add(&view->roots[root_of[id]].total, self);
-        tally_add(&view->total, self);
-    }
-    free(root_of);
+    struct view *view = copier->view;
+    struct tree filtered, folded;
+    filter_tree(&view->profile->tree, selected, &view->frames, view->options, &filtered,
+                view->places);
+    recursion_fold(&filtered, view, (struct recursion_merger){0}, &folded, view->places);
+    tree_free(&filtered);
+    node_id *ends = alloc_zeroed(folded.count, sizeof *ends);
+    struct filter filter = filter_begin(&folded, selected, &view->frames, NULL);
+    while (filter_next(&filter))
+        ends[filter.walk.node] =
+            copy_stack(copier, &filter, view_weighed(view, tree_self(&folded, filter.walk.node)));
+    filter_end(&filter);
+    for (size_t id = 0; view->places && id < view->profile->tree.count; id++)
+        view->places[id] = ends[view->places[id]];
+    free(ends);
+    tree_free(&folded);
 }
 
-static void charge_lines(struct view *view, const struct tree *tree, const bool *selected)
+static void *find_broken_stacks(void *context)
 {
-    struct charge {
-        location_id location;
-        bool is_own, is_selected;
-    } *charges = alloc_zeroed(tree->count, sizeof *charges);
-    view->by_owner = alloc_zeroed(view->profile->locations.count, sizeof *view->by_owner);
-    for (node_id id = 1; id < tree->count; id++) {
-        struct node node = tree->nodes[id];
-        struct charge above = charges[node.parent];
-        if (node.parent == TREE_TOP) {
-            charges[id].is_selected = selected[node.key];
-        } else if (above.is_selected) {
-            bool is_own = frames_function_at(&view->frames, node.key)->own;
-            charges[id] = above.is_own && !is_own ? above : (struct charge){node.key, is_own, true};
-            tally_add(&view->by_owner[charges[id].location], view_weighed(view, tree->self[id]));
-        }
-    }
-    free(charges);
+    struct view *view = context;
+    bool *selected = view_select_roots(view, false);
+    view->stacks = broken_stacks_find(view->profile, selected);
+    view->stacks.broken = view_weighed(view, view->stacks.broken);
+    view->stacks.total = view_weighed(view, view->stacks.total);
+    free(selected);
+    return NULL;
 }
 
 static void fill_tree(struct view *view, struct groups *groups)
 {
     const struct profile *profile = view->profile;
-    const struct view_options *options = view->options;
+    struct task_thread beside;
+    task_start(&beside, view_is_worth_threads(view), find_broken_stacks, view);
     bool *selected = view_select_roots(view, false);
-    view->stacks = broken_stacks_find(profile, selected);
-    view->stacks.broken = view_weighed(view, view->stacks.broken);
-    view->stacks.total = view_weighed(view, view->stacks.total);
+    if (view->options->keeps_places)
+        view->places = alloc_zeroed(profile->tree.count, sizeof *view->places);
+    if (view->options->charges_lines)
+        view->by_owner = alloc_zeroed(profile->locations.count, sizeof *view->by_owner);
 
-    struct tree filtered = {0}, folded = {0};
-    const struct tree *source = &profile->tree;
-    if (filter_is_needed(options)) {
-        filter_tree(source, selected, &view->frames, options, &filtered);
-        source = &filtered;
-    }
-    /* Before recursion is folded, which would move a leaf to the line of an earlier call. */
-    add_up_stacks(view, source, selected);
-    if (options->charges_lines)
-        charge_lines(view, source, selected);
-    if (options->fold_recursion) {
-        recursion_fold_locations(source, view, (struct recursion_rules){0}, &folded);
-        tree_free(&filtered);
-        source = &folded;
-    }
-    copy_stacks(view, groups, source, selected);
-    tree_free(&filtered);
-    tree_free(&folded);
+    struct copier copier = {.view = view, .groups = groups};
+    tree_init(&view->tree);
+    copy_stacks(&copier, selected);
+    if (view->options->fold_recursion)
+        copy_folded_stacks(&copier, selected);
+    view->totals = tree_totals(&view->tree);
+    task_wait(&beside);
+    free(copier.frames.items);
     free(selected);
 }
 
@@ -222,6 +239,8 @@ void view_free(struct view *view)
     event_choice_free(&view->event);
     frames_free(&view->frames);
     tree_free(&view->tree);
+    free(view->totals);
+    free(view->places);
     free(view->roots);
     free(view->by_leaf);
     free(view->by_owner);
@@ -229,8 +248,24 @@ void view_free(struct view *view)
 
 void view_reverse(struct view *view)
 {
+    free(view->totals);
+    view->totals = NULL;
     struct tree reversed;
     tree_reverse(&view->tree, &reversed);
     tree_free(&view->tree);
     view->tree = reversed;
+}
+
+bool view_is_worth_threads(const struct view *view)
+{
+    const size_t fewest_nodes = 2000;
+    return view->options->jobs > 1 && view->profile->tree.count >= fewest_nodes;
+}
+
+bool view_is_filtered(const struct view *view)
+{
+    const struct view_options *options = view->options;
+    bool is_filtered = options->focus.count || options->ignore.count || options->root.count ||
+                       options->labels.count;
+    return is_filtered || profile_sum_of_inputs(view->profile).filtered;
 }

@@ -25,6 +25,7 @@ struct view {
 
     /* Keys are frames. Every leaf has samples, and the top has none of its own. */
     struct tree tree;
+    struct tally *totals; /* By node: its own stacks and all below it. */
     /* Of every weight in the view. With `weigh_samples`, weights are the sample counts. */
     enum unit unit;
     struct tally total;
@@ -34,6 +35,10 @@ struct view {
      * NULL unless the options ask for it. */
     struct tally *by_owner;
     struct broken_stacks stacks;
+
+    /* Only if the options ask for them. By node of the profile that has samples: the node
+     * of the view that its stacks end in, or TREE_TOP if they are left out. */
+    node_id *places;
 };
 
 /* The profile and the options must outlive the view. Fails if the options ask for an event that the
@@ -45,10 +50,18 @@ void view_free(struct view *view);
 /* By root: whether the options keep it. The caller frees the array. */
 bool *view_select_roots(const struct view *view, bool of_every_event);
 
+/* Whether the options allow several threads, and the profile is large enough to keep them busy. */
+bool view_is_worth_threads(const struct view *view);
+
+/* Whether a filter, now or before the profile was stored, may have left out some of a thread's
+ * stacks. */
+bool view_is_filtered(const struct view *view);
+
 /* A tally of the profile's, in the view's unit. */
 struct tally view_weighed(const struct view *view, struct tally tally);
 
-/* Turns every stack leaf first. Self weights then no longer belong to the functions. */
+/* Turns every stack leaf first. Self weights then no longer belong to the functions, and `totals`
+ * is NULL. */
 void view_reverse(struct view *view);
 
 static inline const struct shown_function *view_function(const struct view *view, node_id node)

@@ -72,16 +72,18 @@ static void section_stretches(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct bisection *bisection = section->document->bisection;
+    size_t count = 0;
     for (size_t i = 0; i < bisection->discoveries.count; i++)
-        if (bisection->discoveries.items[i].kind != DISCOVERY_CHANGE)
+        if (bisection->discoveries.items[i].kind != DISCOVERY_CHANGE && count++ < section->rows)
             write_stretch(section, &bisection->discoveries.items[i], out);
+    section_finish_list(count, section->rows, "more range", out);
 }
 
 static void section_skipped(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct bisection *bisection = section->document->bisection;
-    for (size_t i = 0; i < bisection->skipped.count; i++) {
+    for (size_t i = 0; i < bisection->skipped.count && i < section->rows; i++) {
         const struct skipped_commit *skipped = &bisection->skipped.items[i];
         buffer_add_text(out, "- Skipped ");
         commits_write(section, bisection->commits, skipped->commit, skipped->commit, false, out);
@@ -91,6 +93,7 @@ static void section_skipped(void *context, struct buffer *out)
         section_write_name(section, bisection->commits[skipped->commit].subject, false, out);
         buffer_add_char(out, '\n');
     }
+    section_finish_list(bisection->skipped.count, section->rows, "more skipped commit", out);
 }
 
 static void section_effort(void *context, struct buffer *out)
@@ -131,7 +134,7 @@ static void write_discoveries(const struct bisection *bisection, enum discovery_
                               struct json *json)
 {
     static const char *const keys[DISCOVERY_KINDS] = {"changes", "creep", "unsettled"};
-    json_open(json, keys[kind], '[');
+    json_open_list(json, keys[kind]);
     for (size_t i = 0; i < bisection->discoveries.count; i++) {
         const struct discovery *found = &bisection->discoveries.items[i];
         if (found->kind != kind)
@@ -145,26 +148,23 @@ static void write_discoveries(const struct bisection *bisection, enum discovery_
     json_close(json, ']');
 }
 
-void bisection_write_json(const struct bisection *bisection, struct buffer *out)
+void bisection_write_json(const struct bisection *bisection, struct json *json)
 {
-    struct json json = {.out = out};
-    json_open(&json, NULL, '{');
-    json_number(&json, "schema", JSON_SCHEMA);
-    json_text(&json, "good", bisection->commits[0].id);
-    json_text(&json, "bad", bisection->commits[bisection->count - 1].id);
+    json_number(json, "schema", JSON_SCHEMA);
+    json_text(json, "good", bisection->commits[0].id);
+    json_text(json, "bad", bisection->commits[bisection->count - 1].id);
     for (enum discovery_kind kind = 0; kind < DISCOVERY_KINDS; kind++)
-        write_discoveries(bisection, kind, &json);
-    json_open(&json, "skipped", '[');
+        write_discoveries(bisection, kind, json);
+    json_open_list(json, "skipped");
     for (size_t i = 0; i < bisection->skipped.count; i++) {
-        json_open(&json, NULL, '{');
-        json_text(&json, "commit", bisection->commits[bisection->skipped.items[i].commit].id);
-        json_text(&json, "benchmark", bisection->skipped.items[i].benchmark);
-        json_close(&json, '}');
+        json_open(json, NULL, '{');
+        json_text(json, "commit", bisection->commits[bisection->skipped.items[i].commit].id);
+        json_text(json, "benchmark", bisection->skipped.items[i].benchmark);
+        json_close(json, '}');
     }
-    json_close(&json, ']');
-    json_number(&json, "builds", bisection->builds);
-    json_number(&json, "comparisons", bisection->comparisons);
-    json_number(&json, "longest_unsplit", bisection->longest_unsplit);
-    notes_json(&bisection->notes, &json);
-    json_close(&json, '}');
+    json_close(json, ']');
+    json_number(json, "builds", bisection->builds);
+    json_number(json, "comparisons", bisection->comparisons);
+    json_number(json, "longest_unsplit", bisection->longest_unsplit);
+    notes_json(&bisection->notes, json);
 }

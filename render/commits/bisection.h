@@ -3,6 +3,7 @@
 #define FLAMEFOLD_RENDER_COMMITS_BISECTION_H
 
 #include "aggregate/commits/bisection.h"
+#include "render/common/json.h"
 #include "render/report/document.h"
 
 /* The arguments must outlive the result. */
@@ -10,6 +11,7 @@ struct document bisection_document(const struct bisection *bisection,
                                    const struct report_options *options,
                                    const struct templates *templates);
 
-void bisection_write_json(const struct bisection *bisection, struct buffer *out);
+/* Writes its keys into the open object. */
+void bisection_write_json(const struct bisection *bisection, struct json *json);
 
 #endif

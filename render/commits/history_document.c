@@ -4,6 +4,12 @@
 #include "render/commits/steps.h"
 #include "render/diff/figures.h"
 
+/* The benchmarks of a page share its results. */
+enum { MOST_BENCHMARKS = 100, RESULTS_IN_PAGE = 8000 };
+
+/* With short names and one row in each table, a benchmark's section is shorter than this. */
+enum { SECTION_CHARACTERS = 1500 };
+
 static size_t count_steps(const struct track *track, double direction)
 {
     size_t count = 0;
@@ -36,10 +42,7 @@ static void section_summary(void *context, struct buffer *out)
                       figure_of(history->count - 1 - history->earliest, "commit").text,
                       history->gaps.count ? ", with " : "",
                       history->gaps.count ? figure_of(history->gaps.count, "gap").text : "");
-    if (section->document->options->title) {
-        buffer_add_text(out, "\n\n");
-        section_title(context, out);
-    }
+    section_given_title(context, out);
 }
 
 static void write_id(const struct section_context *section, const char *id, struct buffer *out)
@@ -81,8 +84,8 @@ static void section_rewritten(void *context, struct buffer *out)
 
 static struct figure figure_of_estimate(struct estimate estimate, const struct point *point)
 {
-    return step_interval(estimate.percent, estimate_margin(estimate),
-                         point->measurement->threshold);
+    return percent_interval(estimate.percent, estimate_margin(estimate),
+                            point->measurement->threshold);
 }
 
 /* Of the latest chain, since nothing ties it to those before. */
@@ -134,6 +137,15 @@ static void write_creep(const struct section_context *section, const struct trac
     buffer_add_text(out, ".\n");
 }
 
+static void write_creeps(const struct section_context *section, const struct track *track,
+                         struct buffer *out)
+{
+    size_t count = track->creeps.count;
+    for (size_t i = count > section->rows ? count - section->rows : 0; i < count; i++)
+        write_creep(section, track, &track->creeps.items[i], out);
+    section_finish_list(count, section->rows, "earlier creeping slowdown", out);
+}
+
 static void write_gaps(const struct section_context *section, const struct track *track,
                        struct buffer *out)
 {
@@ -148,9 +160,7 @@ static void write_gaps(const struct section_context *section, const struct track
         buffer_printf(out, ", so the effect of %s is not known.\n",
                       figure_of(gap->to - gap->from, "commit").text);
     }
-    if (count > section->rows)
-        buffer_printf(out, "- %s not shown.\n",
-                      figure_of(count - section->rows, "earlier gap").text);
+    section_finish_list(count, section->rows, "earlier gap", out);
 }
 
 static const char *verdict_of(const struct measurement *measurement)
@@ -160,7 +170,7 @@ static const char *verdict_of(const struct measurement *measurement)
 }
 
 static void write_results(const struct section_context *section, const struct track *track,
-                          struct buffer *out)
+                          size_t rows, struct buffer *out)
 {
     static const struct column columns[] = {{"Commit", COLUMN_NAME},
                                             {"Subject", COLUMN_NAME},
@@ -173,7 +183,7 @@ static void write_results(const struct section_context *section, const struct tr
     for (size_t i = track->points.count; i-- > 0;) {
         const struct point *point = &track->points.items[i];
         const struct commit *commit = &section->document->history->commits[point->commit];
-        if (!point->measurement || (count++ >= section->rows && !section->html))
+        if (!point->measurement || count++ >= rows)
             continue;
         table_add(&table, commit_short(commit->id).text);
         table_add(&table, section_fit_name(section, commit->subject));
@@ -186,24 +196,53 @@ static void write_results(const struct section_context *section, const struct tr
     buffer_add_text(out, "\n\n</details>\n\n");
 }
 
+static void write_plot(const struct section_context *section, const struct track *track,
+                       size_t points, struct buffer *out)
+{
+    points = points < 2 ? 2 : points;
+    size_t first = track->points.count > points ? track->points.count - points : 0;
+    buffer_add_text(out, "<div>\n");
+    history_write_plot(section->document->history, track, first, out);
+    buffer_add_text(out, "</div>\n\n");
+    if (first)
+        buffer_printf(out, "%s not drawn.\n\n", figure_of(first, "earlier point").text);
+}
+
+/* `share` is its part of the results that a page has room for. */
+static void write_track(const struct section_context *section, const struct track *track,
+                        size_t share, struct buffer *out)
+{
+    write_net_change(section, track, out);
+    if (section->html)
+        write_plot(section, track, section->rows > share ? section->rows : share, out);
+    write_steps(section, track, out);
+    write_creeps(section, track, out);
+    write_gaps(section, track, out);
+    write_results(section, track, section->html ? section_rows_or(section, share) : section->rows,
+                  out);
+}
+
+/* A benchmark keeps its section for as long as anything else can be cut. */
+static size_t tracks_with_room(const struct section_context *section)
+{
+    const struct report_options *options = section->document->options;
+    size_t count = section->document->history->tracks.count,
+           most = options->is_limited ? options->rows : MOST_BENCHMARKS,
+           fitting = section->is_cramped ? options->max_length / SECTION_CHARACTERS + 1 : SIZE_MAX;
+    most = fitting < most ? fitting : most;
+    return count < most ? count : most;
+}
+
 static void section_benchmarks(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     const struct history *history = section->document->history;
-    for (size_t i = 0; i < history->tracks.count; i++) {
-        const struct track *track = &history->tracks.items[i];
-        write_net_change(section, track, out);
-        if (section->html) {
-            buffer_add_text(out, "<div>\n");
-            history_write_plot(history, track, out);
-            buffer_add_text(out, "</div>\n\n");
-        }
-        write_steps(section, track, out);
-        for (size_t j = 0; j < track->creeps.count; j++)
-            write_creep(section, track, &track->creeps.items[j], out);
-        write_gaps(section, track, out);
-        write_results(section, track, out);
-    }
+    size_t shown = tracks_with_room(section);
+    for (size_t i = 0; i < shown; i++)
+        write_track(section, &history->tracks.items[i], RESULTS_IN_PAGE / shown, out);
+    if (history->tracks.count > shown)
+        buffer_printf(out, "%s not shown.\n\n",
+                      figure_of(history->tracks.count - shown, "more benchmark").text);
     if (history->tracks.count)
         buffer_add_text(out,
                         "Each result is the ratio of two commits on one machine, and the ratios "

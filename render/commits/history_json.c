@@ -19,7 +19,7 @@ static void write_levels(const struct history *history, const struct track *trac
     json_open(json, "level", '{');
     json_text(json, "since", history->commits[track->points.items[point->origin].commit].id);
     write_estimate(point->levels[0], json);
-    json_open(json, "functions", '[');
+    json_open_list(json, "functions");
     for (size_t series = 1; series < track->series; series++) {
         json_open(json, NULL, '{');
         json_text(json, "function", track->functions[series]);
@@ -54,45 +54,79 @@ static void write_point(const struct history *history, const struct track *track
     json_close(json, '}');
 }
 
-/* The track's next point, if it has a result for this commit. `*next` goes along with the commits.
- */
-static const struct point *take_point(const struct track *track, size_t commit, size_t *next)
+/* A point that has a measurement. */
+struct result {
+    const struct track *track;
+    const struct point *point;
+};
+
+struct results {
+    struct result *items;
+    size_t count, capacity;
+};
+
+static int compare_results(const void *left, const void *right)
 {
-    if (*next == track->points.count || track->points.items[*next].commit != commit)
-        return NULL;
-    const struct point *point = &track->points.items[(*next)++];
-    return point->measurement ? point : NULL;
+    const struct result *a = left, *b = right;
+    int order = COMPARE(a->point->commit, b->point->commit);
+    return order ? order : COMPARE(a->track, b->track);
 }
 
-static void begin_commit(const struct commit *commit, struct json *json)
+/* By commit, and then by benchmark. */
+static struct results sorted_results(const struct history *history)
 {
+    struct results results = {0};
+    for (size_t i = 0; i < history->tracks.count; i++) {
+        const struct track *track = &history->tracks.items[i];
+        for (size_t j = 0; j < track->points.count; j++)
+            if (track->points.items[j].measurement)
+                ARRAY_PUSH(results, (struct result){track, &track->points.items[j]});
+    }
+    ARRAY_SORT(results, compare_results);
+    return results;
+}
+
+/* The index of the first result of a later commit than that of `first`. */
+static size_t end_of_commit(const struct results *results, size_t first)
+{
+    size_t end = first;
+    while (end < results->count &&
+           results->items[end].point->commit == results->items[first].point->commit)
+        end++;
+    return end;
+}
+
+static void write_commit(const struct history *history, const struct result *results, size_t count,
+                         struct json *json)
+{
+    const struct commit *commit = &history->commits[results->point->commit];
     json_open(json, NULL, '{');
     json_text(json, "commit", commit->id);
     json_text(json, "date", commit->date);
     json_text(json, "subject", commit->subject);
-    json_open(json, "benchmarks", '[');
+    json_open_list(json, "benchmarks");
+    for (size_t i = 0; i < count; i++)
+        write_point(history, results[i].track, results[i].point, json);
+    json_close(json, ']');
+    json_close(json, '}');
 }
 
+/* A limit keeps the latest. */
 static void write_commits(const struct history *history, struct json *json)
 {
-    size_t *next = alloc_zeroed(history->tracks.count, sizeof *next);
-    json_open(json, "commits", '[');
-    for (size_t commit = history->earliest; commit < history->count; commit++) {
-        size_t results = 0;
-        for (size_t i = 0; i < history->tracks.count; i++) {
-            const struct point *point = take_point(&history->tracks.items[i], commit, &next[i]);
-            if (point && !results++)
-                begin_commit(&history->commits[commit], json);
-            if (point)
-                write_point(history, &history->tracks.items[i], point, json);
-        }
-        if (results) {
-            json_close(json, ']');
-            json_close(json, '}');
-        }
+    struct results results = sorted_results(history);
+    size_t commits = 0, first = 0;
+    for (size_t i = 0; i < results.count; i = end_of_commit(&results, i))
+        commits++;
+    json_open_list(json, "commits");
+    for (size_t excess = json_omit_excess(json, commits); excess > 0; excess--)
+        first = end_of_commit(&results, first);
+    for (size_t end; first < results.count; first = end) {
+        end = end_of_commit(&results, first);
+        write_commit(history, &results.items[first], end - first, json);
     }
     json_close(json, ']');
-    free(next);
+    free(results.items);
 }
 
 static void begin_stretch(const struct history *history, const struct track *track, size_t from,
@@ -131,7 +165,7 @@ static void write_creeps(const struct history *history, const struct track *trac
 static void write_strays(const struct history *history, struct json *json)
 {
     static const char *const reasons[] = {"rewritten", "base_elsewhere", "head_elsewhere"};
-    json_open(json, "unused", '[');
+    json_open_list(json, "unused");
     for (size_t i = 0; i < history->strays.count; i++) {
         const struct stray *stray = &history->strays.items[i];
         json_open(json, NULL, '{');
@@ -144,28 +178,25 @@ static void write_strays(const struct history *history, struct json *json)
     json_close(json, ']');
 }
 
-void history_write_json(const struct history *history, struct buffer *out)
+void history_write_json(const struct history *history, struct json *json)
 {
-    struct json json = {.out = out};
-    json_open(&json, NULL, '{');
-    json_number(&json, "schema", JSON_SCHEMA);
-    write_commits(history, &json);
-    json_open(&json, "changes", '[');
+    json_number(json, "schema", JSON_SCHEMA);
+    write_commits(history, json);
+    json_open_list(json, "changes");
     for (size_t i = 0; i < history->tracks.count; i++)
-        write_steps(history, &history->tracks.items[i], &json);
-    json_close(&json, ']');
-    json_open(&json, "creep", '[');
+        write_steps(history, &history->tracks.items[i], json);
+    json_close(json, ']');
+    json_open_list(json, "creep");
     for (size_t i = 0; i < history->tracks.count; i++)
-        write_creeps(history, &history->tracks.items[i], &json);
-    json_close(&json, ']');
-    json_open(&json, "gaps", '[');
+        write_creeps(history, &history->tracks.items[i], json);
+    json_close(json, ']');
+    json_open_list(json, "gaps");
     for (size_t i = 0; i < history->gaps.count; i++) {
         const struct gap *gap = &history->gaps.items[i];
-        begin_stretch(history, gap->track, gap->from, gap->to, &json);
-        json_close(&json, '}');
+        begin_stretch(history, gap->track, gap->from, gap->to, json);
+        json_close(json, '}');
     }
-    json_close(&json, ']');
-    write_strays(history, &json);
-    notes_json(&history->notes, &json);
-    json_close(&json, '}');
+    json_close(json, ']');
+    write_strays(history, json);
+    notes_json(&history->notes, json);
 }

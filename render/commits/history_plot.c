@@ -6,6 +6,7 @@
 #include "aggregate/base/utf8.h"
 #include "render/commits/steps.h"
 #include "render/common/escape.h"
+#include "render/diff/figures.h"
 #include "render/graph/caption.h"
 
 enum {
@@ -21,7 +22,6 @@ enum {
     LONGEST_NAME = 24,
     MOST_TICKS = 8,
 };
-static const double CHARACTER_WIDTH = 6.65;
 
 /* The total, and then Okabe and Ito's colours, which stay apart for the colour-blind. */
 static const char *const COLOURS[MOST_SERIES] = {"#1f2328", "#0072b2", "#d55e00",
@@ -30,13 +30,14 @@ static const char *const COLOURS[MOST_SERIES] = {"#1f2328", "#0072b2", "#d55e00"
 struct plot {
     const struct history *history;
     const struct track *track;
-    double low, high; /* The percentages at its bottom and its top. */
+    size_t first, earliest; /* The first point that is drawn, and the commit at the left edge. */
+    double low, high;       /* The percentages at its bottom and its top. */
     struct buffer *out;
 };
 
 static double x_of(const struct plot *plot, size_t commit)
 {
-    size_t first = plot->history->earliest;
+    size_t first = plot->earliest;
     return LEFT + (WIDTH - LEFT - RIGHT) * (double)(commit - first) /
                       (double)(plot->history->count - 1 - first);
 }
@@ -51,7 +52,7 @@ static void find_range(struct plot *plot)
 {
     plot->low = -0.5;
     plot->high = 0.5;
-    for (size_t i = 0; i < plot->track->points.count; i++) {
+    for (size_t i = plot->first; i < plot->track->points.count; i++) {
         for (size_t series = 0; series < plot->track->series; series++) {
             struct estimate level = plot->track->points.items[i].levels[series];
             plot->low = fmin(plot->low, level.percent - estimate_margin(level));
@@ -79,8 +80,8 @@ static void write_axes(const struct plot *plot)
                           y + 4, percent);
     }
     const struct history *history = plot->history;
-    size_t stride = (history->count - 1 - history->earliest) / (MOST_TICKS + 2) + 1;
-    for (size_t commit = history->earliest; commit < history->count; commit += stride)
+    size_t stride = (history->count - 1 - plot->earliest) / (MOST_TICKS + 2) + 1;
+    for (size_t commit = plot->earliest; commit < history->count; commit += stride)
         buffer_printf(plot->out,
                       "<path d=\"M%.1f %dv5\" stroke=\"#59636e\"/><text x=\"%.1f\" y=\"%d\" "
                       "text-anchor=\"middle\" fill=\"#59636e\">%s</text>\n",
@@ -92,12 +93,15 @@ static void write_axes(const struct plot *plot)
 static void write_stretch(const struct plot *plot, size_t from, size_t to, const char *colour,
                           const char *word)
 {
-    double x = x_of(plot, from), width = x_of(plot, to) - x;
+    if (to <= plot->earliest)
+        return;
+    double x = x_of(plot, from > plot->earliest ? from : plot->earliest),
+           width = x_of(plot, to) - x;
     buffer_printf(plot->out,
                   "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\">"
                   "<title>%s</title></rect>\n",
                   x, TOP, width, HEIGHT, colour, word);
-    if (width > CHARACTER_WIDTH * (double)strlen(word))
+    if (width > CAPTION_CHAR_WIDTH * (double)strlen(word))
         buffer_printf(
             plot->out,
             "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\" fill=\"#59636e\">%s</text>\n",
@@ -123,8 +127,8 @@ static void write_series(const struct plot *plot, size_t series)
 {
     const struct point *points = plot->track->points.items;
     struct buffer band = {0}, line = {0};
-    for (size_t i = 0; i < plot->track->points.count; i++) {
-        if (!points[i].measurement)
+    for (size_t i = plot->first; i < plot->track->points.count; i++) {
+        if (!points[i].measurement || points[i].previous < plot->first)
             continue;
         const struct point *previous = &points[points[i].previous];
         struct estimate from = previous->levels[series], to = points[i].levels[series];
@@ -155,11 +159,11 @@ static void write_dot(const struct plot *plot, const struct point *point)
                   x_of(plot, point->commit), y_of(plot, point->levels[0].percent),
                   point->step.exists ? 5 : 3, point->step.exists ? colour : COLOURS[0],
                   commit_short(commit->id).text);
-    escape_xml(plot->out, span_of(commit->subject));
+    caption_write_tooltip(span_of(commit->subject), plot->out);
     if (point->measurement)
         buffer_printf(plot->out, ": %s",
-                      step_interval(point->change.percent, estimate_margin(point->change),
-                                    point->measurement->threshold)
+                      percent_interval(point->change.percent, estimate_margin(point->change),
+                                       point->measurement->threshold)
                           .text);
     buffer_add_text(plot->out, "</title></circle>\n");
 }
@@ -176,14 +180,14 @@ static void write_step(const struct plot *plot, const struct point *point, doubl
     if (point->step.function)
         caption_fit(span_of(point->step.function), LONGEST_NAME, &label);
     double x = x_of(plot, point->commit),
-           width = CHARACTER_WIDTH * (double)utf8_width(buffer_span(&label)),
+           width = CAPTION_CHAR_WIDTH * (double)utf8_width(buffer_span(&label)),
            start = fmax(x - width, 4);
     int row = 0;
     while (row < LABEL_ROWS && start < ends[row])
         row++;
     if (row < LABEL_ROWS) {
         int y = TOP - 6 - row * ROW_HEIGHT;
-        ends[row] = start + width + CHARACTER_WIDTH;
+        ends[row] = start + width + CAPTION_CHAR_WIDTH;
         buffer_printf(plot->out,
                       "<path d=\"M%.1f %dV%.1f\" stroke=\"#8c959f\" stroke-dasharray=\"2\"/>"
                       "<text x=\"%.1f\" y=\"%d\" fill=\"%s\">",
@@ -208,15 +212,16 @@ static void write_legend(const struct plot *plot)
                       x, COLOURS[series], x + 18);
         escape_xml(plot->out, buffer_span(&label));
         buffer_add_text(plot->out, "</text>\n");
-        x += 34 + CHARACTER_WIDTH * (double)utf8_width(buffer_span(&label));
+        x += 34 + CAPTION_CHAR_WIDTH * (double)utf8_width(buffer_span(&label));
         buffer_free(&label);
     }
 }
 
-void history_write_plot(const struct history *history, const struct track *track,
+void history_write_plot(const struct history *history, const struct track *track, size_t first,
                         struct buffer *out)
 {
-    struct plot plot = {.history = history, .track = track, .out = out};
+    struct plot plot = {.history = history, .track = track, .first = first, .out = out};
+    plot.earliest = first ? track->points.items[first].commit : history->earliest;
     find_range(&plot);
     buffer_printf(out,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"plot\" width=\"%d\" "
@@ -230,7 +235,7 @@ void history_write_plot(const struct history *history, const struct track *track
     for (size_t series = track->series; series-- > 0;)
         write_series(&plot, series);
     double ends[LABEL_ROWS] = {0};
-    for (size_t i = 0; i < track->points.count; i++) {
+    for (size_t i = first; i < track->points.count; i++) {
         if (track->points.items[i].step.exists)
             write_step(&plot, &track->points.items[i], ends);
         write_dot(&plot, &track->points.items[i]);

@@ -3,6 +3,7 @@
 
 #include "render/commits/suite_words.h"
 #include "render/common/escape.h"
+#include "render/common/figures.h"
 
 enum { MOST_FINDINGS = 10 };
 
@@ -56,6 +57,9 @@ static void write_details(const struct benchmark *benchmark, struct buffer *out)
             finding_write_plain(c, &c->findings[kind].items[i], &line);
             write_line(&line, out);
         }
+        if (c->findings[kind].count > MOST_FINDINGS)
+            buffer_printf(out, "\n- and %s",
+                          figure_of(c->findings[kind].count - MOST_FINDINGS, "more function").text);
     }
     buffer_free(&line);
 }

@@ -1,25 +1,16 @@
 #include "render/commits/steps.h"
 
-#include <math.h>
+#include "render/diff/figures.h"
 
 struct figure commit_short(const char *id)
 {
     return figure_format("%.10s", id);
 }
 
-/* Adding zero keeps a rounded -0.01 from showing as -0.0. */
-struct figure step_interval(double percent, double margin, double threshold)
-{
-    int decimals = threshold < 1 ? 2 : 1;
-    double scale = pow(10, decimals);
-    return figure_format("%+.*f%% ± %.*f", decimals, round(percent * scale) / scale + 0.0, decimals,
-                         margin);
-}
-
 struct figure step_size(struct step step, double threshold)
 {
     static const char *const measures[MEASURES] = {"", " in wall time", " in peak memory"};
-    return figure_format("%s%s", step_interval(step.percent, step.margin, threshold).text,
+    return figure_format("%s%s", percent_interval(step.percent, step.margin, threshold).text,
                          measures[step.measure]);
 }
 
@@ -66,8 +57,8 @@ void commits_json(const struct commit *commits, size_t from, size_t to, struct j
     json_text(json, "subject", commits[to].subject);
     json_text(json, "from", commits[from].id);
     json_bool(json, "exact", to == from + 1);
-    json_open(json, "candidates", '[');
-    for (size_t i = from + 1; i <= to; i++)
+    json_open_list(json, "candidates");
+    for (size_t i = from + 1 + json_omit_excess(json, to - from); i <= to; i++)
         json_text(json, NULL, commits[i].id);
     json_close(json, ']');
 }

@@ -10,9 +10,6 @@
 /* The first digits of an id. */
 struct figure commit_short(const char *id);
 
-/* "+4.1% ± 0.3", with two decimals if the threshold is below 1%. */
-struct figure step_interval(double percent, double margin, double threshold);
-
 /* "+4.1% ± 0.3 in wall time". */
 struct figure step_size(struct step step, double threshold);
 

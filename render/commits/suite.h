@@ -4,14 +4,15 @@
 #define FLAMEFOLD_RENDER_COMMITS_SUITE_H
 
 #include "aggregate/commits/suite.h"
+#include "render/common/json.h"
 #include "render/report/document.h"
 
 /* From templates/compare.md. The arguments must outlive the result. */
 struct document suite_document(const struct suite *suite, const struct report_options *options,
                                const struct templates *templates);
 
-/* `limit` caps each list of functions. */
-void suite_write_json(const struct suite *suite, size_t limit, struct buffer *out);
+/* Writes its keys into the open object. */
+void suite_write_json(const struct suite *suite, struct json *json);
 
 void suite_write_junit(const struct suite *suite, struct buffer *out);
 

@@ -10,16 +10,14 @@
 
 /* With short names, a row of the table is shorter than this. */
 enum { ROW_CHARACTERS = 250 };
+enum { MOST_IN_PAGE = 100 };
 
 static void section_suite_verdict(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     buffer_add_text(out, "### ");
     suite_write_verdict(section->document->suite, section, out);
-    if (section->document->options->title) {
-        buffer_add_text(out, "\n\n");
-        section_title(context, out);
-    }
+    section_given_title(context, out);
 }
 
 static void add_strong(const struct section_context *section, struct table *table, const char *text,
@@ -189,7 +187,8 @@ static void write_compared(struct section_context section, const struct benchmar
                       section.document->options, section.document->templates);
     section.document = &document;
     write_sections(&section,
-                   (section_writer *const[]){section_checks, section_findings, section_notes, NULL},
+                   (section_writer *const[]){section_checks, section_runs, section_findings,
+                                             section_notes, NULL},
                    out);
     if (section.html && benchmark->graph.size)
         write_graph(benchmark, out);
@@ -204,12 +203,13 @@ static void write_compared(struct section_context section, const struct benchmar
     buffer_add_text(out, "</details>\n\n");
 }
 
-/* A page has every benchmark. A comment has those that need more than their row. */
+/* A page has any benchmark. A comment has only those that need more than their row. */
 static void section_suite_findings(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     struct ranked_benchmarks ranked = suite_rank(section->document->suite);
-    size_t wanted = 0, most = section->html ? SIZE_MAX : section->rows;
+    size_t wanted = 0,
+           most = section->html ? section_rows_or(section, MOST_IN_PAGE) : section->rows;
     for (size_t i = 0; i < ranked.count; i++) {
         const struct benchmark *benchmark = ranked.items[i];
         if (!(section->html || has_something_to_say(benchmark)) || wanted++ >= most)

@@ -35,29 +35,26 @@ static void write_uncompared(const struct benchmark *benchmark, struct json *jso
     json_close(json, '}');
 }
 
-void suite_write_json(const struct suite *suite, size_t limit, struct buffer *out)
+void suite_write_json(const struct suite *suite, struct json *json)
 {
-    struct json json = {.out = out};
-    json_open(&json, NULL, '{');
-    json_number(&json, "schema", JSON_SCHEMA);
-    json_text(&json, "verdict", outcome_name(suite_outcome(suite)));
-    write_side(suite, BASE, &json);
-    write_side(suite, HEAD, &json);
-    notes_json(&suite->notes, &json);
-    json_open(&json, "benchmarks", '[');
+    json_number(json, "schema", JSON_SCHEMA);
+    json_text(json, "verdict", outcome_name(suite_outcome(suite)));
+    write_side(suite, BASE, json);
+    write_side(suite, HEAD, json);
+    notes_json(&suite->notes, json);
+    /* Each has a verdict that a script may gate on, so no limit cuts this list. */
+    json_open(json, "benchmarks", '[');
     for (size_t i = 0; i < suite->benchmarks.count; i++) {
         const struct benchmark *benchmark = &suite->benchmarks.items[i];
         if (benchmark->state == BENCHMARK_LEFT_OUT)
             continue;
-        json_open(&json, NULL, '{');
-        json_text(&json, "name", benchmark->name);
+        json_open(json, NULL, '{');
+        json_text(json, "name", benchmark->name);
         if (benchmark->comparison)
-            diff_write_json(benchmark->comparison, benchmark->checks, benchmark->notes, limit,
-                            &json);
+            diff_write_json(benchmark->comparison, benchmark->checks, benchmark->notes, json);
         else
-            write_uncompared(benchmark, &json);
-        json_close(&json, '}');
+            write_uncompared(benchmark, json);
+        json_close(json, '}');
     }
-    json_close(&json, ']');
-    json_close(&json, '}');
+    json_close(json, ']');
 }

@@ -1,6 +1,5 @@
 #include "render/commits/suite_words.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "render/diff/diff.h"
@@ -132,7 +131,7 @@ void finding_write_plain(const struct comparison *c, const struct finding *findi
     bool is_wait = finding == &c->wait;
     const struct comparison *of = is_wait ? c->waits : c;
     bool is_sure = is_wait || finding->row->status != STATUS_UNCHANGED;
-    buffer_add_text(out, finding->row->function->name);
+    diff_write_name(NULL, finding->row->function->name, out);
     if (is_wait)
         buffer_add_text(out, " waits longer");
     else

@@ -14,10 +14,10 @@ struct figure empty_view_reason(const struct view *view)
         return figure_format("the input has weights but no counts of samples");
     if (recorded.weight)
         return figure_format("the filters leave out every stack");
-    if (profile->roots.count)
-        return figure_format("the chosen event has no samples, though others do");
     if (profile_sum_of_inputs(profile).unselected)
         return figure_format("--time or --cpu leaves out every sample");
+    if (profile->roots.count)
+        return figure_format("the chosen event has no samples, though others do");
     if (profile_is_incomplete(profile))
         return figure_format("the recording was cut short before its first sample");
     return figure_format("the recording has no samples");

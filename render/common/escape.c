@@ -1,8 +1,10 @@
 #include "render/common/escape.h"
 
 #include "aggregate/base/utf8.h"
+#include "render/common/figures.h"
 
 enum { CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421 };
+enum { LONGEST_WHOLE = 4096, KEPT_AT_EACH_END = 500 }; /* In bytes. */
 
 /* C1 controls, line separators, the marks that reorder text, and what XML forbids. */
 static bool is_unsafe(uint32_t code)
@@ -42,9 +44,33 @@ static void escape(struct buffer *out, struct span text, const char *special,
     }
 }
 
+/* Where the character that holds this byte starts. */
+static size_t character_start(struct span text, size_t at)
+{
+    for (int i = 0; i < 3 && ((uint8_t)text.at[at] & 0xc0) == 0x80; i++)
+        at--;
+    return at;
+}
+
+void add_shortened(struct buffer *out, struct span text)
+{
+    if (text.size <= LONGEST_WHOLE) {
+        buffer_add_span(out, text);
+        return;
+    }
+    size_t from = character_start(text, KEPT_AT_EACH_END),
+           to = character_start(text, text.size - KEPT_AT_EACH_END);
+    buffer_add_span(out, span_head(text, from));
+    buffer_printf(out, "…[%s]…", figure_of(to - from, "more byte").text);
+    buffer_add_span(out, span_from(text, to));
+}
+
 void escape_terminal(struct buffer *out, struct span text)
 {
-    escape(out, text, "", (const char *const[]){""});
+    struct buffer shortened = {0};
+    add_shortened(&shortened, text);
+    escape(out, buffer_span(&shortened), "", (const char *const[]){""});
+    buffer_free(&shortened);
 }
 
 void escape_xml(struct buffer *out, struct span text)

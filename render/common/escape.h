@@ -6,6 +6,11 @@
 
 #include "aggregate/base/buffer.h"
 
+/* Appends text, not yet escaped. Of one that is longer than any real name it keeps the two ends,
+ * with such as "…[1,234 more bytes]…" between them. */
+void add_shortened(struct buffer *out, struct span text);
+
+/* For a terminal. A very long text is shortened, as by add_shortened(). */
 void escape_terminal(struct buffer *out, struct span text);
 
 /* For SVG and HTML, in content or in a quoted attribute. */

@@ -49,7 +49,7 @@ static struct figure scaled(uint64_t value, double step, const char *const *unit
     for (; units[unit + 1] && number >= 999.5; unit++)
         number /= step;
     int decimals = unit == 0 ? 0 : (number < 99.95) + (number < 9.995);
-    const double nudge = 1 + 1e-12; /* So that halves round up, as they do in graph.js. */
+    const double nudge = 1 + 1e-12; /* So that halves round up, as they do in figures.js. */
     return figure_format("%.*f%s", decimals, number * nudge, units[unit]);
 }
 
@@ -58,12 +58,15 @@ struct figure figure_weight(uint64_t weight, enum unit unit)
     static const char *const times[] = {" ns", " µs", " ms", " s", NULL};
     static const char *const sizes[] = {" B", " KiB", " MiB", " GiB", " TiB", NULL};
     static const char *const counts[] = {"", "k", "M", "G", "T", NULL};
+    static const char *const gcus[] = {" nGCU", " µGCU", " mGCU", " GCU", NULL};
     const char *noun = unit == UNIT_UNKNOWN ? "unit" : "event";
     switch (unit) {
     case UNIT_NANOSECONDS:
         return scaled(weight, 1000, times);
     case UNIT_BYTES:
         return scaled(weight, 1024, sizes);
+    case UNIT_NANO_GCU:
+        return scaled(weight, 1000, gcus);
     case UNIT_SAMPLES:
         return figure_of(weight, "sample");
     default:
@@ -87,8 +90,11 @@ struct figure figure_tally(struct tally tally, enum unit unit)
                          figure_weight(tally.weight, unit).text);
 }
 
-const char *unit_name(enum unit unit)
+struct figure figure_moment(uint64_t ns, uint64_t duration_ns)
 {
-    static const char *const names[] = {"events", "nanoseconds", "bytes", "samples", "unknown"};
-    return names[unit];
+    const uint64_t millisecond = 1000000, second = 1000 * millisecond;
+    int digits = duration_ns < second ? 3 : 2;
+    uint64_t step = digits == 3 ? millisecond : 10 * millisecond, steps = (ns + step / 2) / step;
+    return figure_format("%" PRIu64 ".%0*" PRIu64 " s", steps / (second / step), digits,
+                         steps % (second / step));
 }

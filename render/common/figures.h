@@ -23,13 +23,14 @@ struct figure figure_percent(uint64_t part, uint64_t whole);
 /* "1.24 s", "3.50 MiB", "1.01M events". */
 struct figure figure_weight(uint64_t weight, enum unit unit);
 
+/* "2.10 s": a time within a recording that lasted `duration_ns`, with the digits that that needs.
+ */
+struct figure figure_moment(uint64_t ns, uint64_t duration_ns);
+
 /* "-4.00 KiB". */
 struct figure figure_net_bytes(int64_t bytes);
 
 /* "1,200 samples, 1.20 s", or only the first where that is the weight. */
 struct figure figure_tally(struct tally tally, enum unit unit);
-
-/* The unit as JSON spells it. */
-const char *unit_name(enum unit unit);
 
 #endif

@@ -170,9 +170,11 @@ static void input_json(const struct input *input, struct json *json)
 
 void notes_json(const struct notes *notes, struct json *json)
 {
-    json_open(json, "notes", '[');
-    for (size_t i = 0; i < notes->count; i++) {
-        const struct note *note = &notes->items[i];
+    json_open_list(json, "notes");
+    size_t omitted = json_omit_excess(json, notes->count);
+    for (size_t i = 0; i < notes->count - omitted; i++) {
+        /* A remark must not take the place of a warning. */
+        const struct note *note = omitted ? notes_by_rank(notes, i) : &notes->items[i];
         json_open(json, NULL, '{');
         json_text(json, "level", note->is_warning ? "warning" : "note");
         json_text(json, "subject", note->subject);
@@ -187,7 +189,7 @@ void recording_json(const struct profile *profile, const struct notes *notes, st
 {
     json_number(json, "schema", JSON_SCHEMA);
     json_bool(json, "incomplete", profile_is_incomplete(profile));
-    json_open(json, "inputs", '[');
+    json_open_list(json, "inputs");
     for (size_t i = 0; i < profile->inputs.count; i++)
         input_json(&profile->inputs.items[i], json);
     json_close(json, ']');
@@ -229,4 +231,11 @@ void note_for_terminal(const struct note *note, struct buffer *out)
         escape_terminal(out, span_of(note->quote));
     }
     buffer_add_char(out, '\n');
+}
+
+void tally_json_at(struct json *json, const char *key, struct tally tally)
+{
+    json_open(json, key, '{');
+    tally_json(json, tally);
+    json_close(json, '}');
 }

@@ -23,11 +23,14 @@ bool recording_write_recorder(const struct profile *profile, const char *start, 
 /* Writes `schema`, `incomplete`, `inputs` and `notes` into the open object. */
 void recording_json(const struct profile *profile, const struct notes *notes, struct json *json);
 
-/* Only the last of those. */
+/* Writes only `notes`. */
 void notes_json(const struct notes *notes, struct json *json);
 
 /* Writes `samples` and `weight` into the open object. */
 void tally_json(struct json *json, struct tally tally);
+
+/* The same, as an object of their own. */
+void tally_json_at(struct json *json, const char *key, struct tally tally);
 
 /* Writes `checks` into the open object. */
 void checks_json(const struct checks *checks, struct json *json);

@@ -5,6 +5,7 @@
 #include "aggregate/base/utf8.h"
 #include "aggregate/model/profile.h"
 #include "render/common/escape.h"
+#include "render/common/figures.h"
 
 enum { MOST_COLUMNS = 12 };
 
@@ -186,4 +187,12 @@ void table_finish_terminal(struct table *table, const char *indent, struct buffe
         write_terminal_row(table, &shape, row, out);
     }
     table_free(table);
+}
+
+void table_write_left_out(size_t count, size_t rows, const char *noun, const char *indent,
+                          struct buffer *out)
+{
+    if (count > rows)
+        buffer_printf(out, "%sand %s; --limit 0 lists them all\n", indent,
+                      figure_of(count - rows, noun).text);
 }

@@ -44,4 +44,8 @@ void table_finish_markdown(struct table *table, struct buffer *out);
 void table_finish_html(struct table *table, struct buffer *out);
 void table_finish_terminal(struct table *table, const char *indent, struct buffer *out);
 
+/* For a terminal: says how many of `count` rows were past --limit, if any were. */
+void table_write_left_out(size_t count, size_t rows, const char *noun, const char *indent,
+                          struct buffer *out);
+
 #endif

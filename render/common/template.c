@@ -57,3 +57,11 @@ bool template_fill(const struct templates *templates, const char *name, const st
     }
     return true;
 }
+
+bool template_is_replaced(const struct templates *templates, const char *name)
+{
+    for (size_t i = 0; i < templates->count; i++)
+        if (strcmp(templates->items[i].name, name) == 0)
+            return true;
+    return false;
+}

@@ -27,6 +27,8 @@ struct slot {
 /* `name` must be that of a built-in template. */
 struct span template_text(const struct templates *templates, const char *name);
 
+bool template_is_replaced(const struct templates *templates, const char *name);
+
 /* Appends a template with its slots filled. What a slot writes is not searched for slots. A slot
  * that is not in the list is an error that gives its file and line. */
 bool template_fill(const struct templates *templates, const char *name, const struct slot *slots,

@@ -11,11 +11,11 @@ struct document diff_document(const struct comparison *comparison, const struct 
                               const struct notes *notes, const struct report_options *options,
                               const struct templates *templates);
 
-/* Writes its keys into the open object. `limit` caps the list of functions. */
+/* Writes its keys into the open object. */
 void diff_write_json(const struct comparison *comparison, const struct checks *checks,
-                     const struct notes *notes, size_t limit, struct json *json);
+                     const struct notes *notes, struct json *json);
 
-/* The next four write names as code if there is a `section`, and else as they are. */
+/* The next four write names as code if there is a `section`, and else as plain text. */
 void diff_write_name(const struct section_context *section, const char *name, struct buffer *out);
 
 /* What follows "Regression: ". */
@@ -33,7 +33,7 @@ void diff_write_touch(const struct section_context *section, struct touch touch,
 /* The table of CPU time, wall time and memory. */
 void diff_write_resources(const struct section_context *section, struct buffer *out);
 
-section_writer section_verdict, section_overall, section_method, section_findings, section_changes,
-    section_largest;
+section_writer section_verdict, section_overall, section_runs, section_method, section_findings,
+    section_changes, section_largest;
 
 #endif

@@ -10,9 +10,14 @@ double diff_percent(const struct comparison *comparison, double weight)
     return total > 0 ? 100 * weight / total : 0;
 }
 
+static int decimals_for(double threshold)
+{
+    return threshold < 1 ? 2 : 1;
+}
+
 static int decimals_of(const struct comparison *comparison)
 {
-    return comparison->changes.options->threshold < 1 ? 2 : 1;
+    return decimals_for(comparison->changes.options->threshold);
 }
 
 /* Adding zero keeps a rounded -0.01 from showing as -0.0. */
@@ -20,6 +25,12 @@ static struct figure signed_percent(double percent, int decimals)
 {
     double scale = pow(10, decimals);
     return figure_format("%+.*f%%", decimals, round(percent * scale) / scale + 0.0);
+}
+
+struct figure percent_interval(double percent, double margin, double threshold)
+{
+    int decimals = decimals_for(threshold);
+    return figure_format("%s ± %.*f", signed_percent(percent, decimals).text, decimals, margin);
 }
 
 struct figure diff_share(const struct comparison *comparison, double weight)
@@ -36,18 +47,18 @@ struct figure diff_growth(const struct comparison *comparison, double weight)
 
 struct figure diff_interval(const struct comparison *comparison, struct change change)
 {
-    return figure_format("%s ± %.*f", diff_growth(comparison, growth(change)).text,
-                         decimals_of(comparison), diff_percent(comparison, change.noise));
+    return percent_interval(diff_percent(comparison, growth(change)),
+                            diff_percent(comparison, change.noise),
+                            comparison->changes.options->threshold);
 }
 
 struct figure diff_own_interval(const struct comparison *comparison, struct change change)
 {
     if (!(change.before > 0))
         return diff_relative(change);
-    int decimals = decimals_of(comparison);
-    return figure_format("%s ± %.*f",
-                         signed_percent(100 * growth(change) / change.before, decimals).text,
-                         decimals, 100 * change.noise / change.before);
+    return percent_interval(100 * growth(change) / change.before,
+                            100 * change.noise / change.before,
+                            comparison->changes.options->threshold);
 }
 
 struct figure diff_bound(const struct comparison *comparison, double weight)

@@ -5,6 +5,9 @@
 #include "aggregate/compare/comparison.h"
 #include "render/common/figures.h"
 
+/* "+4.1% ± 0.3", with two decimals if the threshold is below 1%. All three are percentages. */
+struct figure percent_interval(double percent, double margin, double threshold);
+
 /* "12.3%", "+1.2%" and "+1.2% ± 0.4". */
 struct figure diff_share(const struct comparison *comparison, double weight);
 struct figure diff_growth(const struct comparison *comparison, double weight);
@@ -16,7 +19,7 @@ struct figure diff_bound(const struct comparison *comparison, double weight);
 /* Against its own weight before: "+50%", "-100%", "×12", or "new". */
 struct figure diff_relative(struct change change);
 
-/* The same, for a whole run's figure: "+1.2% ± 0.4". */
+/* Against its own weight before, with the margin, for a whole run's figure: "+1.2% ± 0.4". */
 struct figure diff_own_interval(const struct comparison *comparison, struct change change);
 
 double diff_percent(const struct comparison *comparison, double weight);

@@ -157,9 +157,7 @@ static void write_kind(const struct section_context *section, enum finding_kind 
     most = section->rows < most ? section->rows : most;
     for (size_t i = 0; i < findings->count && i < most; i++)
         write_finding(section, &findings->items[i], kind, out);
-    if (findings->count > most)
-        buffer_printf(out, "- %s not shown.\n",
-                      figure_of(findings->count - most, "more function").text);
+    section_finish_list(findings->count, most, "more function", out);
 }
 
 static void write_wait(const struct section_context *section, const struct comparison *c,
@@ -203,8 +201,7 @@ static void write_moves(const struct section_context *section, const struct comp
         section_write_name(section, row->function->name, false, out);
         buffer_add_text(out, ", which adds nothing\n");
     }
-    if (listed > most)
-        buffer_printf(out, "- %s not shown.\n", figure_of(listed - most, "more move").text);
+    section_finish_list(listed, most, "more move", out);
 }
 
 /* What the verdict is about comes first. What is unsettled is left out where something else has

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "render/common/escape.h"
 #include "render/diff/figures.h"
 
 void diff_write_name(const struct section_context *section, const char *name, struct buffer *out)
@@ -10,7 +11,7 @@ void diff_write_name(const struct section_context *section, const char *name, st
     if (section)
         section_write_name(section, name, false, out);
     else
-        buffer_add_text(out, name);
+        add_shortened(out, span_of(name));
 }
 
 static void write_name(const struct section_context *section, const struct finding *finding,
@@ -147,8 +148,5 @@ void section_verdict(void *context, struct buffer *out)
     diff_write_outcome(c, section, out);
     if (section->document->checks->failed)
         buffer_add_text(out, "; a limit was exceeded");
-    if (section->document->options->title) {
-        buffer_add_text(out, "\n\n");
-        section_title(context, out);
-    }
+    section_given_title(context, out);
 }

@@ -26,14 +26,6 @@ static void write_change(const struct comparison *c, const char *key, struct cha
     json_close(json, '}');
 }
 
-static void write_count(const char *key, size_t count, struct json *json)
-{
-    if (count)
-        json_number(json, key, count);
-    else
-        json_text(json, key, NULL);
-}
-
 static void begin_function(const char *key, const struct row *row, enum status status,
                            struct json *json)
 {
@@ -47,13 +39,14 @@ static void begin_function(const char *key, const struct row *row, enum status s
 static void write_source(const struct source_lines *source, double total, struct json *json)
 {
     json_text(json, "file", source->file);
-    write_count("line", source->line, json);
-    json_open(json, "lines", '[');
+    json_number_if(json, "line", source->line, source->line);
+    json_open_list(json, "lines");
     for (size_t i = 0; i < source->grown.count; i++) {
+        const struct line_change *line = &source->grown.items[i];
         json_open(json, NULL, '{');
-        write_count("line", source->grown.items[i].lines[HEAD], json);
-        write_count("base_line", source->grown.items[i].lines[BASE], json);
-        write_figures(source->grown.items[i].change, total, json);
+        json_number_if(json, "line", line->lines[HEAD], line->lines[HEAD]);
+        json_number_if(json, "base_line", line->lines[BASE], line->lines[BASE]);
+        write_figures(line->change, total, json);
         json_close(json, '}');
     }
     json_close(json, ']');
@@ -88,11 +81,12 @@ static void write_finding(const char *key, const struct finding *finding, double
     write_source(&finding->source, total, json);
     if (finding->touch.kind != TOUCH_NOT_ASKED)
         write_touch(finding, json);
-    json_open(json, "path", '[');
-    for (size_t i = 0; i < finding->path.count; i++)
+    json_open_list(json, "path");
+    /* The nearest callers say more than the root does. */
+    for (size_t i = json_omit_excess(json, finding->path.count); i < finding->path.count; i++)
         json_text(json, NULL, finding->path.items[i]->name);
     json_close(json, ']');
-    json_open(json, "spent_in", '[');
+    json_open_list(json, "spent_in");
     for (size_t i = 0; i < finding->portions.count && i < most_portions; i++) {
         const struct portion *portion = &finding->portions.items[i];
         json_open(json, NULL, '{');
@@ -110,7 +104,7 @@ static void write_findings(const struct comparison *c, struct json *json)
     static const char *const keys[FINDING_KINDS] = {"regressions", "doubtful", "unsettled",
                                                     "accepted", "improvements"};
     for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
-        json_open(json, keys[kind], '[');
+        json_open_list(json, keys[kind]);
         for (size_t i = 0; i < c->findings[kind].count; i++)
             write_finding(NULL, &c->findings[kind].items[i], c->changes.whole.before, json);
         json_close(json, ']');
@@ -121,11 +115,11 @@ static void write_findings(const struct comparison *c, struct json *json)
         json_text(json, "waiting", NULL);
 }
 
-static void write_functions(const struct comparison *c, size_t limit, struct json *json)
+static void write_functions(const struct comparison *c, struct json *json)
 {
     struct rows rows = rank_rows(&c->blame, RANK_BY_CHANGE, true);
-    json_open(json, "functions", '[');
-    for (size_t i = 0; i < rows.count && i < limit; i++) {
+    json_open_list(json, "functions");
+    for (size_t i = 0; i < rows.count; i++) {
         const struct row *row = rows.items[i];
         begin_function(NULL, row, row->status, json);
         json_text(json, "partner", row->partner ? row->partner->function->name : NULL);
@@ -143,7 +137,7 @@ static void write_side(const struct comparison *c, enum side side, struct json *
 {
     json_open(json, side == BASE ? "base" : "head", '{');
     json_text(json, "label", c->labels[side]);
-    json_open(json, "runs", '[');
+    json_open_list(json, "runs");
     for (size_t r = 0; r < c->table.count; r++) {
         const struct run *run = &c->table.runs[r];
         if (run->side != side)
@@ -198,14 +192,14 @@ static void write_method(const struct comparison *c, struct json *json)
 }
 
 void diff_write_json(const struct comparison *comparison, const struct checks *checks,
-                     const struct notes *notes, size_t limit, struct json *json)
+                     const struct notes *notes, struct json *json)
 {
     const struct comparison *c = comparison;
     recording_json(c->table.profile, notes, json);
     json_text(json, "verdict", outcome_name(c->verdict.outcome));
     json_text(json, "reason", c->verdict.reason);
     json_real(json, "detectable_percent", diff_percent(c, c->verdict.detectable));
-    write_count("runs_needed", c->verdict.pairs_needed, json);
+    json_number_if(json, "runs_needed", c->verdict.pairs_needed, c->verdict.pairs_needed);
     json_bool(json, "settled", c->stopping.is_settled);
     json_bool(json, "may_be_fixed_time", c->verdict.may_be_fixed_time);
     write_method(c, json);
@@ -221,5 +215,5 @@ void diff_write_json(const struct comparison *comparison, const struct checks *c
     json_close(json, '}');
     write_findings(c, json);
     checks_json(checks, json);
-    write_functions(c, limit, json);
+    write_functions(c, json);
 }

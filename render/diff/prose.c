@@ -128,12 +128,19 @@ struct document diff_document(const struct comparison *comparison, const struct 
                               const struct templates *templates)
 {
     static const struct slot slots[] = {
-        {"title", section_title},         {"verdict", section_verdict},
-        {"checks", section_checks},       {"findings", section_findings},
-        {"overall", section_overall},     {"notes", section_notes},
-        {"graph", section_graph},         {"changes", section_changes},
-        {"functions", section_largest},   {"method", section_method},
-        {"recording", section_recording}, {0},
+        {"title", section_title},
+        {"verdict", section_verdict},
+        {"checks", section_checks},
+        {"findings", section_findings},
+        {"overall", section_overall},
+        {"notes", section_notes},
+        {"graph", section_graph},
+        {"changes", section_changes},
+        {"functions", section_largest},
+        {"method", section_method},
+        {"recording", section_recording},
+        {"runs", section_runs},
+        {0},
     };
     return (struct document){.templates = templates,
                              .template_name = "diff.md",

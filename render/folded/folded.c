@@ -47,8 +47,9 @@ static void build_lines(struct lines_tree *lines, const struct view *view)
         node_id prefix = prefixes[tree->nodes[id].parent];
         if (tree->nodes[id].first_child)
             prefixes[id] = tree_child(&lines->tree, prefix, key.as_caller);
-        if (!tally_is_empty(tree->self[id]))
-            tree_count(&lines->tree, tree_child(&lines->tree, prefix, key.as_leaf), tree->self[id]);
+        if (tree_self(tree, id).weight)
+            tree_count(&lines->tree, tree_child(&lines->tree, prefix, key.as_leaf),
+                       tree_self(tree, id));
     }
     free(prefixes);
     free(keys);
@@ -70,31 +71,62 @@ static uint32_t *rank_pieces(const struct registry *pieces)
     return ranks;
 }
 
-void folded_write(const struct view *view, FILE *stream)
+static bool frames_read_back(const struct lines_tree *lines, const struct folded_reading *reading)
+{
+    for (node_id id = 1; id < lines->tree.count; id++) {
+        struct node node = lines->tree.nodes[id];
+        struct span name = span_of(lines->pieces.items[node.key]);
+        bool is_leaf = !span_take_suffix(&name, ";");
+        if (!reading->reads_frame(name, node.parent == TREE_TOP, is_leaf))
+            return false;
+    }
+    return true;
+}
+
+struct line_writer {
+    const struct lines_tree *lines;
+    struct walk walk;
+    struct buffer stack, text;
+};
+
+/* Adds lines to `text` until it is longer than `size`, or all are written. */
+static void add_lines(struct line_writer *writer, size_t size)
+{
+    const struct lines_tree *lines = writer->lines;
+    while (writer->text.size <= size && walk_next(&writer->walk)) {
+        node_id node = writer->walk.node;
+        const char *piece = lines->pieces.items[lines->tree.nodes[node].key];
+        if (!writer->walk.entering) {
+            writer->stack.size -= strlen(piece);
+            continue;
+        }
+        buffer_add_text(&writer->stack, piece);
+        if (tree_self(&lines->tree, node).weight) {
+            buffer_add_span(&writer->text, buffer_span(&writer->stack));
+            buffer_printf(&writer->text, " %" PRIu64 "\n", tree_self(&lines->tree, node).weight);
+        }
+    }
+}
+
+void folded_write(const struct view *view, const struct folded_reading *reading, FILE *stream)
 {
     struct lines_tree lines = {0};
     build_lines(&lines, view);
     uint32_t *ranks = rank_pieces(&lines.pieces);
+    struct line_writer writer = {.lines = &lines, .walk = walk_begin(&lines.tree, ranks)};
     if (profile_is_incomplete(view->profile))
-        fputs(INCOMPLETE_STACK " 0\n", stream);
-
-    struct buffer line = {0};
-    struct walk walk = walk_begin(&lines.tree, ranks);
-    while (walk_next(&walk)) {
-        const char *piece = lines.pieces.items[lines.tree.nodes[walk.node].key];
-        struct tally tally = lines.tree.self[walk.node];
-        if (!walk.entering) {
-            line.size -= strlen(piece);
-            continue;
-        }
-        buffer_add_text(&line, piece);
-        if (!tally_is_empty(tally)) {
-            fwrite(buffer_text(&line), 1, line.size, stream);
-            fprintf(stream, " %" PRIu64 "\n", tally.weight);
-        }
+        buffer_add_text(&writer.text, INCOMPLETE_STACK " 0\n");
+    add_lines(&writer, reading->head_size);
+    if (writer.text.size &&
+        !(reading->reads_head(buffer_span(&writer.text)) && frames_read_back(&lines, reading)))
+        fputs(EXACT_STACKS " 0\n", stream);
+    while (writer.text.size) {
+        buffer_flush(&writer.text, stream);
+        add_lines(&writer, reading->head_size);
     }
-    walk_end(&walk);
-    buffer_free(&line);
+    walk_end(&writer.walk);
+    buffer_free(&writer.stack);
+    buffer_free(&writer.text);
     free(ranks);
     tree_free(&lines.tree);
     registry_free(&lines.pieces);

@@ -1,8 +1,9 @@
 #include "render/graph/caption.h"
 
 #include "aggregate/base/utf8.h"
+#include "render/common/escape.h"
 
-enum { FEWEST_COLUMNS = 3 };
+enum { FEWEST_COLUMNS = 3, TOOLTIP_COLUMNS = 160 };
 
 /* The last part of "a::b::c", or of a dotted name such as Java's and Go's; else all of the name.
  * The dots of "f.part.0" and "[libc.so]" qualify nothing. */
@@ -36,4 +37,21 @@ void caption_fit(struct span name, size_t columns, struct buffer *out)
         rest = ahead;
     buffer_add(out, last.at, last.size - rest.size);
     buffer_add_text(out, "…");
+}
+
+/* Cuts at a character and only then escapes, so that neither can be split. */
+void caption_write(struct span name, double columns, struct buffer *out)
+{
+    struct buffer fitted = {0};
+    caption_fit(name, columns > 0 ? (size_t)columns : 0, &fitted);
+    escape_xml(out, buffer_span(&fitted));
+    buffer_free(&fitted);
+}
+
+void caption_write_tooltip(struct span name, struct buffer *out)
+{
+    /* The rest cannot show, and would take long to measure for each mark. */
+    const size_t most_bytes = (size_t)TOOLTIP_COLUMNS * 8;
+    caption_write(name.size > most_bytes ? span_head(name, most_bytes) : name, TOOLTIP_COLUMNS,
+                  out);
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "render/common/escape.h"
 #include "render/diff/figures.h"
 #include "render/graph/caption.h"
 
@@ -36,7 +35,7 @@ struct change *difference_measure(const struct drawing *drawing)
         box_of[id] = box_of[id] ? box_of[id] : box_of[tree->nodes[id].parent];
     uint32_t *keys = alloc_zeroed(table->view.tree.count, sizeof *keys);
     for (node_id id = 1; id < table->view.tree.count; id++)
-        keys[id] = box_of[drawing->drawn_nodes[id]];
+        keys[id] = box_of[drawing->simple ? drawing->simple->copies[id] : id];
 
     struct amount *series = run_table_series(table, keys, count, false);
     struct change *changes = alloc_zeroed(count, sizeof *changes);
@@ -88,20 +87,17 @@ static struct span short_label(const char *const *labels, enum side side)
 
 void difference_write_sides(const struct drawing *drawing, struct buffer *out)
 {
-    const size_t longest_label = 36;
+    const double longest_label = 36;
     const struct comparison *comparison = drawing->comparison;
     for (enum side side = BASE; side < SIDES; side++) {
-        struct buffer label = {0};
-        caption_fit(short_label(comparison->labels, side), longest_label, &label);
         buffer_printf(out, "%s<tspan font-weight=\"bold\">%s</tspan> ", side == BASE ? "" : " → ",
                       side == BASE ? "base (before)" : "head (after)");
-        escape_xml(out, buffer_span(&label));
+        caption_write(short_label(comparison->labels, side), longest_label, out);
         buffer_printf(out, ": %s, %s",
                       diff_weight(comparison, side == BASE ? comparison->changes.whole.before
                                                            : comparison->changes.whole.after)
                           .text,
                       figure_of(comparison->table.counts[side], "run").text);
-        buffer_free(&label);
     }
     buffer_printf(out, " · %s", outcome_name(comparison->verdict.outcome));
 }

@@ -1,6 +1,7 @@
 #include "render/graph/drawing.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "aggregate/base/utf8.h"
 #include "render/common/empty_view.h"
@@ -20,13 +21,9 @@ static size_t height_of(const struct drawing *drawing)
     return GRAPH_HEADER + (size_t)drawing->layout.rows * GRAPH_ROW + GRAPH_FOOTER;
 }
 
-/* Cuts at a character and only then escapes, so that neither can be split. */
-static void write_fitted(struct span text, double columns, struct buffer *out)
+static bool hides_frames(const struct drawing *drawing, const struct box *box)
 {
-    struct buffer fitted = {0};
-    caption_fit(text, columns > 0 ? (size_t)columns : 0, &fitted);
-    escape_xml(out, buffer_span(&fitted));
-    buffer_free(&fitted);
+    return drawing->simple && drawing->simple->hides[box->node];
 }
 
 static void write_tooltip(const struct drawing *drawing, const struct box *box,
@@ -35,7 +32,7 @@ static void write_tooltip(const struct drawing *drawing, const struct box *box,
 {
     const struct view *view = drawing->view;
     buffer_add_text(out, "<title>");
-    write_fitted(span_of(function ? function->name : "all"), LONGEST_TOOLTIP, out);
+    caption_write(span_of(function ? function->name : "all"), LONGEST_TOOLTIP, out);
     buffer_add_char(out, '\n');
     if (change) {
         difference_describe(drawing->comparison, *change, out);
@@ -44,6 +41,7 @@ static void write_tooltip(const struct drawing *drawing, const struct box *box,
         buffer_printf(out, ", %s%s", figure_tally(box->total, view->unit).text,
                       frame_is_inlined(drawing->tree->nodes[box->node].key) ? ", inlined" : "");
     }
+    buffer_add_text(out, hides_frames(drawing, box) ? ", hides frames" : "");
     if (function && function->module) {
         buffer_add_char(out, '\n');
         escape_xml(out, span_of(function->module));
@@ -75,16 +73,19 @@ static void write_box(const struct drawing *drawing, const struct box *box,
     buffer_printf(out, "<rect x=\"%.1f\" y=\"%zu\" width=\"%.*f\" height=\"%d\" fill=\"%s\"/>", x,
                   y, width < 0.2 ? 3 : 1, width > 2 ? width - 0.7 : width, GRAPH_ROW - 1,
                   change ? difference_colour(drawing->comparison, *change)
-                         : palette_colour(options->palette, function, inlined));
+                         : palette_colour(options->palette, &drawing->modules, function, inlined));
+    if (hides_frames(drawing, box))
+        buffer_printf(out, "<path d=\"M%.1f %zuh%.1f\" stroke=\"#1f2328\" stroke-width=\"2\"/>", x,
+                      options->icicle ? y + GRAPH_ROW - 2 : y + 1, width > 2 ? width - 0.7 : width);
     if (box->continues)
         buffer_printf(out,
                       "<path d=\"M%.1f %zuh%.1f\" stroke=\"#1f2328\" stroke-width=\"2\" "
                       "stroke-dasharray=\"2\"/>",
                       x, options->icicle ? y + GRAPH_ROW + 1 : y - 2, width);
-    double columns = (width - 2 * GRAPH_PADDING) / GRAPH_CHAR_WIDTH;
+    double columns = (width - 2 * GRAPH_PADDING) / CAPTION_CHAR_WIDTH;
     if (columns >= 3 || (function && (double)utf8_width(span_of(function->name)) <= columns)) {
         buffer_printf(out, "<text x=\"%.1f\" y=\"%zu\">", x + GRAPH_PADDING, y + GRAPH_BASELINE);
-        write_fitted(span_of(function ? function->name : "all"), columns, out);
+        caption_write(span_of(function ? function->name : "all"), columns, out);
         buffer_add_text(out, "</text>");
     }
     buffer_add_text(out, "</g>\n");
@@ -99,9 +100,25 @@ void drawing_write_frames(const struct drawing *drawing, const struct change *ch
     buffer_add_text(out, "</g>\n");
 }
 
+/* Returns where the next entry goes. */
+static double write_legend_entry(struct legend_entry entry, double x, struct buffer *out)
+{
+    const double most_columns = entry.colour ? 20 : LONGEST_TOOLTIP;
+    if (entry.colour)
+        buffer_printf(out,
+                      "<rect x=\"%.0f\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
+                      x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, entry.colour);
+    buffer_printf(out, "<text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">", x + SWATCH + 5, LEGEND_Y);
+    caption_write(span_of(entry.name), most_columns, out);
+    buffer_add_text(out, "</text>\n");
+    double columns = fmin((double)utf8_width(span_of(entry.name)), most_columns);
+    return x + SWATCH + 20 + columns * CAPTION_CHAR_WIDTH;
+}
+
 static void write_legend(const struct drawing *drawing, struct buffer *out)
 {
-    const char *const(*colours)[SHADES + 1] = drawing->options->palette->colours;
+    const struct palette *palette = drawing->options->palette;
+    const char *const(*colours)[SHADES + 1] = palette->colours;
     const struct legend_entry kinds[] = {{"own code", colours[PAINT_OWN][0]},
                                          {"library", colours[PAINT_LIBRARY][0]},
                                          {"kernel", colours[PAINT_KERNEL][0]},
@@ -109,26 +126,27 @@ static void write_legend(const struct drawing *drawing, struct buffer *out)
                                          {"unnamed", colours[PAINT_UNNAMED][0]},
                                          {"inlined (paler)", colours[PAINT_OWN][INLINED_SHADE]},
                                          {0}};
+    const struct legend_entry besides_modules[] = {{"other modules", colours[PAINT_LIBRARY][0]},
+                                                   {"kernel", colours[PAINT_KERNEL][0]},
+                                                   {"unnamed", colours[PAINT_UNNAMED][0]},
+                                                   {0}};
     double x = GRAPH_MARGIN;
-    for (const struct legend_entry *entry = drawing->comparison ? DIFFERENCE_LEGEND : kinds;
-         entry->name; entry++) {
-        if (entry->colour)
-            buffer_printf(
-                out, "<rect x=\"%.0f\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"2\" fill=\"%s\"/>",
-                x, LEGEND_Y - SWATCH + 2, SWATCH, SWATCH, entry->colour);
-        buffer_printf(out, "<text x=\"%.0f\" y=\"%d\" fill=\"#59636e\">%s</text>\n", x + SWATCH + 5,
-                      LEGEND_Y, entry->name);
-        x += SWATCH + 20 + (double)strlen(entry->name) * GRAPH_CHAR_WIDTH;
-    }
+    for (size_t i = 0; i < drawing->modules.count; i++)
+        x = write_legend_entry(
+            (struct legend_entry){drawing->modules.names[i], palette->of_modules[i][0]}, x, out);
+    const struct legend_entry *entry = drawing->modules.count ? besides_modules : kinds;
+    for (entry = drawing->comparison ? DIFFERENCE_LEGEND : entry; entry->name; entry++)
+        x = write_legend_entry(*entry, x, out);
 }
 
+/* The graph.js of release 0.1.0 needs each to start with "To fit". */
 const char *drawing_simplified_notice(const struct drawing *drawing)
 {
     if (drawing->libraries_collapsed && drawing->recursion_folded)
-        return "To fit, library internals are collapsed and recursion is folded. ";
+        return "To fit, library internals are collapsed and recursion is folded. " HIDING_NOTICE;
     if (drawing->libraries_collapsed)
-        return "To fit, library internals are collapsed. ";
-    return drawing->recursion_folded ? "To fit, recursion is folded. " : "";
+        return "To fit, library internals are collapsed. " HIDING_NOTICE;
+    return drawing->recursion_folded ? "To fit, recursion is folded. " HIDING_NOTICE : "";
 }
 
 /* The script rewrites this line, as it changes what is shown. */
@@ -212,8 +230,8 @@ void drawing_write_header(const struct drawing *drawing, struct buffer *out)
                   "id=\"header\"><rect width=\"100%%\" height=\"%d\" fill=\"#fff\"/>\n"
                   "<text x=\"%d\" y=\"28\" font-size=\"17\" font-weight=\"bold\">",
                   GRAPH_HEADER - 4, GRAPH_MARGIN);
-    write_fitted(span_of(options->title ? options->title : "Flame graph"),
-                 ((double)options->width - 2 * GRAPH_MARGIN) / TITLE_CHAR_WIDTH, out);
+    caption_write(span_of(options->title ? options->title : "Flame graph"),
+                  ((double)options->width - 2 * GRAPH_MARGIN) / TITLE_CHAR_WIDTH, out);
     buffer_add_text(out, "</text>\n");
     write_subtitle(drawing, out);
     write_legend(drawing, out);

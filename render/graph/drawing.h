@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_RENDER_GRAPH_DRAWING_H
 #define FLAMEFOLD_RENDER_GRAPH_DRAWING_H
 
+#include "aggregate/view/simplify.h"
 #include "render/graph/layout.h"
 #include "render/graph/svg.h"
 
@@ -15,12 +16,10 @@ enum {
     GRAPH_BASELINE = 12
 };
 
-/* Of the widest common monospace font, at 11 pixels. */
-#define GRAPH_CHAR_WIDTH 6.65
-
 /* A name is cut to this many columns even where there is room for all of it. */
 enum { LONGEST_TOOLTIP = 1000 };
 
+#define HIDING_NOTICE "Dark edges hide frames. "
 #define TOO_DEEP_NOTICE "Stacks go on past the dotted lines."
 
 struct legend_entry {
@@ -32,13 +31,15 @@ struct drawing {
     const struct graph_options *options;
     const struct tree *tree;             /* The view's, or a simpler or reversed form of it. */
     const struct tally *totals;          /* Of that tree. */
-    const struct comparison *comparison; /* Of a differential graph; else NULL, as is the next. */
-    node_id *drawn_nodes; /* By node of the view: the node of `tree` that stands for it. */
+    const struct comparison *comparison; /* Of a differential graph; else NULL. */
+    const struct simple_tree *simple;    /* Holds `tree`, if it was simplified; else NULL. */
+    struct painted_modules modules;
+    uint32_t most_rows;
     struct layout layout;
     /* What was done to make it fit, which the graph says. */
     bool libraries_collapsed, recursion_folded, pruned;
     uint64_t least_weight; /* Of the frames that are drawn. */
-    bool thinned;          /* That was raised to fit the size limit. */
+    bool thinned;          /* `least_weight` was raised to fit the size limit. */
 };
 
 /* NULL for the box that stands for everything. */

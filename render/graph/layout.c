@@ -18,7 +18,7 @@ void layout_build(struct layout *layout, const struct view *view, const struct t
         bool wide = total.weight && total.weight >= least_weight,
              drawn = wide && walk.depth < most_rows;
         if (!walk.entering) {
-            passed += drawn ? tree->self[walk.node].weight : total.weight;
+            passed += drawn ? tree_self(tree, walk.node).weight : total.weight;
         } else if (drawn) {
             ARRAY_PUSH(layout->boxes, (struct box){walk.node, walk.depth, passed, total, false});
             layout->rows = walk.depth < layout->rows ? layout->rows : walk.depth + 1;

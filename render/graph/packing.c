@@ -21,8 +21,7 @@ static uint64_t least_of_class(size_t class)
     return (uint64_t)(class - (shift << CLASS_BITS)) << shift;
 }
 
-/* About the least weight that leaves at most `wanted` nodes. Sets how many it does leave. */
-static uint64_t weight_for_count(struct packed_profile *profile, size_t wanted)
+uint64_t packing_least_weight(struct packed_profile *profile, size_t wanted)
 {
     size_t count = profile->view->tree.count, class = 0;
     profile->nodes = count - 1;
@@ -30,7 +29,7 @@ static uint64_t weight_for_count(struct packed_profile *profile, size_t wanted)
         return 0;
     uint32_t sizes[CLASSES] = {0};
     for (size_t node = 1; node < count; node++)
-        sizes[class_of(profile->totals[node].weight)]++;
+        sizes[class_of(profile->view->totals[node].weight)]++;
     while (profile->nodes > wanted)
         profile->nodes -= sizes[class ++];
     return least_of_class(class);
@@ -39,8 +38,10 @@ static uint64_t weight_for_count(struct packed_profile *profile, size_t wanted)
 static void pack(struct packed_profile *profile, size_t most_nodes)
 {
     profile->bytes.size = 0;
-    embedded_write(profile->view, profile->totals, weight_for_count(profile, most_nodes),
-                   &profile->bytes);
+    while (!embedded_write(profile->view, packing_least_weight(profile, most_nodes),
+                           &profile->bytes) &&
+           profile->nodes)
+        most_nodes = profile->nodes / 2;
 }
 
 void *packing_try_whole(void *profile)
@@ -50,11 +51,10 @@ void *packing_try_whole(void *profile)
     return NULL;
 }
 
-void packing_fit(struct packed_profile *profile, size_t budget)
+bool packing_fit(struct packed_profile *profile, size_t budget)
 {
     while (profile->bytes.size > budget && profile->nodes)
         pack(profile, (size_t)((double)profile->nodes * 0.95 * (double)budget /
                                (double)profile->bytes.size));
-    if (profile->bytes.size > budget)
-        profile->bytes.size = 0;
+    return profile->bytes.size <= budget;
 }

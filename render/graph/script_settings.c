@@ -2,7 +2,6 @@
 
 #include "aggregate/base/utf8.h"
 #include "render/common/escape.h"
-#include "render/common/figures.h"
 #include "render/common/json.h"
 #include "render/graph/caption.h"
 #include "render/graph/difference.h"
@@ -16,9 +15,10 @@ static void write_geometry(const struct drawing *drawing, struct json *json)
     json_number(json, "footer", GRAPH_FOOTER);
     json_number(json, "padding", GRAPH_PADDING);
     json_number(json, "baseline", GRAPH_BASELINE);
-    json_real(json, "charWidth", GRAPH_CHAR_WIDTH);
+    json_real(json, "charWidth", CAPTION_CHAR_WIDTH);
     json_real(json, "minWidth", drawing->options->min_width);
     json_number(json, "rows", drawing->layout.rows);
+    json_number(json, "mostRows", drawing->most_rows);
     json_close(json, '}');
 }
 
@@ -42,8 +42,7 @@ static void write_notices(const struct drawing *drawing, struct json *json)
     json_close(json, '}');
 }
 
-/* For each paint its shades, the last of them for inlined frames. */
-static void write_palette(const struct palette *palette, struct json *json)
+void script_settings_write_palette(const struct palette *palette, struct json *json)
 {
     json_open(json, "palette", '[');
     for (size_t paint = 0; paint < PAINTS; paint++) {
@@ -92,6 +91,21 @@ static void write_name(struct json *json, const char *key, const char *name)
     buffer_free(&shown);
 }
 
+void script_settings_write_modules(const struct palette *palette,
+                                   const struct painted_modules *modules, const char *key,
+                                   struct json *json)
+{
+    json_open(json, key, '[');
+    for (size_t i = 0; i < modules->count; i++) {
+        json_open(json, NULL, '{');
+        write_name(json, "name", modules->names[i]);
+        json_text(json, "fill", palette->of_modules[i][0]);
+        json_text(json, "inlinedFill", palette->of_modules[i][1]);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
 static void write_change(const struct comparison *comparison, struct change change,
                          struct json *json)
 {
@@ -129,6 +143,12 @@ static void write_boxes(const struct drawing *drawing, const struct change *chan
     }
     json_close(json, ']');
 
+    json_open(json, "hidingBoxes", '[');
+    for (size_t i = 0; drawing->simple && i < drawing->layout.boxes.count; i++)
+        if (drawing->simple->hides[drawing->layout.boxes.items[i].node])
+            json_number(json, NULL, i);
+    json_close(json, ']');
+
     json_open(json, "functions", '[');
     for (size_t i = 0; i < listed.count; i++) {
         const struct shown_function *function = *(const struct shown_function **)listed.items[i];
@@ -153,7 +173,8 @@ void script_settings_write(const struct drawing *drawing, const struct change *c
     write_geometry(drawing, &json);
     write_modes(drawing, &json);
     write_notices(drawing, &json);
-    write_palette(drawing->options->palette, &json);
+    script_settings_write_palette(drawing->options->palette, &json);
+    script_settings_write_modules(drawing->options->palette, &drawing->modules, "modules", &json);
     write_widths(drawing->view, &json);
     if (drawing->options->no_embed)
         write_boxes(drawing, changes, &json);

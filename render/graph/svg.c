@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "aggregate/base/task.h"
-#include "aggregate/view/simplify.h"
 #include "render/graph/difference.h"
 #include "render/graph/drawing.h"
 #include "render/graph/packing.h"
+#include "render/graph/script.h"
 #include "render/graph/script_settings.h"
 
 /* Room for the closing tag, and for the notices that fitting the size may add to the header. */
@@ -21,70 +21,50 @@ struct graph_options graph_default_options(void)
                                   .palette = palette_at(0)};
 }
 
+static uint32_t most_rows(const struct graph_options *options)
+{
+    size_t room = options->max_height, chrome = GRAPH_HEADER + GRAPH_FOOTER;
+    size_t rows = room > chrome + 2 * (size_t)GRAPH_ROW ? (room - chrome) / GRAPH_ROW : 2;
+    return rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX;
+}
+
 static void lay_out(struct drawing *drawing)
 {
-    size_t room = drawing->options->max_height, chrome = GRAPH_HEADER + GRAPH_FOOTER;
-    size_t rows = room > chrome + 2 * (size_t)GRAPH_ROW ? (room - chrome) / GRAPH_ROW : 2;
     layout_free(&drawing->layout);
     layout_build(&drawing->layout, drawing->view, drawing->tree, drawing->totals,
-                 drawing->least_weight, rows < UINT32_MAX ? (uint32_t)rows : UINT32_MAX);
+                 drawing->least_weight, drawing->most_rows);
 }
 
-static bool has_own_code(const struct view *view)
+/* Folding recursion loses the least, so it comes first. */
+static void simplify(struct drawing *drawing, struct simple_tree *form)
 {
-    for (frame_id frame = 0; frame < frames_count(&view->frames); frame++)
-        if (frames_function(&view->frames, frame)->own)
-            return true;
-    return false;
+    simple_tree_init(form, drawing->view);
+    drawing->recursion_folded = simplify_recursion(form);
+    drawing->libraries_collapsed =
+        simplify_is_needed(&form->tree, form->totals, drawing->most_rows) &&
+        simplify_to_fit(form, drawing->most_rows);
+    drawing->simple = form;
+    drawing->tree = &form->tree;
+    drawing->totals = form->totals;
 }
 
-/* A tree that is drawn in place of the view's. All zeros is none. */
+/* Holds the tree that is drawn in place of the view's, if one is. */
 struct form {
-    struct tree tree;
-    struct tally *totals;
+    struct simple_tree simple;
+    struct tree reversed;
+    struct tally *reversed_totals;
 };
 
-enum { REVERSED, COLLAPSED, FOLDED, FORMS };
-
-static void use_form(struct drawing *drawing, struct form *form)
-{
-    drawing->tree = &form->tree;
-    drawing->totals = form->totals = tree_totals(&form->tree);
-    lay_out(drawing);
-}
-
-/* If the graph is too tall and the simplification changes anything, draws that instead. */
-static bool try_simpler(struct drawing *drawing, struct form *forms, int which)
-{
-    if (!drawing->layout.too_deep || drawing->options->reverse)
-        return false;
-    node_id *copies =
-        drawing->drawn_nodes ? alloc_zeroed(drawing->tree->count, sizeof *copies) : NULL;
-    if (which == COLLAPSED)
-        simplify_libraries(drawing->view, drawing->tree, drawing->totals, &forms[which].tree,
-                           copies);
-    else
-        simplify_recursion(drawing->view, drawing->tree, &forms[which].tree, copies);
-    bool differs = forms[which].tree.count != drawing->tree->count;
-    for (node_id id = 1; copies && differs && id < drawing->view->tree.count; id++)
-        drawing->drawn_nodes[id] = copies[drawing->drawn_nodes[id]];
-    free(copies);
-    if (differs)
-        use_form(drawing, &forms[which]);
-    return differs;
-}
-
-static void choose_form(struct drawing *drawing, struct form *forms)
+static void choose_form(struct drawing *drawing, struct form *form)
 {
     if (drawing->options->reverse) {
-        tree_reverse(drawing->tree, &forms[REVERSED].tree);
-        use_form(drawing, &forms[REVERSED]);
-    } else {
-        lay_out(drawing);
+        tree_reverse_heavy(drawing->tree, drawing->least_weight, &form->reversed);
+        drawing->tree = &form->reversed;
+        drawing->totals = form->reversed_totals = tree_totals(&form->reversed);
+    } else if (simplify_is_needed(drawing->tree, drawing->totals, drawing->most_rows)) {
+        simplify(drawing, &form->simple);
     }
-    drawing->libraries_collapsed =
-        has_own_code(drawing->view) && try_simpler(drawing, forms, COLLAPSED);
-    drawing->recursion_folded = try_simpler(drawing, forms, FOLDED);
+    lay_out(drawing);
 }
 
 /* All that changes with the layout: the boxes, and what the script is told of them. */
@@ -115,16 +95,6 @@ static void fit_frames(struct drawing *drawing, bool has_script, size_t budget,
     }
 }
 
-static void write_script(const struct templates *templates, struct buffer *out)
-{
-    buffer_add_text(out, "<style><![CDATA[\n");
-    buffer_add_span(out, template_text(templates, "graph.css"));
-    buffer_add_text(out, "]]></style>\n<script><![CDATA[\n");
-    buffer_add_span(out, template_text(templates, "stacks.js"));
-    buffer_add_span(out, template_text(templates, "graph.js"));
-    buffer_add_text(out, "]]></script>\n");
-}
-
 /* The picture comes first, as it is all that many viewers show: it may take a third of the room
  * even if the profile must be pruned for that. The script goes if it would take half. */
 static bool assemble(struct drawing *drawing, struct packed_profile *profile,
@@ -135,10 +105,11 @@ static bool assemble(struct drawing *drawing, struct packed_profile *profile,
     size_t limit = drawing->options->max_size;
     drawing_write_header(drawing, &header);
     write_frames(drawing, true, &frames);
-    write_script(templates, &script);
+    script_write(templates, &script);
 
     size_t room = limit > header.size + RESERVED_BYTES ? limit - header.size - RESERVED_BYTES : 0;
-    if (script.size > room / 2 && script.size + frames.size + profile->bytes.size > room) {
+    if (drawing->options->is_still ||
+        (script.size > room / 2 && script.size + frames.size + profile->bytes.size > room)) {
         script.size = 0;
         write_frames(drawing, false, &frames);
     }
@@ -147,10 +118,10 @@ static bool assemble(struct drawing *drawing, struct packed_profile *profile,
     fit_frames(drawing, !svg->lacks_script,
                profile->bytes.size < room - room / 3 ? room - profile->bytes.size : room / 3,
                &frames);
-    bool ok =
-        frames.size <= room || fail(err, "--max-size: %zu bytes leave no room for a graph", limit);
-    if (ok) {
-        packing_fit(profile, room - frames.size);
+    bool ok = frames.size <= room && packing_fit(profile, room - frames.size);
+    if (!ok) {
+        error_set(err, "--max-size: %zu bytes leave no room for a graph", limit);
+    } else {
         drawing->pruned = profile->bytes.size && profile->nodes < drawing->view->tree.count - 1;
         drawing_write_header(drawing, out);
         buffer_add_span(out, buffer_span(&frames));
@@ -172,26 +143,26 @@ static bool draw(struct drawing drawing, const struct templates *templates, stru
     double share = options->min_width / ((double)options->width - 2 * GRAPH_MARGIN);
     double least_weight = (double)view->total.weight * (share < 1 ? share : 1);
     drawing.least_weight = (uint64_t)least_weight + ((double)(uint64_t)least_weight < least_weight);
-    struct tally *totals = tree_totals(&view->tree);
     drawing.tree = &view->tree;
-    drawing.totals = totals;
+    drawing.totals = view->totals;
+    drawing.most_rows = most_rows(options);
+    if (!drawing.comparison)
+        drawing.modules = palette_choose_modules(view);
 
-    struct packed_profile profile = {.view = view, .totals = totals, .max_size = options->max_size};
+    struct packed_profile profile = {.view = view, .max_size = options->max_size};
     struct task_thread packer = {0};
     if (!options->no_embed)
         task_start(&packer, options->jobs > 1, packing_try_whole, &profile);
-    struct form forms[FORMS] = {0};
-    choose_form(&drawing, forms);
+    struct form form = {0};
+    choose_form(&drawing, &form);
     task_wait(&packer);
 
     bool ok = assemble(&drawing, &profile, templates, svg, err);
     layout_free(&drawing.layout);
-    for (size_t i = 0; i < FORMS; i++) {
-        tree_free(&forms[i].tree);
-        free(forms[i].totals);
-    }
+    simple_tree_free(&form.simple);
+    tree_free(&form.reversed);
+    free(form.reversed_totals);
     buffer_free(&profile.bytes);
-    free(totals);
     return ok;
 }
 
@@ -215,14 +186,6 @@ bool svg_write_comparison(const struct comparison *comparison, const struct grap
     struct graph_options adapted = *options;
     adapted.no_embed = true;
     adapted.title = options->title ? options->title : "Differential flame graph";
-    node_id *drawn_nodes = alloc_zeroed(view->tree.count, sizeof *drawn_nodes);
-    for (node_id id = 0; id < view->tree.count; id++)
-        drawn_nodes[id] = id;
-    bool ok = draw((struct drawing){.view = view,
-                                    .options = &adapted,
-                                    .comparison = comparison,
-                                    .drawn_nodes = drawn_nodes},
-                   templates, svg, err);
-    free(drawn_nodes);
-    return ok;
+    return draw((struct drawing){.view = view, .options = &adapted, .comparison = comparison},
+                templates, svg, err);
 }

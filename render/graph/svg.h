@@ -15,6 +15,7 @@ struct graph_options {
     size_t jobs;     /* How many threads may work at once. */
     const struct palette *palette;
     bool icicle, reverse, no_embed;
+    bool is_still; /* It gets no script. */
 };
 
 struct graph_options graph_default_options(void);

@@ -1,12 +1,11 @@
 /* The output of `flamefold info --json`. docs/json.md lists the keys. */
 #include "render/info/info.h"
 
-#include "render/common/figures.h"
 #include "render/common/recording.h"
 
 static void write_events(const struct profile *profile, struct json *json)
 {
-    json_open(json, "events", '[');
+    json_open_list(json, "events");
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         json_open(json, NULL, '{');
@@ -20,7 +19,7 @@ static void write_events(const struct profile *profile, struct json *json)
 
 static void write_processes(const struct profile *profile, struct json *json)
 {
-    json_open(json, "processes", '[');
+    json_open_list(json, "processes");
     for (size_t i = 0; i < profile->processes.count; i++) {
         const struct process_entry *process = &profile->processes.items[i];
         json_open(json, NULL, '{');
@@ -41,7 +40,7 @@ static void write_binary(const struct module_use *use, struct json *json)
     json_number(json, "samples", use->samples);
     json_number(json, "unnamed_samples", use->unnamed);
     json_text(json, "symbols", use->module->symbols);
-    json_open(json, "tried", '[');
+    json_open_list(json, "tried");
     for (const struct attempt *attempt = use->module->attempts; attempt; attempt = attempt->next) {
         json_open(json, NULL, '{');
         json_text(json, "place", attempt->path);
@@ -56,10 +55,7 @@ static void write_mapping(const struct mapping_entry *mapping, struct json *json
 {
     json_open(json, NULL, '{');
     json_id(json, "pid", mapping->pid);
-    if (mapping->time == NO_TIME)
-        json_text(json, "time_ns", NULL);
-    else
-        json_number(json, "time_ns", mapping->time);
+    json_number_if(json, "time_ns", mapping->time != NO_TIME, mapping->time);
     json_address(json, "start", mapping->start);
     json_address(json, "size", mapping->size);
     json_address(json, "offset", mapping->offset);
@@ -71,29 +67,26 @@ static void write_mapping(const struct mapping_entry *mapping, struct json *json
 }
 
 void info_write_json(const struct profile *profile, const struct inventory *inventory,
-                     bool with_maps, struct buffer *out)
+                     bool with_maps, struct json *json)
 {
-    struct json json = {.out = out};
-    json_open(&json, NULL, '{');
-    recording_json(profile, &profile->notes, &json);
-    json_number(&json, "samples", inventory->samples);
-    json_number(&json, "unnamed_samples", inventory->unnamed);
-    json_number(&json, "truncated_samples", inventory->truncated);
-    write_events(profile, &json);
-    json_open(&json, "labels", '[');
+    recording_json(profile, &profile->notes, json);
+    json_number(json, "samples", inventory->samples);
+    json_number(json, "unnamed_samples", inventory->unnamed);
+    json_number(json, "truncated_samples", inventory->truncated);
+    write_events(profile, json);
+    json_open_list(json, "labels");
     for (size_t i = 0; i < profile->label_keys.count; i++)
-        json_text(&json, NULL, profile->label_keys.items[i]);
-    json_close(&json, ']');
-    write_processes(profile, &json);
-    json_open(&json, "binaries", '[');
+        json_text(json, NULL, profile->label_keys.items[i]);
+    json_close(json, ']');
+    write_processes(profile, json);
+    json_open_list(json, "binaries");
     for (size_t i = 0; i < inventory->modules.count; i++)
-        write_binary(&inventory->modules.items[i], &json);
-    json_close(&json, ']');
+        write_binary(&inventory->modules.items[i], json);
+    json_close(json, ']');
     if (with_maps) {
-        json_open(&json, "mappings", '[');
+        json_open_list(json, "mappings");
         for (size_t i = 0; i < profile->mappings.count; i++)
-            write_mapping(&profile->mappings.items[i], &json);
-        json_close(&json, ']');
+            write_mapping(&profile->mappings.items[i], json);
+        json_close(json, ']');
     }
-    json_close(&json, '}');
 }

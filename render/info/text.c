@@ -7,13 +7,16 @@
 #include "render/common/figures.h"
 #include "render/common/recording.h"
 
+/* Enough for a recording of a whole desktop. */
+enum { MOST_ROWS = 1000, MOST_MAPPINGS = 50000 };
+
 static void write_section(const char *title, struct table *table, struct buffer *out)
 {
     buffer_printf(out, "\n%s\n%s", title, table->cells.count ? "" : "  none\n");
     table_finish_terminal(table, "  ", out);
 }
 
-static void write_events(const struct profile *profile, struct buffer *out)
+static void write_events(const struct profile *profile, size_t rows, struct buffer *out)
 {
     static const struct column columns[] = {{"Event", COLUMN_NAME},
                                             {"Samples", COLUMN_NUMBER},
@@ -21,7 +24,7 @@ static void write_events(const struct profile *profile, struct buffer *out)
                                             {"Unit", COLUMN_WORDS},
                                             {0}};
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < profile->events.count; i++) {
+    for (size_t i = 0; i < profile->events.count && i < rows; i++) {
         const struct event *event = profile->events.items[i];
         table_add(&table, event->name);
         table_add(&table, figure_count(event->total.samples).text);
@@ -29,9 +32,10 @@ static void write_events(const struct profile *profile, struct buffer *out)
         table_add(&table, unit_name(event->unit));
     }
     write_section("Events", &table, out);
+    table_write_left_out(profile->events.count, rows, "more event", "  ", out);
 }
 
-static void write_processes(const struct profile *profile, struct buffer *out)
+static void write_processes(const struct profile *profile, size_t rows, struct buffer *out)
 {
     static const struct column columns[] = {{"Pid", COLUMN_NUMBER},
                                             {"Parent", COLUMN_NUMBER},
@@ -39,7 +43,7 @@ static void write_processes(const struct profile *profile, struct buffer *out)
                                             {"", COLUMN_WORDS},
                                             {0}};
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < profile->processes.count; i++) {
+    for (size_t i = 0; i < profile->processes.count && i < rows; i++) {
         const struct process_entry *process = &profile->processes.items[i];
         table_add_id(&table, process->pid);
         table_add_id(&table, process->parent);
@@ -47,17 +51,19 @@ static void write_processes(const struct profile *profile, struct buffer *out)
         table_add(&table, process->by_exec ? "after exec" : NULL);
     }
     write_section("Processes", &table, out);
+    table_write_left_out(profile->processes.count, rows, "more row", "  ", out);
 }
 
-static void write_labels(const struct registry *keys, struct buffer *out)
+static void write_labels(const struct registry *keys, size_t rows, struct buffer *out)
 {
     if (keys->count)
         buffer_add_text(out, "\nLabels\n");
-    for (size_t i = 0; i < keys->count; i++) {
+    for (size_t i = 0; i < keys->count && i < rows; i++) {
         buffer_add_text(out, "  ");
         escape_terminal(out, span_of(keys->items[i]));
         buffer_add_char(out, '\n');
     }
+    table_write_left_out(keys->count, rows, "more label", "  ", out);
 }
 
 static void write_detail(const char *what, const char *text, const char *verdict,
@@ -79,19 +85,22 @@ static void write_binary(const struct module_use *use, uint64_t samples, struct 
         write_detail("build id", module->build_id, NULL, out);
     if (module->symbols)
         write_detail("symbols from", module->symbols, NULL, out);
+    else if (module->attempts)
+        buffer_add_text(out, "          no symbols\n");
     for (const struct attempt *attempt = module->attempts; attempt; attempt = attempt->next)
         write_detail("tried", attempt->path, attempt->verdict, out);
 }
 
-static void write_binaries(const struct inventory *inventory, struct buffer *out)
+static void write_binaries(const struct inventory *inventory, size_t rows, struct buffer *out)
 {
     buffer_printf(out, "\nBinaries, with the share of samples that end in each\n%s",
                   inventory->modules.count ? "" : "  none\n");
-    for (size_t i = 0; i < inventory->modules.count; i++)
+    for (size_t i = 0; i < inventory->modules.count && i < rows; i++)
         write_binary(&inventory->modules.items[i], inventory->samples, out);
+    table_write_left_out(inventory->modules.count, rows, "more file", "  ", out);
 }
 
-static void write_mappings(const struct profile *profile, struct buffer *out)
+static void write_mappings(const struct profile *profile, size_t rows, struct buffer *out)
 {
     static const struct column columns[] = {
         {"Pid", COLUMN_NUMBER},       {"Time (ns)", COLUMN_NUMBER},
@@ -100,7 +109,7 @@ static void write_mappings(const struct profile *profile, struct buffer *out)
         {"Executable", COLUMN_WORDS}, {"Path", COLUMN_NAME},
         {"Replaces", COLUMN_NAME},    {0}};
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < profile->mappings.count; i++) {
+    for (size_t i = 0; i < profile->mappings.count && i < rows; i++) {
         const struct mapping_entry *mapping = &profile->mappings.items[i];
         table_add_id(&table, mapping->pid);
         if (mapping->time == NO_TIME)
@@ -116,6 +125,7 @@ static void write_mappings(const struct profile *profile, struct buffer *out)
         table_add(&table, mapping->replaces);
     }
     write_section("Mappings, in the order in which they took effect", &table, out);
+    table_write_left_out(profile->mappings.count, rows, "more mapping", "  ", out);
 }
 
 static void write_health(const struct profile *profile, const struct inventory *inventory,
@@ -137,15 +147,16 @@ static void write_health(const struct profile *profile, const struct inventory *
 }
 
 void info_write_text(const struct profile *profile, const struct inventory *inventory,
-                     bool with_maps, struct buffer *out)
+                     bool with_maps, size_t limit, struct buffer *out)
 {
+    size_t rows = limit ? limit : MOST_ROWS;
     struct table facts = recording_table(profile, true);
     table_finish_terminal(&facts, "  ", out);
-    write_events(profile, out);
-    write_labels(&profile->label_keys, out);
-    write_processes(profile, out);
-    write_binaries(inventory, out);
+    write_events(profile, rows, out);
+    write_labels(&profile->label_keys, rows, out);
+    write_processes(profile, rows, out);
+    write_binaries(inventory, rows, out);
     if (with_maps)
-        write_mappings(profile, out);
+        write_mappings(profile, limit ? limit : MOST_MAPPINGS, out);
     write_health(profile, inventory, out);
 }

@@ -6,7 +6,7 @@
 #include "render/common/recording.h"
 #include "render/report/document.h"
 
-enum { MOST_NOTES = 10 };
+enum { MOST_NOTES = 10, LONGEST_LINKED_PATH = 4096 };
 
 void section_finish_table(const struct section_context *section, struct table *table,
                           size_t available, const char *noun, struct buffer *out)
@@ -17,6 +17,17 @@ void section_finish_table(const struct section_context *section, struct table *t
         buffer_add_text(out, "None.");
     else if (available > shown)
         buffer_printf(out, "\n%s not shown.", figure_of(available - shown, noun).text);
+}
+
+void section_finish_list(size_t available, size_t most, const char *noun, struct buffer *out)
+{
+    if (available > most)
+        buffer_printf(out, "- %s not shown.\n", figure_of(available - most, noun).text);
+}
+
+size_t section_rows_or(const struct section_context *section, size_t usual)
+{
+    return section->document->options->is_limited ? section->rows : usual;
 }
 
 static void write_source_url(const char *pattern, struct span path, uint64_t line,
@@ -47,7 +58,8 @@ static void write_source_url(const char *pattern, struct span path, uint64_t lin
 void section_write_source_line(const struct section_context *section, struct source_link link,
                                bool in_table, struct buffer *out)
 {
-    const char *pattern = link.path ? section->document->options->source_url : NULL;
+    bool is_linked = link.path && strlen(link.path) <= LONGEST_LINKED_PATH;
+    const char *pattern = is_linked ? section->document->options->source_url : NULL;
     bool is_html = section->html && in_table;
     if (pattern && is_html) {
         buffer_add_text(out, "<a href=\"");
@@ -78,8 +90,7 @@ void section_notes(void *context, struct buffer *out)
         section_write_name(section, note->quote ? note->quote : "", false, out);
         buffer_add_char(out, '\n');
     }
-    if (notes->count > most)
-        buffer_printf(out, "- %s not shown.\n", figure_of(notes->count - most, "more note").text);
+    section_finish_list(notes->count, most, "more note", out);
 }
 
 void section_checks(void *context, struct buffer *out)

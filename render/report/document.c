@@ -60,6 +60,14 @@ void section_title(void *context, struct buffer *out)
         escape_markdown(out, span_of(title), false);
 }
 
+void section_given_title(void *context, struct buffer *out)
+{
+    if (!((const struct section_context *)context)->document->options->title)
+        return;
+    buffer_add_text(out, "\n\n");
+    section_title(context, out);
+}
+
 struct section_context document_context(const struct document *document)
 {
     return (struct section_context){.document = document,
@@ -105,7 +113,7 @@ bool document_write_markdown(const struct document *document, const char *graph_
 
 struct page {
     const struct document *document;
-    struct span body, svg;
+    struct span body, graph;
 };
 
 static void page_title(void *context, struct buffer *out)
@@ -134,13 +142,13 @@ static void page_report(void *context, struct buffer *out)
         return;
     }
     buffer_add_span(out, before);
-    buffer_add_text(out, "<figure>\n");
-    buffer_add_span(out, page->svg);
-    buffer_add_text(out, "</figure>");
+    buffer_add_text(out, page->document->has_explorer ? "" : "<figure>\n");
+    buffer_add_span(out, page->graph);
+    buffer_add_text(out, page->document->has_explorer ? "" : "</figure>");
     buffer_add_span(out, after);
 }
 
-bool document_write_html(const struct document *document, struct span svg, struct buffer *out,
+bool document_write_html(const struct document *document, struct span graph, struct buffer *out,
                          struct error *err)
 {
     static const struct slot slots[] = {{"title", page_title},
@@ -155,7 +163,7 @@ bool document_write_html(const struct document *document, struct span svg, struc
     /* The only raw HTML is ours and the template's. */
     char *body = cmark_markdown_to_html(buffer_text(&markdown), markdown.size, CMARK_OPT_UNSAFE);
     ok = ok && template_fill(document->templates, "page.html", slots,
-                             &(struct page){document, span_of(body), svg}, out, err);
+                             &(struct page){document, span_of(body), graph}, out, err);
     free(body);
     buffer_free(&markdown);
     return ok;

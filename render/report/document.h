@@ -3,6 +3,7 @@
 #ifndef FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 #define FLAMEFOLD_RENDER_REPORT_DOCUMENT_H
 
+#include "aggregate/model/source_text.h"
 #include "aggregate/totals/checks.h"
 #include "render/common/table.h"
 #include "render/common/template.h"
@@ -11,8 +12,10 @@ struct report_options {
     const char *title;       /* NULL for the default. */
     const char *source_url;  /* NULL, or an address with {path} and {line}, or the start of one. */
     const char *source_root; /* The directory that {path} is relative to. */
-    size_t rows;             /* In each table, at most. */
-    size_t max_length;       /* Of the Markdown, in characters. */
+    struct source_text source;
+    size_t rows;       /* In each table, at most. */
+    bool is_limited;   /* The user chose `rows`. */
+    size_t max_length; /* Of the Markdown, in characters. */
 };
 
 struct document {
@@ -23,6 +26,8 @@ struct document {
     const struct profile *profile;
     const struct notes *notes;
     const struct checks *checks;
+    bool has_explorer;        /* As a page; else it has an SVG. */
+    bool lists_all_functions; /* In a table below its SVG. */
     /* What it is about: one of these. */
     const struct report *report;
     const struct comparison *comparison;
@@ -36,8 +41,8 @@ struct document {
 bool document_write_markdown(const struct document *document, const char *graph_file,
                              struct buffer *out, struct error *err);
 
-/* `svg` goes into the page, and is empty if there is nothing to draw. */
-bool document_write_html(const struct document *document, struct span svg, struct buffer *out,
+/* `graph`, the explorer or an SVG, goes into the page. It is empty if there is nothing to draw. */
+bool document_write_html(const struct document *document, struct span graph, struct buffer *out,
                          struct error *err);
 
 /* What each section is given. A document that comes out too long is filled again, with
@@ -60,7 +65,11 @@ typedef void section_writer(void *context, struct buffer *out);
 
 section_writer section_title, section_recording, section_notes, section_checks;
 
-/* Stands for the SVG while a page is Markdown. No name can forge it, as their '<' is escaped. */
+/* For a document whose heading is its verdict: the user's title, if any, as the next paragraph. */
+section_writer section_given_title;
+
+/* Stands for the explorer or the SVG while a page is Markdown. No name can forge it, as their '<'
+ * is escaped. */
 #define GRAPH_MARK "<figure></figure>"
 
 /* The name, or its start and end if it is too long. */
@@ -83,5 +92,11 @@ void section_write_source_line(const struct section_context *section, struct sou
 /* Writes and frees the table, and says how many of the `available` rows it lacks. */
 void section_finish_table(const struct section_context *section, struct table *table,
                           size_t available, const char *noun, struct buffer *out);
+
+/* Ends a list of bullets by saying how many of the `available` ones were past `most`, if any. */
+void section_finish_list(size_t available, size_t most, const char *noun, struct buffer *out);
+
+/* The rows of a table that has more than the others, unless the user gave a limit for all. */
+size_t section_rows_or(const struct section_context *section, size_t usual);
 
 #endif

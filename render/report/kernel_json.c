@@ -8,36 +8,30 @@ static void begin_thread(const struct thread_usage *thread, struct json *json)
     json_id(json, "tid", thread->tid);
 }
 
-static void number_if(struct json *json, const char *key, bool known, uint64_t number)
-{
-    if (known)
-        json_number(json, key, number);
-    else
-        json_text(json, key, NULL);
-}
-
 static void write_scheduling(const struct usage *usage, const struct activity *activity,
-                             size_t limit, struct json *json)
+                             struct json *json)
 {
     json_open(json, "scheduling", '{');
-    json_open(json, "threads", '[');
-    for (size_t i = 0; i < usage->scheduled.count && i < limit; i++) {
+    json_open_list(json, "threads");
+    for (size_t i = 0; i < usage->scheduled.count; i++) {
         const struct thread_usage *thread = &usage->scheduled.items[i];
         begin_thread(thread, json);
         json_number(json, "running_ns", thread->running);
         json_number(json, "waiting_ns", thread->waiting);
-        number_if(json, "switches", activity->roots.count, thread->switches);
-        number_if(json, "longest_wait_ns", activity->roots.count, thread->longest_wait);
+        json_number_if(json, "switches", activity->roots.count, thread->switches);
+        json_number_if(json, "longest_wait_ns", activity->roots.count, thread->longest_wait.length);
+        json_number_if(json, "longest_wait_from_ns", thread->longest_wait.length,
+                       thread->longest_wait.from);
         json_close(json, '}');
     }
     json_close(json, ']');
-    json_open(json, "cpus", '[');
+    json_open_list(json, "cpus");
     for (size_t i = 0; i < usage->cpus.count; i++) {
         const struct cpu_activity *cpu = usage->cpus.items[i];
         json_open(json, NULL, '{');
         json_id(json, "cpu", cpu->cpu);
         json_number(json, "busy_ns", cpu->busy);
-        number_if(json, "idle_ns", !activity->some_threads, cpu->idle);
+        json_number_if(json, "idle_ns", !activity->some_threads, activity_idle_ns(activity, cpu));
         json_ratio(json, "utilization_percent", 100 * (double)cpu->busy, (double)activity->cpu_ns);
         json_close(json, '}');
     }
@@ -45,14 +39,14 @@ static void write_scheduling(const struct usage *usage, const struct activity *a
     json_close(json, '}');
 }
 
-static void write_memory(const struct usage *usage, const struct activity *activity, size_t limit,
+static void write_memory(const struct usage *usage, const struct activity *activity,
                          struct json *json)
 {
     json_open(json, "kernel_memory", '{');
-    number_if(json, "peak_bytes", activity->memory || activity->peak_bytes,
-              (uint64_t)activity->peak_bytes);
-    json_open(json, "threads", '[');
-    for (size_t i = 0; i < usage->allocating.count && i < limit; i++) {
+    json_number_if(json, "peak_bytes", activity->memory || activity->peak_bytes,
+                   (uint64_t)activity->peak_bytes);
+    json_open_list(json, "threads");
+    for (size_t i = 0; i < usage->allocating.count; i++) {
         const struct thread_usage *thread = &usage->allocating.items[i];
         begin_thread(thread, json);
         json_number(json, "allocated_bytes", thread->allocated);
@@ -64,15 +58,15 @@ static void write_memory(const struct usage *usage, const struct activity *activ
     json_close(json, '}');
 }
 
-void kernel_write_json(const struct usage *usage, const struct activity *activity, size_t limit,
+void kernel_write_json(const struct usage *usage, const struct activity *activity,
                        struct json *json)
 {
     if (usage->scheduled.count)
-        write_scheduling(usage, activity, limit, json);
+        write_scheduling(usage, activity, json);
     else
         json_text(json, "scheduling", NULL);
     if (usage->allocating.count)
-        write_memory(usage, activity, limit, json);
+        write_memory(usage, activity, json);
     else
         json_text(json, "kernel_memory", NULL);
 }

@@ -5,7 +5,7 @@
 #include "aggregate/totals/usage.h"
 #include "render/common/json.h"
 
-void kernel_write_json(const struct usage *usage, const struct activity *activity, size_t limit,
+void kernel_write_json(const struct usage *usage, const struct activity *activity,
                        struct json *json);
 
 #endif

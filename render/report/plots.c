@@ -115,7 +115,7 @@ static void write_legend(const char *const *names, const char *blank, struct buf
                       x, i > NAMED_COLOURS ? "#eff2f5" : COLOURS[i], x + 15);
         escape_xml(out, buffer_span(&label));
         buffer_add_text(out, "</text>\n");
-        x += 28 + 6.65 * (double)utf8_width(buffer_span(&label));
+        x += 28 + CAPTION_CHAR_WIDTH * (double)utf8_width(buffer_span(&label));
         buffer_free(&label);
     }
 }
@@ -152,7 +152,7 @@ static void write_lane(const struct cpu_activity *cpu, const char *const *names,
                 out,
                 "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.2f\" height=\"%.1f\" fill=\"%s\"><title>", x,
                 y, width + 0.05, tall, COLOURS[colour]);
-            escape_xml(out, span_of(thread_time.name));
+            caption_write_tooltip(span_of(thread_time.name), out);
             buffer_add_text(out, "</title></rect>\n");
         }
     }

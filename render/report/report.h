@@ -4,7 +4,10 @@
 
 #include "aggregate/totals/attribution.h"
 #include "aggregate/totals/health.h"
+#include "aggregate/totals/hot_paths.h"
+#include "aggregate/totals/hot_spots.h"
 #include "aggregate/totals/summary.h"
+#include "aggregate/totals/timeline.h"
 #include "aggregate/totals/usage.h"
 #include "render/report/document.h"
 
@@ -15,12 +18,16 @@ struct report {
     const struct templates *templates;
     struct summary summary;
     struct attribution attribution;
+    struct hot_spots hot_spots;
+    struct timeline timeline;
     struct health health;
     struct usage usage;
     struct checks checks;
+    bool *is_relay; /* By function; see fan_out_find_relays(). */
+    struct hot_paths hot_paths;
 };
 
-/* The view must not be reversed. The arguments must outlive the report. */
+/* The view must keep its places, and not be reversed. The arguments must outlive the report. */
 void report_build(struct report *report, const struct view *view,
                   const struct report_options *options, const struct check_options *limits,
                   const struct templates *templates);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "aggregate/names/script.h"
 #include "render/common/escape.h"
 #include "render/report/sections.h"
 
@@ -105,10 +106,20 @@ static void write_functions(const struct section_context *section, const struct 
     section_finish_table(section, &table, count, "more function", out);
 }
 
+/* The explorer's script takes such a table away, as its own has the same and more. */
+static void mark_as_repeated(const struct section_context *section, bool is_start,
+                             struct buffer *out)
+{
+    if (section->html && section->document->has_explorer)
+        buffer_add_text(out, is_start ? "<div class=\"repeats-explorer\">\n\n" : "\n\n</div>");
+}
+
 void section_functions(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
+    mark_as_repeated(section, true, out);
     write_functions(section, &section->report->summary, false, out);
+    mark_as_repeated(section, false, out);
 }
 
 /* Only the functions of the result are set; free(functions.items) releases it. */
@@ -121,11 +132,27 @@ static struct summary sorted_by_total(const struct summary *summary)
     return copy;
 }
 
+/* Returns how many it removed. */
+static size_t remove_relays(const bool *is_relay, struct summary *summary)
+{
+    size_t count = summary->functions.count, kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!is_relay[registry_index(summary->functions.items[i].function)])
+            summary->functions.items[kept++] = summary->functions.items[i];
+    summary->functions.count = kept;
+    return count - kept;
+}
+
+/* Where rows are short, one chain of start-up frames must not take them all. */
 void section_functions_by_total(void *context, struct buffer *out)
 {
     const struct section_context *section = context;
     struct summary sorted = sorted_by_total(&section->report->summary);
+    mark_as_repeated(section, true, out);
+    if (sorted.functions.count > section->rows && remove_relays(section->report->is_relay, &sorted))
+        buffer_add_text(out, "A function that hands all its weight to one callee is left out.\n\n");
     write_functions(section, &sorted, true, out);
+    mark_as_repeated(section, false, out);
     free(sorted.functions.items);
 }
 
@@ -137,7 +164,16 @@ static void add_sortable(struct table *table, uint64_t value, struct figure show
     buffer_free(&text);
 }
 
-/* Only for a page. Names are whole, as a row searches the graph for its name. */
+static void add_long_name(struct table *table, const char *name)
+{
+    struct buffer text = {0};
+    add_shortened(&text, span_of(name ? name : ""));
+    table_add(table, buffer_text(&text));
+    buffer_free(&text);
+}
+
+/* Only for a page. Any real name is whole, as a row searches the graph for its name. After the
+ * hottest functions come as many again of their heavy callers, at most. */
 void section_all_functions(void *context, struct buffer *out)
 {
     static const struct column columns[] = {{"Self", COLUMN_NUMBER_MARKUP},
@@ -150,15 +186,18 @@ void section_all_functions(void *context, struct buffer *out)
     const struct view *view = section->report->view;
     const struct summary *summary = &section->report->summary;
     struct table table = {.columns = columns};
-    for (size_t i = 0; i < summary->functions.count; i++) {
+    size_t hottest = section_rows_or(section, MOST_IN_PAGE_TABLE),
+           room = section_rows_or(section, (size_t)2 * MOST_IN_PAGE_TABLE);
+    for (size_t i = 0; i < summary->functions.count && room; i++) {
         const struct function_total *row = &summary->functions.items[i];
-        if (i >= MOST_IN_PAGE_TABLE && row->total.weight < view->total.weight / 200)
+        if (i >= hottest && row->total.weight < view->total.weight / 200)
             continue;
+        room--;
         add_sortable(&table, row->self.weight, section_share(section, row->self));
         add_sortable(&table, row->total.weight, section_share(section, row->total));
         add_sortable(&table, row->self.weight, figure_weight(row->self.weight, view->unit));
-        table_add(&table, row->function->name);
-        table_add(&table, row->function->module);
+        add_long_name(&table, row->function->name);
+        add_long_name(&table, row->function->module);
     }
     section_finish_table(section, &table, summary->functions.count, "lighter function", out);
 }
@@ -196,8 +235,10 @@ static void add_source_line(const struct section_context *section, struct table 
     if (in_root)
         path = span_from(path, root.size + 1);
     span_take(&path, "./");
+    /* JFR gives a class in place of a file. */
+    bool is_file = !row->function->script || is_script_file(path) || span_has(path, "/");
     bool linked =
-        options->source_url &&
+        options->source_url && is_file &&
         (in_root || (row->function->own && row->path_is_whole && !span_starts(path, "/")));
     /* Only a link gets the relative path: otherwise a report must not depend on where it
      * is made. */
@@ -212,11 +253,9 @@ static void add_source_line(const struct section_context *section, struct table 
 
 void section_lines(void *context, struct buffer *out)
 {
-    static const struct column columns[] = {{"Self", COLUMN_NUMBER},
-                                            {"", COLUMN_BAR},
-                                            {"Line", COLUMN_MARKUP},
-                                            {"Function", COLUMN_NAME},
-                                            {0}};
+    static const struct column columns[] = {{"Self", COLUMN_NUMBER}, {"", COLUMN_BAR},
+                                            {"Line", COLUMN_MARKUP}, {"Function", COLUMN_NAME},
+                                            {"Source", COLUMN_NAME}, {0}};
     const struct section_context *section = context;
     const struct attribution *attribution = &section->report->attribution;
     struct table table = {.columns = columns};
@@ -225,6 +264,8 @@ void section_lines(void *context, struct buffer *out)
         add_share_and_bar(section, &table, row->self, attribution->lines.items[0].self);
         add_source_line(section, &table, row);
         add_name(section, &table, row->function->name);
+        add_name(section, &table,
+                 source_text_at(section->report->options->source, row->file, row->line));
     }
     section_finish_table(section, &table, attribution->lines.count, "more line", out);
 }

@@ -5,10 +5,9 @@
 
 #include "aggregate/model/walk.h"
 #include "render/common/escape.h"
-#include "render/common/figures.h"
 
 static void write_frames(const struct view *view, const uint32_t *order, size_t count,
-                         struct buffer *out)
+                         struct buffer *out, FILE *stream)
 {
     for (size_t i = 0; i < count; i++) {
         const struct shown_function *function = view->frames.functions.items[order[i]];
@@ -19,11 +18,13 @@ static void write_frames(const struct view *view, const uint32_t *order, size_t 
             escape_json(out, span_of(function->module));
         }
         buffer_add_char(out, '}');
+        buffer_spill(out, stream);
     }
 }
 
 /* Lists in `order` the functions that the stacks use, and returns how many. */
-static size_t write_stacks(const struct view *view, uint32_t *order, struct buffer *out)
+static size_t write_stacks(const struct view *view, uint32_t *order, struct buffer *out,
+                           FILE *stream)
 {
     uint32_t *ranks = frames_ranks(&view->frames),
              *numbers = alloc_zeroed(view->frames.functions.count, sizeof *numbers), used = 0;
@@ -42,10 +43,11 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
             numbers[function] = ++used;
         }
         buffer_printf(&stack, ",%" PRIu32, numbers[function] - 1);
-        if (view->tree.self[walk.node].weight) {
+        if (tree_self(&view->tree, walk.node).weight) {
             buffer_printf(out, "%s[%s]", weights.size ? ",\n" : "", buffer_text(&stack) + 1);
             buffer_printf(&weights, "%s%" PRIu64, weights.size ? "," : "",
-                          view->tree.self[walk.node].weight);
+                          tree_self(&view->tree, walk.node).weight);
+            buffer_spill(out, stream);
         }
     }
     buffer_printf(out, "],\n\"weights\":[%s", buffer_text(&weights));
@@ -57,11 +59,11 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
     return used;
 }
 
-void speedscope_write(const struct view *view, struct buffer *out)
+void speedscope_write(const struct view *view, FILE *stream)
 {
     bool has_unit = view->unit == UNIT_NANOSECONDS || view->unit == UNIT_BYTES;
     const char *unit = has_unit ? unit_name(view->unit) : "none";
-    struct buffer name = {0};
+    struct buffer name = {0}, pending = {0}, *out = &pending;
     buffer_add_text(&name, view->event.name ? view->event.name : UNNAMED_EVENT);
     buffer_add_text(&name, profile_is_incomplete(view->profile) ? " (incomplete recording)" : "");
     buffer_add_text(out, "{\"$schema\":\"https://www.speedscope.app/"
@@ -72,9 +74,11 @@ void speedscope_write(const struct view *view, struct buffer *out)
     buffer_printf(out, ",\"unit\":\"%s\",\"startValue\":0,\"endValue\":%" PRIu64 ",\n\"samples\":[",
                   unit, view->total.weight);
     uint32_t *order = alloc_zeroed(view->frames.functions.count, sizeof *order);
-    size_t used = write_stacks(view, order, out);
+    size_t used = write_stacks(view, order, out, stream);
     buffer_add_text(out, "]}],\n\"shared\":{\"frames\":[");
-    write_frames(view, order, used, out);
+    write_frames(view, order, used, out, stream);
     buffer_add_text(out, "]}}\n");
+    buffer_flush(out, stream);
+    buffer_free(out);
     free(order);
 }

@@ -2,8 +2,10 @@
 #ifndef FLAMEFOLD_RENDER_SPEEDSCOPE_SPEEDSCOPE_H
 #define FLAMEFOLD_RENDER_SPEEDSCOPE_SPEEDSCOPE_H
 
+#include <stdio.h>
+
 #include "aggregate/view/view.h"
 
-void speedscope_write(const struct view *view, struct buffer *out);
+void speedscope_write(const struct view *view, FILE *stream);
 
 #endif

@@ -47,7 +47,8 @@ void pprof_labels_read(struct pprof_tables *tables, const Pprof__Sample *sample,
     for (size_t i = 0; i < sample->n_labels; i++) {
         const Pprof__Label *label = sample->labels[i];
         const char *key = pprof_string(tables, label->key);
-        const char *text = pprof_string(tables, label->text);
+        const char *text =
+            profile_name(tables->collector->profile, pprof_string(tables, label->text));
         if (!key || (text ? take_text(span_of(key), text, origin)
                           : take_number(span_of(key), label->number, origin)))
             continue;

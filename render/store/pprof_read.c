@@ -5,21 +5,24 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "aggregate/base/limits.h"
 #include "aggregate/collect/decimals.h"
 #include "render/store/pprof_labels.h"
+#include "render/store/pprof_times.h"
 
-enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
 #define NO_COLUMN SIZE_MAX
 
 /* Which of a sample's values are an event's. */
 struct column {
     struct event *event;
     size_t samples, weight;
+    uint64_t factor; /* That converts the weight to the event's unit. */
 };
 
 struct pprof_reader {
     struct pprof_tables tables;
     ARRAY(struct column) columns;
+    struct registry names_in_use;
     struct frame_list stack;
     struct arena scratch;
 };
@@ -64,23 +67,38 @@ static struct span paired_event(struct pprof_reader *reader, size_t index)
     return paired && span_equal(count, weight) ? weight : span_of("");
 }
 
-static enum unit unit_called(const char *name)
+/* Two types of one name, as in bytes and in objects, must not be added up. */
+static const char *unused_name(struct pprof_reader *reader, struct span name)
 {
-    for (enum unit unit = 0; name && unit <= UNIT_UNKNOWN; unit++)
-        if (strcmp(name, pprof_unit_name(unit)) == 0)
-            return unit;
-    return UNIT_EVENTS;
+    struct name_use {
+        const char *name;
+        size_t times;
+    };
+    struct profile *profile = reader->tables.collector->profile;
+    const char *key = profile_text(profile, name);
+    struct name_use *use = registry_intern(&reader->names_in_use, &key, sizeof key, sizeof *use);
+    return ++use->times > 1 ? profile_format(profile, "%s#%zu", key, use->times) : key;
 }
 
 static void add_column(struct pprof_reader *reader, struct span name, size_t samples, size_t weight)
 {
-    struct profile *profile = reader->tables.collector->profile;
+    struct collector *collector = reader->tables.collector;
     const char *unit_text =
         pprof_string(&reader->tables, reader->tables.file->sample_types[weight]->unit);
-    enum unit unit = samples == weight ? UNIT_SAMPLES : unit_called(unit_text);
-    ARRAY_PUSH(reader->columns,
-               (struct column){profile_event(profile, profile_text(profile, name), unit), samples,
-                               weight});
+    struct scaled_unit given = unit_parse(span_of(unit_text ? unit_text : ""));
+    enum unit unit = samples == weight ? UNIT_SAMPLES : given.unit;
+    if (!reader->columns.count)
+        collector->input.unit_factor = given.factor;
+    struct event *event = profile_event(collector->profile, unused_name(reader, name), unit);
+    ARRAY_PUSH(reader->columns, (struct column){event, samples, weight, given.factor});
+}
+
+static bool counts_samples(struct pprof_reader *reader, size_t index)
+{
+    const char *unit =
+        pprof_string(&reader->tables, reader->tables.file->sample_types[index]->unit);
+    return span_is(type_name(reader, index), "samples") &&
+           !unit_is_measure(unit_parse(span_of(unit ? unit : "")).unit);
 }
 
 /* The first event is the default one, so for another tool's file that type goes first. */
@@ -90,7 +108,7 @@ static void find_columns(struct pprof_reader *reader)
     size_t count = file->n_sample_types, samples = NO_COLUMN, first = count - 1;
     bool paired = paired_event(reader, 0).size;
     for (size_t i = 0; i < count; i++) {
-        if (span_is(type_name(reader, i), "samples"))
+        if (counts_samples(reader, i))
             samples = i;
         if (file->default_sample_type && file->sample_types[i]->type == file->default_sample_type)
             first = i;
@@ -108,6 +126,18 @@ static void find_columns(struct pprof_reader *reader)
             add_column(reader, type_name(reader, index), samples, index);
         step += event.size > 0;
     }
+}
+
+/* Of the event that it has most of. */
+static uint64_t samples_in(const struct pprof_reader *reader, const Pprof__Sample *sample)
+{
+    int64_t most = 0;
+    for (size_t i = 0; i < reader->columns.count; i++) {
+        size_t column = reader->columns.items[i].samples;
+        if (column != NO_COLUMN && sample->values[column] > most)
+            most = sample->values[column];
+    }
+    return (uint64_t)most;
 }
 
 static bool read_sample(struct pprof_reader *reader, struct span bytes, struct error *err)
@@ -128,7 +158,9 @@ static bool read_sample(struct pprof_reader *reader, struct span bytes, struct e
 
     struct sample_origin origin = {.pid = NO_ID, .tid = NO_ID, .cpu = NO_ID, .time = NO_TIME};
     pprof_labels_read(&reader->tables, sample, &reader->scratch, &origin);
-    if (!collector_selects(collector, NO_TIME, origin.cpu))
+    bool is_timed = saved && sample->n_buckets && collector_wants_times(collector);
+    if (!is_timed &&
+        !collector_selects_many(collector, NO_TIME, origin.cpu, samples_in(reader, sample)))
         return true;
     reader->stack.count = 0;
     for (size_t i = 0; i < sample->n_locations; i++)
@@ -139,7 +171,15 @@ static bool read_sample(struct pprof_reader *reader, struct span bytes, struct e
         origin.event = column.event;
         origin.tally = (struct tally){
             column.samples == NO_COLUMN ? 0 : (uint64_t)sample->values[column.samples],
-            (uint64_t)sample->values[column.weight]};
+            unit_convert((uint64_t)sample->values[column.weight], column.factor)};
+        if (is_timed && !tally_is_empty(origin.tally)) {
+            node_id node = collector_descend(collector, collector_root(collector, &origin),
+                                             reader->stack.items, reader->stack.count);
+            collector->too_deep |= reader->stack.count > DEEPEST_STACK;
+            if (!pprof_times_read(sample, saved->bucket_ns, origin, node, collector, err))
+                return false;
+            continue;
+        }
         if (column.event->unit == UNIT_UNKNOWN)
             origin.tally.weight =
                 decimals_scale(collector, column.event,
@@ -204,6 +244,7 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
     collector->input.measures = measures_of(saved->measures);
     collector->input.pairing = pairing_of(saved->pairing);
     collector->input.blind_spots = saved->blind_spots;
+    collector->input.filtered = saved->filtered;
     collector_restore_marks(collector, saved->incomplete, saved->pruned);
     /* As a quote, since anyone can write a file. */
     for (size_t i = 0; i < saved->n_warnings; i++)
@@ -213,9 +254,10 @@ static bool read_metadata(struct pprof_tables *tables, struct error *err)
     return true;
 }
 
-bool pprof_read(struct span bytes, struct collector *collector, struct error *err)
+bool pprof_read(struct span bytes, struct collector *collector, struct pprof_symbolizer symbolizer,
+                struct error *err)
 {
-    struct pprof_reader reader = {.tables = {.collector = collector}};
+    struct pprof_reader reader = {.tables = {.collector = collector, .symbolizer = symbolizer}};
     bool ok = (!collector->input.incomplete ||
                fail(err, "the file is cut short, and a pprof file gives its names last")) &&
               pprof_tables_read(&reader.tables, bytes, err) && read_metadata(&reader.tables, err);
@@ -228,6 +270,7 @@ bool pprof_read(struct span bytes, struct collector *collector, struct error *er
         decimals_note(collector, reader.columns.items[i].event);
     pprof_tables_free(&reader.tables);
     free(reader.columns.items);
+    registry_free(&reader.names_in_use);
     free(reader.stack.items);
     arena_free(&reader.scratch);
     return ok;

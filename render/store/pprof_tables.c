@@ -1,12 +1,9 @@
 #include "render/store/pprof_tables.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "aggregate/base/limits.h"
 #include "aggregate/names/module_path.h"
-
-enum { FIELD_SAMPLE = 2 };
 
 struct located {
     location_id *frames; /* Innermost first. NULL until a sample uses it. */
@@ -67,12 +64,18 @@ const char *pprof_string(struct pprof_tables *tables, int64_t index)
     return tables->strings[index];
 }
 
+static const Pprof__Mapping *mapping_of(const struct pprof_tables *tables,
+                                        const Pprof__Location *stored)
+{
+    uint32_t index = flat_table_get(&tables->mappings, stored->mapping);
+    return index ? tables->file->mappings[index - 1] : NULL;
+}
+
 /* Fills in what all the lines of a location have in common. Returns its offset in the module. */
 static uint64_t find_module(struct pprof_tables *tables, const Pprof__Location *stored,
                             struct function *function)
 {
-    uint32_t index = flat_table_get(&tables->mappings, stored->mapping);
-    const Pprof__Mapping *mapping = index ? tables->file->mappings[index - 1] : NULL;
+    const Pprof__Mapping *mapping = mapping_of(tables, stored);
     const char *path = mapping ? pprof_string(tables, mapping->path) : NULL;
     function->kind = tables->file->n_mappings ? FRAME_NATIVE : FRAME_ADDRESS;
     if (!path)
@@ -136,12 +139,38 @@ static bool locate_line(struct pprof_tables *tables, const Pprof__Location *stor
     return true;
 }
 
+/* False if the address gets no name. In our own files an address is only there to be shown. */
+static bool symbolize(struct pprof_tables *tables, const Pprof__Location *stored,
+                      struct located *located)
+{
+    const Pprof__Mapping *mapping = mapping_of(tables, stored);
+    if (stored->n_lines || tables->file->saved || !mapping ||
+        !pprof_string(tables, mapping->path) || stored->address < mapping->start ||
+        ((mapping->start || mapping->limit) && stored->address >= mapping->limit))
+        return false;
+    struct pprof_address address = {stored->address,
+                                    mapping->start,
+                                    mapping->limit,
+                                    mapping->offset,
+                                    pprof_string(tables, mapping->path),
+                                    pprof_string(tables, mapping->build_id)};
+    struct frame_span found = tables->symbolizer.locate(tables->symbolizer.context, &address);
+    if (!found.depth || !profile_function_at(tables->collector->profile, found.frames[0])->name)
+        return false;
+    size_t size = found.depth * sizeof *found.frames;
+    *located = (struct located){memcpy(arena_alloc(&tables->arena, size), found.frames, size),
+                                found.depth};
+    return true;
+}
+
 static bool locate(struct pprof_tables *tables, const Pprof__Location *location,
                    struct located *located, struct error *err)
 {
     if (location->n_lines > MOST_INLINED)
         return fail(err, "location %" PRIu64 " has more inlined calls than the limit of %d",
                     location->id, MOST_INLINED);
+    if (symbolize(tables, location, located))
+        return true;
     located->count = location->n_lines ? location->n_lines : 1;
     located->frames = arena_alloc(&tables->arena, located->count * sizeof *located->frames);
     for (size_t line = located->count; line-- > 0;)

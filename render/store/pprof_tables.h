@@ -6,9 +6,13 @@
 #include "render/store/pprof.pb-c.h"
 #include "render/store/wire.h"
 
-/* Set the first, and leave the rest zero. */
+/* Field numbers of the message Profile in pprof.proto. */
+enum { FIELD_SAMPLE_TYPE = 1, FIELD_SAMPLE = 2, LAST_PPROF_FIELD = 15, FIELD_SAVED = 1000 };
+
+/* Set the first two, and leave the rest zero. */
 struct pprof_tables {
     struct collector *collector;
+    struct pprof_symbolizer symbolizer;
     const Pprof__Profile *file;
     bool bad_index; /* Some string was asked for that the file does not have. */
 
@@ -20,7 +24,8 @@ struct pprof_tables {
 
 static inline const char *pprof_unit_name(enum unit unit)
 {
-    static const char *const names[] = {"count", "nanoseconds", "bytes", "samples", "units"};
+    static const char *const names[UNIT_COUNT] = {"count",   "nanoseconds", "bytes",
+                                                  "samples", "units",       "nanogcu"};
     return names[unit];
 }
 

@@ -7,6 +7,7 @@
 #include "aggregate/view/selection.h"
 #include "render/store/deflate.h"
 #include "render/store/pprof_labels.h"
+#include "render/store/pprof_times.h"
 
 /* A message may be written in pieces, so each element is packed as a profile of its own. */
 struct writer {
@@ -20,6 +21,10 @@ struct writer {
     struct tree locations;
     bool *location_used;
     struct arena scratch; /* For the parts of one message. */
+    /* The samples of a root mostly come together, and have the same labels. */
+    const struct root *last_root;
+    Pprof__Sample labelled;
+    struct arena label_room;
 };
 
 static void emit(struct writer *writer, Pprof__Profile piece)
@@ -38,6 +43,11 @@ static void emit_sample_type(struct writer *writer, const char *name, const char
          (Pprof__Profile){.n_sample_types = 1, .sample_types = (Pprof__ValueType *[]){&type}});
 }
 
+static bool is_saved(const struct view *view, size_t event)
+{
+    return !view->options->event || view->event.chosen[event];
+}
+
 /* By event: 1 + its index among those saved, or 0. */
 static size_t *emit_sample_types(struct writer *writer, size_t *count)
 {
@@ -47,7 +57,7 @@ static size_t *emit_sample_types(struct writer *writer, size_t *count)
     const char *shown = NULL;
     for (size_t i = 0; i < events->count; i++) {
         const struct event *event = events->items[i];
-        if (view->options->event && !view->event.chosen[i])
+        if (!is_saved(view, i))
             continue;
         numbers[i] = ++*count;
         emit_sample_type(writer, registry_format(&writer->strings, "%s_samples", event->name),
@@ -66,8 +76,13 @@ static size_t *emit_sample_types(struct writer *writer, size_t *count)
 static void emit_sample(struct writer *writer, const struct root *root, Pprof__Sample sample)
 {
     const struct label_set *labels = writer->view->profile->redacted ? NULL : root->labels;
-    arena_reset(&writer->scratch);
-    pprof_labels_write(root, labels, &writer->strings, &writer->scratch, &sample);
+    if (root != writer->last_root) {
+        arena_reset(&writer->label_room);
+        pprof_labels_write(root, labels, &writer->strings, &writer->label_room, &writer->labelled);
+        writer->last_root = root;
+    }
+    sample.labels = writer->labelled.labels;
+    sample.n_labels = writer->labelled.n_labels;
     emit(writer, (Pprof__Profile){.n_samples = 1, .samples = (Pprof__Sample *[]){&sample}});
 }
 
@@ -109,8 +124,13 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
     int64_t *values = alloc_zeroed(event_count * 2, sizeof *values);
     ARRAY(uint64_t) stack = {0};
     writer->location_used = alloc_zeroed(writer->locations.count, sizeof *writer->location_used);
+    const struct times *times = &writer->stacks.times;
+    size_t next_cell = 0;
     for (node_id id = 1; id < tree->count; id++) {
-        if (tally_is_empty(tree->self[id]))
+        size_t first_cell = next_cell;
+        while (next_cell < times->cells.count && times->cells.items[next_cell].node == id)
+            next_cell++;
+        if (tally_is_empty(tree_self(tree, id)))
             continue;
         stack.count = 0;
         for (node_id at = id; infos[at].location; at = infos[at].caller) {
@@ -119,11 +139,16 @@ static void emit_samples(struct writer *writer, const struct tree *tree)
         }
         const struct root *root = writer->view->profile->roots.items[infos[id].root];
         int64_t *pair = &values[(event_numbers[registry_index(root->event)] - 1) * 2];
-        pair[0] = (int64_t)tree->self[id].samples;
-        pair[1] = (int64_t)tree->self[id].weight;
-        emit_sample(writer, root,
-                    (Pprof__Sample){PROTOBUF_C_MESSAGE_INIT(&pprof__sample__descriptor),
-                                    stack.count, stack.items, event_count * 2, values, 0, NULL});
+        pair[0] = (int64_t)tree_self(tree, id).samples;
+        pair[1] = (int64_t)tree_self(tree, id).weight;
+        Pprof__Sample sample = {PROTOBUF_C_MESSAGE_INIT(&pprof__sample__descriptor),
+                                .n_locations = stack.count, .locations = stack.items,
+                                .n_values = event_count * 2, .values = values};
+        arena_reset(&writer->scratch);
+        if (next_cell > first_cell)
+            pprof_times_write(times->cells.items + first_cell, next_cell - first_cell,
+                              tree_self(tree, id), &writer->scratch, &sample);
+        emit_sample(writer, root, sample);
         pair[0] = pair[1] = 0;
     }
     free(stack.items);
@@ -180,6 +205,16 @@ static uint64_t mapping_id(struct writer *writer, const struct module *module)
     WIRE_SET(mapping, has_functions, true); /* So that pprof looks for no binary. */
     emit(writer, (Pprof__Profile){.n_mappings = 1, .mappings = (Pprof__Mapping *[]){&mapping}});
     return number;
+}
+
+/* pprof names a profile after its first mapping. */
+static void emit_main_mapping(struct writer *writer)
+{
+    for (node_id id = 1; id < writer->locations.count && !writer->mappings.count; id++) {
+        uint32_t key = writer->locations.nodes[id].key;
+        if (writer->location_used[id] && selection_function(&writer->stacks, key)->own)
+            mapping_id(writer, selection_location(&writer->stacks, key)->function->module);
+    }
 }
 
 static uint32_t traits_of(const struct writer *writer, uint32_t key)
@@ -287,7 +322,10 @@ static void emit_metadata(struct writer *writer)
     for (size_t i = 0; i < writer->notes->count; i++)
         if (writer->notes->items[i].is_warning)
             warnings[saved.n_warnings++] = warning_string(writer, &writer->notes->items[i]);
-    WIRE_SET(saved, version, PPROF_VERSION);
+    bool has_times = writer->stacks.times.cells.count > 0;
+    WIRE_SET(saved, version, has_times ? PPROF_VERSION : PPROF_UNTIMED_VERSION);
+    if (has_times)
+        WIRE_SET(saved, bucket_ns, times_bucket_ns(&writer->stacks.times));
     for (size_t i = 0; i < profile->events.count; i++) {
         const struct event *event = profile->events.items[i];
         if (event->decimals)
@@ -297,6 +335,8 @@ static void emit_metadata(struct writer *writer)
     WIRE_SET(saved, skipped, sum.skipped);
     WIRE_SET(saved, incomplete, sum.incomplete);
     WIRE_SET(saved, pruned, sum.pruned);
+    if (saved.has_bucket_ns && view_is_filtered(writer->view))
+        WIRE_SET(saved, filtered, true);
     Pprof__Measures measures = measures_message(sum.measures), alone;
     Pprof__Pairing pairing = pairing_message(sum.pairing, &alone);
     saved.measures = sum.measures.runs ? &measures : NULL;
@@ -313,25 +353,79 @@ static void emit_metadata(struct writer *writer)
     free(warnings);
 }
 
-void pprof_write(const struct view *view, const struct notes *notes, struct buffer *out)
+static bool check_padding(const struct view *view, const struct tree *tree, struct error *err)
+{
+    size_t events = 0, stacks = 0;
+    for (size_t i = 0; i < view->profile->events.count; i++)
+        events += is_saved(view, i);
+    for (node_id id = 1; id < tree->count; id++)
+        stacks += !tally_is_empty(tree_self(tree, id));
+    return events < 2 || stacks <= MOST_SAVED_PADDING / (events - 1) ||
+           fail(err,
+                "%zu events and %zu stacks are too many to save, since pprof gives every stack a "
+                "value for every event, and the limit is %d empty ones; --event saves one event",
+                events, stacks, MOST_SAVED_PADDING);
+}
+
+static bool check_depth(const struct tree *tree, struct error *err)
+{
+    uint32_t *depths = alloc_zeroed(tree->count, sizeof *depths);
+    size_t frames = 0;
+    for (node_id id = 1; id < tree->count; id++) {
+        node_id parent = tree->nodes[id].parent;
+        depths[id] = parent == TREE_TOP ? 0 : depths[parent] + 1; /* A root is no frame. */
+        frames += tally_is_empty(tree_self(tree, id)) ? 0 : depths[id];
+    }
+    free(depths);
+    return frames <= ALWAYS_SAVED_FRAMES || frames / MOST_SAVED_FRAMES_OF_A_NODE <= tree->count ||
+           fail(err,
+                "the stacks are too deep to save, since pprof would spell out %zu frames, and the "
+                "limit is %d; --hide or --root shortens them",
+                frames, ALWAYS_SAVED_FRAMES);
+}
+
+static void emit_profile(struct writer *writer)
+{
+    pprof_add_string(&writer->strings, "");
+    emit_samples(writer, &writer->stacks.tree);
+    emit_main_mapping(writer);
+    for (node_id id = 1; id < writer->locations.count; id++)
+        if (writer->location_used[id])
+            emit_location(writer, id);
+    emit_metadata(writer);
+    for (size_t i = 0; i < writer->strings.count; i++)
+        emit(writer,
+             (Pprof__Profile){.n_strings = 1,
+                              .strings = &(ProtobufCBinaryData){strlen(writer->strings.items[i]),
+                                                                writer->strings.items[i]}});
+}
+
+/* A file that our own reader would take for a decompression bomb is of no use. */
+static bool compress(struct span plain, struct buffer *out, struct error *err)
+{
+    size_t start = out->size;
+    deflate_bytes(plain, WRAP_GZIP, out);
+    if (!inflation_is_excessive(plain.size, out->size - start))
+        return true;
+    out->size = start;
+    return fail(err, "the saved profile could not be read back, as it would decompress to over 256 "
+                     "MiB and 500 times its size; --event or --focus saves a part");
+}
+
+bool pprof_write(const struct view *view, const struct notes *notes, struct buffer *out,
+                 struct error *err)
 {
     struct writer writer = {.view = view, .notes = notes};
-    pprof_add_string(&writer.strings, "");
     tree_init(&writer.locations);
     selection_build(&writer.stacks, view);
-    emit_samples(&writer, &writer.stacks.tree);
-    for (node_id id = 1; id < writer.locations.count; id++)
-        if (writer.location_used[id])
-            emit_location(&writer, id);
-    emit_metadata(&writer);
-    for (size_t i = 0; i < writer.strings.count; i++)
-        emit(&writer,
-             (Pprof__Profile){.n_strings = 1,
-                              .strings = &(ProtobufCBinaryData){strlen(writer.strings.items[i]),
-                                                                writer.strings.items[i]}});
-    deflate_bytes(buffer_span(&writer.bytes), WRAP_GZIP, out);
+    bool ok =
+        check_padding(view, &writer.stacks.tree, err) && check_depth(&writer.stacks.tree, err);
+    if (ok)
+        emit_profile(&writer);
+    ok = ok && compress(buffer_span(&writer.bytes), out, err);
 
     arena_free(&writer.scratch);
+    arena_free(&writer.label_room);
     selection_free(&writer.stacks);
     tree_free(&writer.locations);
     free(writer.location_used);
@@ -339,4 +433,5 @@ void pprof_write(const struct view *view, const struct notes *notes, struct buff
     registry_free(&writer.functions);
     registry_free(&writer.mappings);
     buffer_free(&writer.bytes);
+    return ok;
 }

@@ -36,7 +36,5 @@ void top_write_text(const struct view *view, const struct summary *summary, size
         table_add(&table, row->function->name);
     }
     table_finish_terminal(&table, "", out);
-    if (summary->functions.count > limit)
-        buffer_printf(out, "and %s; --limit 0 lists them all\n",
-                      figure_of(summary->functions.count - limit, "more function").text);
+    table_write_left_out(summary->functions.count, limit, "more function", "", out);
 }

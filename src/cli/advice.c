@@ -4,7 +4,10 @@
 
 #include "aggregate/base/suggestion.h"
 #include "aggregate/totals/health.h"
+#include "aggregate/view/name_patterns.h"
 #include "render/common/empty_view.h"
+#include "render/common/figures.h"
+#include "render/common/remedies.h"
 
 /* Without this error, such an option would seem to have matched no sample. */
 static bool require_ids(const struct profile *profile, const struct view_options *options,
@@ -80,6 +83,51 @@ static void list_other_events(const struct view *view, struct notes *notes)
     buffer_free(&others);
 }
 
+/* Different events are never added up, so a merged file with none of this one counts for nothing.
+ */
+static void warn_of_inputs_left_out(const struct view *view, struct notes *notes)
+{
+    const size_t most_named = 20;
+    const struct profile *profile = view->profile;
+    const struct event_source *source = profile->sources.items;
+    size_t left_out = 0;
+    for (size_t at = 0; at < profile->sources.count;) {
+        size_t input = source[at].input;
+        struct buffer events = {0};
+        bool counts = false;
+        for (; at < profile->sources.count && source[at].input == input; at++) {
+            counts |= view->event.chosen[registry_index(source[at].event)];
+            buffer_printf(&events, "%s%s", events.size ? ", " : "", source[at].event->name);
+        }
+        if (!counts && profile->inputs.count > 1 && ++left_out <= most_named)
+            notes_add(
+                notes,
+                (struct note){profile->inputs.items[input].path,
+                              "left out, as it has no samples of the event that is shown, only of",
+                              buffer_text(&events), true});
+        buffer_free(&events);
+    }
+    if (left_out > most_named)
+        notes_add(notes, (struct note){.text = figure_format("%zu more files are left out likewise",
+                                                             left_out - most_named)
+                                                   .text,
+                                       .is_warning = true});
+}
+
+static void warn_of_unknown_names(const struct view *view, struct notes *notes)
+{
+    const struct view_options *options = view->options;
+    const struct patterns *lists[] = {&options->focus, &options->ignore, &options->hide,
+                                      &options->root, &options->own};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            if (name_pattern_is_unknown(&lists[list]->items[i], &view->frames))
+                notes_add(notes, (struct note){
+                                     .text = "neither a function's name nor a regular expression",
+                                     .quote = lists[list]->items[i].text,
+                                     .is_warning = true});
+}
+
 bool view_build_with_advice(struct view *view, const struct profile *profile,
                             const struct view_options *options, bool shows_one_event,
                             struct notes *notes, struct error *err)
@@ -87,33 +135,66 @@ bool view_build_with_advice(struct view *view, const struct profile *profile,
     if (!require_ids(profile, options, err) || !require_labels(profile, options, err) ||
         !view_build(view, profile, options, err))
         return false;
+    warn_of_unknown_names(view, notes);
     if (shows_one_event && !options->event)
         list_other_events(view, notes);
+    if (shows_one_event || options->event)
+        warn_of_inputs_left_out(view, notes);
     if (tally_is_empty(view->total))
         notes_add(notes, (struct note){.text = empty_view_reason(view).text, .is_warning = true});
     return true;
+}
+
+static void add_advice(struct notes *notes, struct note problem, const char *remedy)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, "%s; ", problem.text);
+    for (; *remedy; remedy++)
+        if (*remedy != '`')
+            buffer_add_char(&text, *remedy);
+    problem.text = buffer_text(&text);
+    notes_add(notes, problem);
+    buffer_free(&text);
 }
 
 void advise_on_missing_symbols(const struct view *view, struct notes *notes)
 {
     static const char advice[] =
         "no symbols were found; 'flamefold info' shows where they were looked for";
-    uint64_t *weights = health_weights_without_symbols(view);
+    static const char stripped[] =
+        "it is stripped, so most of it has no names; give an unstripped copy with --symbol-dir, "
+        "install its debug package, or set DEBUGINFOD_URLS";
+    const size_t most_listed = 8;
+    struct unnamed_use *uses = health_unnamed_by_module(view);
+    struct buffer minor = {0};
+    size_t minor_count = 0;
     for (size_t i = 0; i < view->profile->modules.count; i++) {
         const struct module *module = view->profile->modules.items[i];
-        if (weights[i] > view->total.weight / 10)
-            notes_add(notes, (struct note){.subject = module->path, .text = advice});
+        bool is_major = uses[i].weight > view->total.weight / 10;
+        bool has_none = module->attempts && !module->symbols;
+        if (is_major && (has_none || module->is_stripped))
+            notes_add(notes,
+                      (struct note){.subject = module->path, .text = has_none ? advice : stripped});
+        else if (has_none && uses[i].is_shown && ++minor_count <= most_listed)
+            buffer_printf(&minor, "%s%s", minor.size ? ", " : "", module->name);
     }
-    free(weights);
+    if (minor_count > most_listed)
+        buffer_printf(&minor, " and %zu more", minor_count - most_listed);
+    if (minor_count)
+        notes_add(notes, (struct note){.subject = buffer_text(&minor), .text = advice});
+    buffer_free(&minor);
+    free(uses);
 }
 
-void advise_on_frame_pointers(const struct view *view, struct notes *notes)
+void advise_on_recording(const struct view *view, struct notes *notes)
 {
-    static const char advice[] =
-        "frame pointers seem to be missing, as many stacks stop at once; build with "
-        "-fno-omit-frame-pointer, or record with --call-graph dwarf";
+    static const char problem[] = "frame pointers seem to be missing, as many stacks stop at once";
     if (broken_stacks_are_many(&view->stacks))
-        notes_add(notes, (struct note){.text = advice, .is_warning = true});
+        add_advice(notes, (struct note){.text = problem, .is_warning = true},
+                   remedy_for_frame_pointers(toolchains_of(view).main));
+    if (health_unnamed_generated(view) > view->total.weight / 10)
+        add_advice(notes, (struct note){.text = "much generated code has no names"},
+                   remedy_for_runtime_names(toolchains_of(view).of_unnamed_code));
 }
 
 void advise_on_budgets(const struct checks *checks, struct notes *notes)

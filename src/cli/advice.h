@@ -12,11 +12,13 @@ bool view_build_with_advice(struct view *view, const struct profile *profile,
                             const struct view_options *options, bool shows_one_event,
                             struct notes *notes, struct error *err);
 
-/* Adds a note if over a tenth of the weight ends in one module that has no symbols at all. */
+/* Adds a note for each module that is stripped or has no symbols, if over a tenth of the weight
+ * ends unnamed in it. One more note lists the other modules in the view that have no symbols. */
 void advise_on_missing_symbols(const struct view *view, struct notes *notes);
 
-/* Warns of many broken stacks, for a result that has no section on health. */
-void advise_on_frame_pointers(const struct view *view, struct notes *notes);
+/* Tells of many broken stacks and of much unnamed generated code, for a result that has no section
+ * on health. */
+void advise_on_recording(const struct view *view, struct notes *notes);
 
 void advise_on_budgets(const struct checks *checks, struct notes *notes);
 void advise_on_graph(const struct svg *svg, struct notes *notes);

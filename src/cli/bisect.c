@@ -29,13 +29,18 @@ const struct command BISECT_COMMAND = {
     .usage = "GOOD [BAD]",
     .summary = "find the commits that changed a benchmark, and the function",
     .description =
-        "Compares commits along the first parents from GOOD to BAD (HEAD), and splits each "
-        "stretch\n"
-        "whose ends differ by the threshold. It builds a commit once, and skips one that does not\n"
-        "build. After an interruption, the same command goes on where it was. A directory as\n"
-        "output gets bisect.md, index.html and bisect.json.",
+        "Finds each commit after GOOD, up to BAD (HEAD), that made a benchmark of flamefold.ini "
+        "slower\n"
+        "or faster. It follows first parents, builds a commit once, and skips one that does not "
+        "build.\n"
+        "After an interruption, the same command goes on where it was. A directory as output gets\n"
+        "bisect.md, index.html and bisect.json.",
     .examples = "  flamefold bisect v1.0\n"
                 "  flamefold bisect v1.0 main --only parse --threshold 2 --json\n",
+    .output_help = {"PATH", "a .md, .html or .json file, or DIR/ (Markdown on stdout)"},
+    .main_options = {{"What to measure", "only build bench"},
+                     {"How closely to look", "threshold parts max-time"},
+                     {"What to write", "output json"}},
     .option_sets = BISECT_AND_COMPARE_OPTIONS | OPTIONS_BISECT,
     .default_output = "-",
     .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_DIRECTORY},

@@ -30,6 +30,7 @@ enum option_set {
     OPTIONS_SUITE = 1 << 21,
     OPTIONS_RESULTS = 1 << 22,
     OPTIONS_BISECT = 1 << 23,
+    OPTIONS_SOURCE_TEXT = 1 << 24,
 
     OPTIONS_GRAPH = OPTIONS_PAGE | OPTIONS_DRAWING,
     OPTIONS_REPORT = OPTIONS_LINKS | OPTIONS_SOURCE_ROOT,
@@ -49,14 +50,29 @@ enum need {
     NEEDS_THREAD_IDS = 1 << 5,
     NEEDS_INVENTORY = 1 << 6,
     NEEDS_LABELS = 1 << 7, /* All of them, and not only those that an option names. */
+    NEEDS_TIMES = 1 << 8,
 
-    NEEDED_TO_SAVE =
-        NEEDS_SOURCE_FILES | NEEDS_LINES | NEEDS_OFFSETS | NEEDS_THREAD_IDS | NEEDS_LABELS,
+    NEEDED_TO_SAVE = NEEDS_SOURCE_FILES | NEEDS_LINES | NEEDS_OFFSETS | NEEDS_THREAD_IDS |
+                     NEEDS_LABELS | NEEDS_TIMES,
+};
+
+enum { MAIN_OPTION_GROUPS = 3 };
+
+struct option_group {
+    const char *heading;
+    const char *names; /* Without their dashes, and with spaces between them. */
+};
+
+struct option_help {
+    const char *value, *text;
 };
 
 struct command {
     const char *name, *summary, *description, *examples;
-    const char *usage; /* Its arguments, if they are not INPUT... */
+    const char *usage; /* Its arguments, if they are not INPUT..., with a line for each form. */
+    struct option_help output_help; /* What -o takes for this command. */
+    /* All that --help shows, and what --help-all shows first. */
+    struct option_group main_options[MAIN_OPTION_GROUPS];
     unsigned option_sets;
     unsigned needs, needs_for_directory; /* The second is added if the output is a directory. */
     const char *default_output;          /* NULL if -o must be given. */
@@ -74,7 +90,7 @@ bool command_require_inputs(const struct command *command, struct settings *sett
                             struct error *err);
 
 extern const struct command RUN_COMMAND, GRAPH_COMMAND, REPORT_COMMAND, DIFF_COMMAND,
-    RECORD_COMMAND, COMPARE_COMMAND, BISECT_COMMAND, HISTORY_COMMAND, TOP_COMMAND, FOLD_COMMAND,
-    SAVE_COMMAND, INFO_COMMAND;
+    RECORD_COMMAND, COMPARE_COMMAND, BISECT_COMMAND, HISTORY_COMMAND, TOP_COMMAND, SHOW_COMMAND,
+    FOLD_COMMAND, SAVE_COMMAND, INFO_COMMAND;
 
 #endif

@@ -61,7 +61,8 @@ static bool run(struct job *job, struct error *err)
 
 const struct command COMPARE_COMMAND = {
     .name = "compare",
-    .usage = "BASE [HEAD] | --merge DIR...",
+    .usage = "BASE [HEAD]\n"
+             "--merge DIR...",
     .summary = "build two commits, and compare their benchmarks",
     .description =
         "Builds both commits in scratch checkouts, measures each benchmark of flamefold.ini, and\n"
@@ -71,6 +72,10 @@ const struct command COMPARE_COMMAND = {
     .examples = "  flamefold compare main --gate -o out\n"
                 "  flamefold compare v1.0 v1.1 --build 'make bench' --bench 'parse=./bench parse'\n"
                 "  flamefold compare --merge shard-1 shard-2 -o out\n",
+    .output_help = {"PATH", "a .md, .html, .json or .xml file, or DIR (Markdown on stdout)"},
+    .main_options = {{"What to measure", "only build bench max-time in-turn"},
+                     {"When to fail", "gate threshold accept"},
+                     {"What to write", "output keep"}},
     .option_sets = COMPARE_OPTIONS,
     .default_output = "-",
     .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_JUNIT, OUTPUT_GITHUB},

@@ -37,16 +37,23 @@ static bool run(struct job *job, struct error *err)
 
 const struct command DIFF_COMMAND = {
     .name = "diff",
-    .usage = "BASE HEAD | --base FILE... --head FILE...",
+    .usage = "BASE HEAD\n"
+             "--base FILE... --head FILE...",
     .summary = "compare two builds, and tell a regression from noise",
-    .description = "Says which function got slower or faster, by how much, and how sure that is. "
-                   "Each file is a run,\n"
-                   "and a directory stands for the runs in it; three or more a side are needed to "
-                   "see small changes.\n"
-                   "A directory as output gets diff.md, diff.svg, index.html and diff.json.",
+    .description =
+        "Says which function got slower or faster, by how much, and how sure that is. The base is\n"
+        "before the change, and the head after it. Each file is a run, and a directory stands for "
+        "the\n"
+        "runs in it. Small changes need three or more runs a side. A directory as output gets "
+        "diff.md,\n"
+        "diff.svg, index.html and diff.json.",
     .examples = "  flamefold diff before.data after.data\n"
                 "  flamefold diff runs/base/ runs/head/ --gate -o out/\n"
                 "  flamefold diff --base a1.pb.gz a2.pb.gz --head b1.pb.gz b2.pb.gz -o diff.svg\n",
+    .output_help = {"PATH", "a .md, .html, .json or .svg file, or DIR/ (Markdown on stdout)"},
+    .main_options = {{"What to compare", "base head"},
+                     {"When to fail", "gate threshold accept"},
+                     {"What to write", "output json"}},
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT | OPTIONS_SIDES |
                    OPTIONS_COMPARE | OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,
     .needs = NEEDS_SOURCE_FILES | NEEDS_LINES,

@@ -22,7 +22,7 @@ static bool run(struct job *job, struct error *err)
     struct view view;
     if (!view_build_with_advice(&view, job->profile, &settings->view, true, &job->notes, err))
         return false;
-    advise_on_frame_pointers(&view, &job->notes);
+    advise_on_recording(&view, &job->notes);
     advise_on_missing_symbols(&view, &job->notes);
     job_free_profile_tree(job);
     struct buffer file = {0};
@@ -45,6 +45,9 @@ const struct command GRAPH_COMMAND = {
     .examples = "  flamefold graph perf.data\n"
                 "  flamefold graph perf.data --redact --title 'Slow startup' -o bug.svg\n"
                 "  perf record -g -o - -- ./server | flamefold graph -\n",
+    .output_help = {"FILE", "the SVG file, or - for stdout (flame.svg)"},
+    .main_options = {{"What to write", "output title reverse redact"},
+                     {"Looking at a part", "event comm time focus"}},
     .option_sets = OPTIONS_OUTPUT | OPTIONS_GRAPH | OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
     .needs = NEEDS_MERGED_INPUTS | NEEDS_INLINED_CALLS,
     .default_output = "flame.svg",

@@ -81,10 +81,9 @@ static bool read_kept(const struct git *git, struct kept_measurements *kept, str
     return ok;
 }
 
-static void render(const struct bundle *bundle, enum output_format format, struct buffer *out)
+static void write_json(const struct bundle *bundle, struct json *json)
 {
-    (void)format; /* Only JSON is left. */
-    history_write_json(bundle->document.history, out);
+    history_write_json(bundle->document.history, json);
 }
 
 static bool run(struct job *job, struct error *err)
@@ -107,7 +106,7 @@ static bool run(struct job *job, struct error *err)
                                 .files = FILES,
                                 .document =
                                     history_document(&history, &options, &settings->templates),
-                                .render = render};
+                                .write_json = write_json};
         ok = bundle_write(&bundle, settings->output, settings->format, err);
         notes_add_all(&job->notes, &history.notes);
     }
@@ -122,12 +121,15 @@ const struct command HISTORY_COMMAND = {
     .usage = "[RANGE]",
     .summary = "show how the benchmarks changed, from the results kept in git notes",
     .description =
-        "Chains the results of 'compare --keep' along the first parents of RANGE (HEAD), and "
-        "shows\n"
-        "each step with its commit and function, any creep, and the gaps. The page has a plot for\n"
-        "each benchmark. A directory as output gets history.md, index.html and history.json.",
+        "Shows each change in the results of 'compare --keep', with its commit and function. It "
+        "also\n"
+        "shows small changes that add up, and gaps with no result. It follows the first parents "
+        "of\n"
+        "RANGE (HEAD). A directory as output gets history.md, index.html and history.json.",
     .examples = "  flamefold history\n"
                 "  flamefold history v1.0..main -o history.html\n",
+    .output_help = {"PATH", "a .md, .html or .json file, or DIR/ (Markdown on stdout)"},
+    .main_options = {{"What to write", "output json limit"}},
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_LENGTH | OPTIONS_PAGE,
     .default_output = "-",
     .formats = {OUTPUT_MARKDOWN, OUTPUT_HTML, OUTPUT_JSON, OUTPUT_DIRECTORY},

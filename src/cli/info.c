@@ -2,17 +2,31 @@
 #include "render/info/info.h"
 #include "src/cli/output.h"
 
-static bool run(struct job *job, struct error *err)
+static bool write_text(const struct job *job, const struct inventory *inventory, struct error *err)
 {
     const struct settings *settings = job->settings;
-    const struct profile *profile = job->profile;
-    struct inventory inventory;
-    inventory_build(&inventory, profile);
     struct buffer text = {0};
-    (settings->format == OUTPUT_JSON ? info_write_json : info_write_text)(profile, &inventory,
-                                                                          settings->maps, &text);
-    inventory_free(&inventory);
+    info_write_text(job->profile, inventory, settings->maps, settings->limit, &text);
     return output_write(settings->output, &text, err);
+}
+
+static bool write_json(const struct job *job, const struct inventory *inventory, struct error *err)
+{
+    struct json_output output;
+    if (!output_open_json(&output, job->settings->output, job->settings->limit, err))
+        return false;
+    info_write_json(job->profile, inventory, job->settings->maps, &output.json);
+    return output_close_json(&output, err);
+}
+
+static bool run(struct job *job, struct error *err)
+{
+    struct inventory inventory;
+    inventory_build(&inventory, job->profile);
+    bool ok =
+        (job->settings->format == OUTPUT_JSON ? write_json : write_text)(job, &inventory, err);
+    inventory_free(&inventory);
+    return ok;
 }
 
 const struct command INFO_COMMAND = {
@@ -23,7 +37,9 @@ const struct command INFO_COMMAND = {
                    "its symbols came from, or which places were tried and why each was refused.",
     .examples = "  flamefold info perf.data\n"
                 "  flamefold info perf.data --maps --json\n",
-    .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_INFO | OPTIONS_INPUT,
+    .output_help = {"FILE", "a file for the description (stdout)"},
+    .main_options = {{"What to show", "maps json"}, {"Finding symbols", "symbol-dir symfs"}},
+    .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_INFO | OPTIONS_INPUT,
     .needs = NEEDS_MERGED_INPUTS | NEEDS_INVENTORY | NEEDS_THREAD_IDS,
     .default_output = "-",
     .formats = {OUTPUT_TEXT, OUTPUT_JSON},

@@ -10,8 +10,8 @@ enum exit_status { EXIT_OK, EXIT_GATE_FAILED, EXIT_UNUSABLE, EXIT_COMMAND_FAILED
 struct job {
     const struct settings *settings;
     const char *benchmark;         /* Whose job it is, in a suite; else NULL. */
-    const struct profile *profile; /* NULL unless the command NEEDS_MERGED_INPUTS. */
-    struct tree *profile_tree;     /* For job_free_profile_tree(). */
+    const struct profile *profile; /* The merged inputs, or what `run` recorded; else NULL. */
+    struct tree *profile_tree;     /* Of the merged inputs, for job_free_profile_tree(). */
     struct notes notes;            /* The profile's, then the command's. They are printed last. */
     struct registry texts;         /* For paths and names that last as long as the job. */
     struct progress progress;

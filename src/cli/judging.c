@@ -2,10 +2,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "render/diff/diff.h"
 #include "src/cli/advice.h"
 #include "src/cli/bundle.h"
+#include "src/cli/consensus.h"
 
 static const struct bundle_file FILES[] = {
     {OUTPUT_SVG, "diff.svg"},
@@ -18,7 +20,7 @@ static const struct bundle_file FILES[] = {
 struct intake {
     const struct settings *settings;
     struct run_set *runs, *waits;
-    enum side side;
+    struct consensus consensus;
 };
 
 /* Where a run has several events, the one that the runs before it have. NULL for its default. */
@@ -39,72 +41,112 @@ static const char *event_for(const struct profile *profile, const struct run_set
     return NULL;
 }
 
-/* Folded stacks name no event and count no samples, so --event and --weight do not apply. */
+/* Folded stacks and pictures name no event and count no samples, so --event and --weight do not
+ * apply. */
 static bool has_only_bare_weights(const struct profile *profile)
 {
     if (profile->events.count != 1)
         return false;
     const struct event *event = profile->events.items[0];
-    return event->unit == UNIT_UNKNOWN;
+    return event->unit == UNIT_UNKNOWN ||
+           (strcmp(event->name, UNNAMED_EVENT) == 0 && !event->total.samples);
 }
 
-static bool add_view(struct run_set *run_set, enum side side, const struct profile *profile,
-                     const struct view_options *options, struct error *err)
-{
-    struct notes notes = {0};
-    notes_add_all(&notes, &profile->notes);
+/* A run's view, with the notes on the run. It must not move. */
+struct run_view {
+    struct view_options options;
     struct view view;
-    bool ok = view_build_with_advice(&view, profile, options, true, &notes, err);
-    if (ok) {
-        ok = run_set_add(run_set, side, &view, &notes, err);
-        view_free(&view);
-    }
-    notes_free(&notes);
-    return ok;
+    struct notes notes;
+    bool is_built;
+};
+
+static void run_view_free(struct run_view *run)
+{
+    if (run->is_built)
+        view_free(&run->view);
+    run->is_built = false;
+    notes_free(&run->notes);
 }
 
-bool judging_add_run(const struct settings *settings, struct run_set *run_set, enum side side,
-                     const struct profile *profile, struct error *err)
+/* Frees what it held, so begin with all zeros. */
+static bool run_view_build(struct run_view *run, const struct profile *profile,
+                           struct view_options options, struct error *err)
+{
+    run_view_free(run);
+    run->options = options;
+    notes_add_all(&run->notes, &profile->notes);
+    return run->is_built =
+               view_build_with_advice(&run->view, profile, &run->options, true, &run->notes, err);
+}
+
+/* `run_set` has the runs before this one. NULL leaves them out of account. */
+static struct view_options options_for(const struct settings *settings,
+                                       const struct run_set *run_set, const struct profile *profile)
 {
     struct view_options options = settings->view;
     options.charges_lines = true;
     if (has_only_bare_weights(profile)) {
         options.event = NULL;
         options.weigh_samples = false;
-    } else if (!options.event) {
+    } else if (!options.event && run_set) {
         options.event = event_for(profile, run_set);
     }
-    return add_view(run_set, side, profile, &options, err);
+    return options;
+}
+
+bool judging_add_run(const struct settings *settings, struct run_set *run_set, enum side side,
+                     const struct profile *profile, struct error *err)
+{
+    struct run_view run = {0};
+    bool ok = run_view_build(&run, profile, options_for(settings, run_set, profile), err) &&
+              run_set_add(run_set, side, &run.view, &run.notes, err);
+    run_view_free(&run);
+    return ok;
 }
 
 /* Waiting for a CPU is the machine's doing. A run that never waited may lack the event, and is
  * passed over. */
-static void add_waits(struct intake *intake, const struct profile *profile)
+static void add_waits(struct intake *intake, const struct input_visit *visit)
 {
     const struct view_options *users = &intake->settings->view;
     struct view_options options = {.event = OFF_CPU,
                                    .groups = users->groups,
                                    .names = users->names,
                                    .own = users->own,
+                                   .hides_runtime = users->hides_runtime,
                                    .charges_lines = true};
+    struct run_view run = {0};
     struct error ignored;
-    if (patterns_add(&options.ignore, "^\\[preempted]$", &ignored))
-        add_view(intake->waits, intake->side, profile, &options, &ignored);
+    if (patterns_add(&options.ignore, "^\\[preempted]$", &ignored) &&
+        run_view_build(&run, visit->profile, options, &ignored) && input_await_turn(visit))
+        run_set_add(intake->waits, (enum side)visit->group, &run.view, &run.notes, &ignored);
+    run_view_free(&run);
     patterns_free(&options.ignore);
 }
 
-static bool add_run(void *context, const struct profile *profile, struct error *err)
+/* The view is built before the run's turn, and again if the runs before it choose another event. */
+static bool add_run(void *context, const struct input_visit *visit, struct error *err)
 {
     struct intake *intake = context;
-    const char *event = intake->settings->view.event;
-    if (profile_sum_of_inputs(profile).pairing.is_of_waits && !event_is_derived(event)) {
-        add_waits(intake, profile);
+    const struct settings *settings = intake->settings;
+    const struct profile *profile = visit->profile;
+    if (profile_sum_of_inputs(profile).pairing.is_of_waits &&
+        !event_is_derived(settings->view.event)) {
+        add_waits(intake, visit);
         return true;
     }
-    enum side side = intake->side;
-    if (intake->settings->is_two_columns)
-        intake->side = HEAD;
-    return judging_add_run(intake->settings, intake->runs, side, profile, err);
+    struct run_view run = {0};
+    run_view_build(&run, profile, options_for(settings, NULL, profile), err);
+    bool ok = input_await_turn(visit);
+    struct view_options options = ok ? options_for(settings, intake->runs, profile) : run.options;
+    if (options.event != run.options.event)
+        run_view_build(&run, profile, options, err);
+    ok = ok && run.is_built;
+    if (ok)
+        consensus_add_run(&intake->consensus, &run.view);
+    ok = ok && run_set_add(intake->runs, (enum side)visit->group, &run.view, &run.notes, err);
+    run_view_free(&run);
+    return ok;
 }
 
 static const char *label_of(const struct settings *settings, const struct text_list *paths,
@@ -128,14 +170,52 @@ static bool read_sides(struct job *job, const struct text_list *sides, struct in
         intake->runs->labels[side] = label_of(settings, &sides[side], side, &job->texts);
     if (settings->is_two_columns)
         return input_read_columns(sides[BASE].items[0], &settings->input, &visitor, err);
-    for (intake->side = BASE; intake->side < SIDES; intake->side++) {
-        if (!input_read_each(&job->notes, &sides[intake->side], &settings->input, &visitor, err))
-            return false;
-        if (!intake->runs->run_counts[intake->side])
+    if (!input_read_each(&job->notes, sides, SIDES, &settings->input, &visitor, err))
+        return false;
+    for (enum side side = BASE; side < SIDES; side++)
+        if (!intake->runs->run_counts[side])
             return fail(err, "%s: it holds only waits; compare those with --event off-cpu",
-                        sides[intake->side].items[0]);
-    }
+                        sides[side].items[0]);
     return true;
+}
+
+static bool can_be_read_again(const struct text_list sides[SIDES])
+{
+    struct stat file;
+    for (enum side side = BASE; side < SIDES; side++)
+        for (size_t i = 0; i < sides[side].count; i++)
+            if (stat(sides[side].items[i], &file) != 0 ||
+                !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)))
+                return false;
+    return true;
+}
+
+/* The run sets must be freed whatever it returns. */
+static bool read_runs(struct judgement *judgement, const struct text_list sides[SIDES],
+                      struct error *err)
+{
+    struct settings settings = *judgement->job->settings;
+    struct intake first = {&settings, &judgement->runs, &judgement->waits, {.runs = 0}},
+                  second = first;
+    run_set_init(first.runs);
+    run_set_init(first.waits);
+    bool ok = read_sides(judgement->job, sides, &first, err);
+    bool differ = ok && consensus_settle(&first.consensus, &settings.view);
+    if (differ && can_be_read_again(sides)) {
+        run_set_free(first.waits);
+        run_set_free(first.runs);
+        run_set_init(second.runs);
+        run_set_init(second.waits);
+        ok = read_sides(judgement->job, sides, &second, err);
+    } else if (differ) {
+        notes_add(&first.runs->profile.notes,
+                  (struct note){.text = "the runs may not be filtered alike, as that takes a "
+                                        "second reading; give files, not pipes",
+                                .is_warning = true});
+    }
+    consensus_free(&second.consensus);
+    consensus_free(&first.consensus);
+    return ok;
 }
 
 static void apply_gate(struct job *job, const struct comparison *comparison)
@@ -174,18 +254,15 @@ bool judgement_make(struct judgement *judgement, struct job *job,
 {
     const struct settings *settings = job->settings;
     struct comparison *comparison = &judgement->comparison;
-    struct intake intake = {settings, &judgement->runs, &judgement->waits, BASE};
     *judgement = (struct judgement){.job = job};
-    run_set_init(intake.runs);
-    run_set_init(intake.waits);
-    if (!read_sides(job, sides, &intake, err)) {
-        run_set_free(intake.waits);
-        run_set_free(intake.runs);
+    if (!read_runs(judgement, sides, err)) {
+        run_set_free(&judgement->waits);
+        run_set_free(&judgement->runs);
         return false;
     }
-    comparison_build(comparison, intake.runs, intake.waits, &settings->compare);
+    comparison_build(comparison, &judgement->runs, &judgement->waits, &settings->compare);
     judgement->checks = comparison_check(comparison, &settings->checks);
-    notes_add_all(&judgement->notes, &intake.runs->profile.notes);
+    notes_add_all(&judgement->notes, &judgement->runs.profile.notes);
     notes_add_all(&judgement->notes, &comparison->table.notes);
     advise_on_budgets(&judgement->checks, &judgement->notes);
     advise_on_memory_gate(comparison, &judgement->notes);
@@ -207,27 +284,23 @@ void judgement_apply_gates(const struct judgement *judgement)
     apply_gate(judgement->job, &judgement->comparison);
 }
 
-bool judging_draw(const struct settings *settings, const struct comparison *comparison,
-                  struct svg *svg, struct error *err)
+static bool draw(const struct bundle *bundle, const struct graph_options *options, struct svg *svg,
+                 struct error *err)
 {
+    const struct comparison *comparison = bundle->document.comparison;
     return !comparison->table.view.total.weight ||
-           svg_write_comparison(comparison, &settings->graph, &settings->templates, svg, err);
+           svg_write_comparison(comparison, options, &bundle->job->settings->templates, svg, err);
 }
 
-static bool draw(const struct bundle *bundle, struct svg *svg, struct error *err)
+static bool explore(const struct bundle *bundle, struct explorer *explorer)
 {
-    return judging_draw(bundle->job->settings, bundle->document.comparison, svg, err);
+    const struct comparison *comparison = bundle->document.comparison;
+    return comparison->table.view.total.weight && explorer_write_comparison(explorer, comparison);
 }
 
-static void render(const struct bundle *bundle, enum output_format format, struct buffer *out)
+static void write_json(const struct bundle *bundle, struct json *json)
 {
-    (void)format; /* Only JSON is left. */
-    size_t limit = bundle->job->settings->limit;
-    struct json json = {.out = out};
-    json_open(&json, NULL, '{');
-    diff_write_json(bundle->document.comparison, bundle->document.checks, bundle->notes,
-                    limit ? limit : SIZE_MAX, &json);
-    json_close(&json, '}');
+    diff_write_json(bundle->document.comparison, bundle->document.checks, bundle->notes, json);
 }
 
 bool judging_compare(struct job *job, const struct text_list sides[SIDES],
@@ -241,7 +314,13 @@ bool judging_compare(struct job *job, const struct text_list sides[SIDES],
     struct report_options options = bundle_options(job);
     struct document document = diff_document(&judgement.comparison, &judgement.checks,
                                              &judgement.notes, &options, &job->settings->templates);
-    struct bundle bundle = {job, FILES, document, &judgement.notes, draw, render};
+    struct bundle bundle = {.job = job,
+                            .files = FILES,
+                            .document = document,
+                            .notes = &judgement.notes,
+                            .draw = draw,
+                            .explore = explore,
+                            .write_json = write_json};
     bool ok = true;
     for (; ok && destinations->path; destinations++)
         ok = bundle_write(&bundle, destinations->path, destinations->format, err);

@@ -23,10 +23,6 @@ void judgement_free(struct judgement *judgement);
 /* Says which gates and checks failed, and sets the job's status if any did. */
 void judgement_apply_gates(const struct judgement *judgement);
 
-/* The graph stays empty if there is nothing to draw. */
-bool judging_draw(const struct settings *settings, const struct comparison *comparison,
-                  struct svg *svg, struct error *err);
-
 struct destination {
     const char *path; /* NULL ends a list. */
     enum output_format format;

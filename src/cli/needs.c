@@ -32,6 +32,7 @@ void needs_apply(const struct command *command, struct settings *settings)
         !shows_inlined_calls && !(needs & (NEEDS_SOURCE_FILES | NEEDS_LINES));
     collect->keep_lines = needs & NEEDS_LINES;
     collect->keep_library_files = collect->keep_lines || view->own.count;
+    collect->keep_times = needs & NEEDS_TIMES;
     collect->keep_offsets = needs & NEEDS_OFFSETS;
     collect->keep_inventory = needs & NEEDS_INVENTORY;
     collect->names_suffice = !(needs & NEEDS_THREAD_IDS);

@@ -24,6 +24,7 @@ struct option_traits {
 struct option_traits options_describe(const struct command *command, const char *name);
 void options_suggest(const struct command *command, struct suggestion *suggestion);
 
-void options_write_help(const struct command *command, struct buffer *out);
+/* Writes the command's main options, and with `all` the others after them. */
+void options_write_help(const struct command *command, bool all, struct buffer *out);
 
 #endif

@@ -257,7 +257,26 @@ bool output_write(const char *path, struct buffer *contents, struct error *err)
     struct output output;
     bool ok = output_open(&output, path, err);
     if (ok)
-        fwrite(buffer_text(contents), 1, contents->size, output.stream);
+        buffer_flush(contents, output.stream);
     buffer_free(contents);
     return ok && output_close(&output, err);
+}
+
+bool output_open_json(struct json_output *output, const char *path, size_t limit, struct error *err)
+{
+    if (!output_open(&output->file, path, err))
+        return false;
+    output->pending = (struct buffer){0};
+    output->json =
+        (struct json){.out = &output->pending, .stream = output->file.stream, .limit = limit};
+    json_open(&output->json, NULL, '{');
+    return true;
+}
+
+bool output_close_json(struct json_output *output, struct error *err)
+{
+    json_close(&output->json, '}');
+    buffer_flush(&output->pending, output->file.stream);
+    buffer_free(&output->pending);
+    return output_close(&output->file, err);
 }

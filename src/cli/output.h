@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "render/common/json.h"
 #include "src/cli/command.h"
 
 struct output {
@@ -38,7 +39,19 @@ bool output_open(struct output *output, const char *path, struct error *err);
 /* Puts the file in place, or removes it if any write failed. */
 bool output_close(struct output *output, struct error *err);
 
-/* All three steps for a result that is in memory. Frees the buffer. */
+/* Opens, writes and closes, for a result that is in memory. Frees the buffer either way. */
 bool output_write(const char *path, struct buffer *contents, struct error *err);
+
+/* A JSON object that goes to its file as it is written. It must not be moved while it is open. */
+struct json_output {
+    struct json json;
+    struct output file;
+    struct buffer pending;
+};
+
+/* Opens the file and the object. `limit` is that of --limit, or 0. */
+bool output_open_json(struct json_output *output, const char *path, size_t limit,
+                      struct error *err);
+bool output_close_json(struct json_output *output, struct error *err);
 
 #endif

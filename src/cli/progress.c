@@ -4,6 +4,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "render/common/escape.h"
+#include "render/common/figures.h"
+
 enum { TICKS_A_SECOND = 4, NS_A_TICK = 1000000000 / TICKS_A_SECOND };
 
 static void show(struct progress *progress, unsigned seconds)
@@ -70,4 +73,22 @@ void progress_end_reading(struct progress *progress, const char *output)
     /* A pipe may well end in the terminal too, as with less. */
     if (strcmp(output, "-") == 0 || span_starts(span_of(output), "/dev/"))
         progress_stop(progress);
+}
+
+void progress_show_download(const struct download *download)
+{
+    const unsigned seconds_between = 3;
+    if (download->seconds % seconds_between)
+        return;
+    struct buffer line = {0};
+    buffer_printf(&line, "%sflamefold: asking debuginfod for ",
+                  isatty(STDERR_FILENO) ? "\r\033[K" : "");
+    escape_terminal(&line, span_of(download->module));
+    if (download->size)
+        buffer_printf(&line, ": %s of %s", figure_weight(download->done, UNIT_BYTES).text,
+                      figure_weight(download->size, UNIT_BYTES).text);
+    else if (download->seconds)
+        buffer_printf(&line, ": no answer for %u s", download->seconds);
+    fprintf(stderr, "%s\n", buffer_text(&line));
+    buffer_free(&line);
 }

@@ -3,7 +3,7 @@
 #define FLAMEFOLD_CLI_PROGRESS_H
 
 #include "aggregate/base/task.h"
-#include "aggregate/collect/collector.h"
+#include "src/symbolize/symbolizer.h"
 
 /* All zeros is one that is not shown. */
 struct progress {
@@ -22,5 +22,8 @@ void progress_stop(struct progress *progress);
 
 /* Says that the inputs are read. Stops if the result goes to `output` and that is the terminal. */
 void progress_end_reading(struct progress *progress, const char *output);
+
+/* Says what is being downloaded, now and then, whether or not stderr is a terminal. */
+void progress_show_download(const struct download *download);
 
 #endif

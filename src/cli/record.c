@@ -77,16 +77,21 @@ static bool run(struct job *job, struct error *err)
 
 const struct command RECORD_COMMAND = {
     .name = "record",
-    .usage = "-o DIR (-- COMMAND... | --attach PID | --base-cmd CMD --head-cmd CMD)",
+    .usage = "-o DIR -- COMMAND...\n"
+             "-o DIR --attach PID\n"
+             "-o DIR --base-cmd CMD --head-cmd CMD",
     .summary = "record a command several times, or two and compare them",
-    .description =
-        "Runs a command once to learn how to get whole stacks and then --runs times, and saves\n"
-        "each run in DIR with its symbols. Two commands take turns, or run --together, into\n"
-        "DIR/base and DIR/head; their comparison is then printed and written to DIR, as by diff.\n"
-        "What the commands print goes to stderr.",
+    .description = "Records a command several times, after a warm-up, and saves each run in DIR "
+                   "with its symbols.\n"
+                   "Two commands are recorded into DIR/base and DIR/head, and their comparison is "
+                   "printed and\n"
+                   "written to DIR, as by diff. What the commands print goes to stderr.",
     .examples = "  flamefold record --runs 5 -o baseline -- ./bench --size 100\n"
                 "  flamefold record --base-cmd old/bench --head-cmd new/bench --together --runs "
                 "auto --gate -o out\n",
+    .output_help = {"DIR", "where to save the runs, and any comparison"},
+    .main_options = {{"The runs", "output runs max-time"},
+                     {"Comparing two commands", "base-cmd head-cmd together gate threshold"}},
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_DOCUMENT |
                    OPTIONS_RECORD | OPTIONS_RUNS | OPTIONS_COMMANDS | OPTIONS_COMPARE |
                    OPTIONS_GRAPH | OPTIONS_VIEW | OPTIONS_INPUT,

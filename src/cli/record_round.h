@@ -18,7 +18,7 @@ struct round {
     struct pairing pairing;
 
     enum round_end end;
-    struct error trouble;       /* Why they cannot. */
+    struct error trouble;       /* With ROUND_NEEDS_TURNS, the reason. */
     struct profile runs[SIDES]; /* By target. */
 };
 

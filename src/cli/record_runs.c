@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "aggregate/collect/trace.h"
-#include "aggregate/model/event_name.h"
 #include "aggregate/statistics/sequence.h"
 #include "src/cli/judging.h"
 #include "src/cli/output.h"
@@ -23,7 +22,7 @@ struct rounds {
     struct session session;
     const struct record_options *options;
     bool is_together;
-    struct error trouble; /* Why they are no longer, or empty. */
+    struct error trouble; /* Why the commands had to start taking turns, or empty. */
     uint64_t first_pair_id, deadline;
     size_t count;
     ARRAY(struct buffer) files; /* By round, then target. */
@@ -61,7 +60,8 @@ static void forget_rounds(struct rounds *rounds)
     run_set_init(&rounds->run_set);
 }
 
-/* With --runs auto the verdict asks for what it needs. A set number has no chance to. */
+/* Whether the next pair is also run alone, for its wall time. With --runs auto the last look says
+ * if more of those are needed. A set number of runs may end before a look, so its first all are. */
 static bool is_due_alone(const struct rounds *rounds)
 {
     return rounds->is_together &&
@@ -201,7 +201,7 @@ static bool write_folder(struct rounds *rounds, size_t target, struct run_folder
     if (!output_make_directory(folder->directory, err))
         return false;
     for (size_t i = 0; i < MOST_PAIRS; i++) {
-        const char *path = registry_format(texts, "%s/run-%zu.pb.gz", folder->directory, i + 1);
+        const char *path = registry_format(texts, "%s/" RUN_FILE, folder->directory, i + 1);
         /* Further runs from an earlier recording would be taken for part of this one. */
         if (i >= rounds->count) {
             unlink(path);
@@ -219,7 +219,7 @@ static bool write_folder(struct rounds *rounds, size_t target, struct run_folder
     return output_write(path, &rounds->waits[target], err);
 }
 
-/* Waits and switches would be those of the sharing. */
+/* On a shared CPU, a scheduler event would mostly show the two commands preempting each other. */
 static bool may_share_a_cpu(const struct settings *settings)
 {
     if (!settings->record.together || trace_kind_of(span_of(settings->record.event)) == TRACE_NONE)

@@ -5,6 +5,9 @@
 
 #include "src/cli/recording.h"
 
+/* The format of a saved run's name. Runs count from 1. */
+#define RUN_FILE "run-%zu.pb.gz"
+
 struct run_folder {
     const char *directory;  /* Gets run-1.pb.gz and so on, in place of any earlier runs. */
     struct text_list saved; /* Their paths, once they are written. The caller frees the list. */

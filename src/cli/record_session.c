@@ -96,6 +96,9 @@ bool session_open(struct session *session, struct job *job, const struct target 
                                 .count = count,
                                 .readings = {settings->input, settings->input},
                                 .capturing = recording_options(settings)};
+    /* A cache has one lock, which is held while debug information is read. If runs at once shared
+     * one, each side's backlog would grow while the other side's files were read, and could drop
+     * samples. */
     if (settings->record.together)
         session->readings[HEAD].symbols.cache = symbol_cache_new();
     session->capturing.scratch_directory = settings->output;
@@ -180,7 +183,7 @@ bool session_save(const struct session *session, const struct profile *run, stru
     recording_copy_notes(run, notes);
     if (!view_build_with_advice(&view, run, &options, false, notes, err))
         return false;
-    pprof_write(&view, notes, file);
+    bool ok = pprof_write(&view, notes, file, err);
     view_free(&view);
-    return true;
+    return ok;
 }

@@ -55,6 +55,7 @@ struct capture_options recording_options(const struct settings *settings)
                      .frequency = record->frequency ? record->frequency : usual_frequency,
                      .is_frequency_usual = !record->frequency},
         .work = record->work,
+        .runtime_flags = record->runtime_flags,
         .timeout_ns = record->timeout_ns,
         .duration_ns = record->duration_ns,
     };

@@ -10,6 +10,8 @@
 static void set_defaults(struct settings *settings)
 {
     settings->view.mark_truncated = true;
+    settings->view.keeps_places = true;
+    settings->record.runtime_flags = true;
 }
 
 static bool check_arguments(const struct command *command, struct settings *settings,
@@ -49,7 +51,8 @@ static bool run(struct job *job, struct error *err)
         return false;
     struct target target = recording_target(job);
     struct capture_options options = recording_options(settings);
-    options.scratch_directory = getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp";
+    const char *temporary = getenv("TMPDIR");
+    options.scratch_directory = temporary && temporary[0] ? temporary : "/tmp";
     options.streams = (struct streams){
         true, output_is_stdout(settings->output) ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO};
     if (target.pid && !options.duration_ns)
@@ -71,20 +74,23 @@ static bool run(struct job *job, struct error *err)
 
 const struct command RUN_COMMAND = {
     .name = "run",
-    .usage = "(-- COMMAND... | --attach PID)",
+    .usage = "-- COMMAND...\n"
+             "--attach PID",
     .summary = "profile a command or a process, and draw its flame graph",
-    .description =
-        "Records once, prints where the time went, and writes flame.svg or what -o names: "
-        "NAME.html,\n"
-        "NAME.md, NAME.json, NAME.pb.gz or DIR/. It needs no other program. The command keeps the\n"
-        "terminal, and Ctrl-C ends it. If it fails, the result is still written, and the status is "
-        "3.",
+    .description = "Records a program once, prints where its time went, and writes a flame graph. "
+                   "The command\n"
+                   "keeps the terminal, and Ctrl-C ends it. If the command fails, the result is "
+                   "still written,\n"
+                   "and the exit status is 3.",
     .examples = "  flamefold run -- ./server --port 8080\n"
                 "  flamefold run --timeout 2min -o report.html -- ./bench\n"
                 "  flamefold run --attach PID --duration 10s\n",
+    .output_help = {"PATH", "a .svg, .html, .md, .json or .pb.gz file, or DIR/ (flame.svg)"},
+    .main_options = {{"What to record", "attach duration timeout frequency"},
+                     {"What to write", "output title with-source redact"}},
     .option_sets = OPTIONS_OUTPUT | OPTIONS_JSON | OPTIONS_ROWS | OPTIONS_REPORT |
-                   OPTIONS_DOCUMENT | OPTIONS_RECORD | OPTIONS_GRAPH | OPTIONS_STACKS |
-                   OPTIONS_VIEW | OPTIONS_INPUT,
+                   OPTIONS_SOURCE_TEXT | OPTIONS_DOCUMENT | OPTIONS_RECORD | OPTIONS_GRAPH |
+                   OPTIONS_STACKS | OPTIONS_VIEW | OPTIONS_INPUT,
     .needs = NEEDED_TO_SAVE,
     .formats = {OUTPUT_SVG, OUTPUT_HTML, OUTPUT_MARKDOWN, OUTPUT_JSON, OUTPUT_PPROF,
                 OUTPUT_DIRECTORY},

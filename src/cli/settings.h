@@ -33,7 +33,7 @@ struct record_options {
     const struct recorder *recorder;
 
     const char *commands[SIDES];
-    bool together;
+    bool together, runtime_flags;
     bool is_auto; /* `runs` is then only the most. */
     uint64_t max_time_ns;
     int32_t attach;
@@ -71,11 +71,12 @@ struct settings {
     struct file_ids files_read;
     struct text_list repeated; /* The names of options of which only the last value counts. */
     bool gate;
-    bool redact;
-    size_t limit; /* Of rows; 0 if not given, SIZE_MAX for all. */
+    bool redact, with_source;
+    const char *function; /* That `show` is about. */
+    size_t limit;         /* Of rows; 0 if not given, SIZE_MAX for all. */
     bool by_total;
     bool maps;
-    bool help;
+    bool help, help_all; /* The second implies the first. */
 };
 
 #endif

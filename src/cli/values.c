@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "aggregate/base/suggestion.h"
+#include "aggregate/view/name_patterns.h"
 #include "src/cli/settings.h"
 #include "src/record/recorder.h"
 
@@ -151,7 +152,7 @@ bool parse_budget(void *field, const char *value, struct error *err)
     ARRAY_PUSH(options->budgets, (struct budget){.expression = copy_text(expression)});
     struct budget *budget = &options->budgets.items[options->budgets.count - 1];
     return parse_percent(&budget->percent, percent.at, err) &&
-           patterns_add(&budget->pattern, budget->expression, err);
+           name_patterns_add(&budget->pattern, budget->expression, err);
 }
 
 bool parse_most_unnamed(void *field, const char *value, struct error *err)
@@ -202,7 +203,7 @@ bool parse_ids(void *field, const char *value, struct error *err)
 
 bool parse_pattern(void *field, const char *value, struct error *err)
 {
-    return patterns_add(field, value, err);
+    return name_patterns_add(field, value, err);
 }
 
 bool parse_label_filter(void *field, const char *value, struct error *err)
@@ -217,7 +218,7 @@ bool parse_label_filter(void *field, const char *value, struct error *err)
         index++;
     if (index == filters->count)
         ARRAY_PUSH(*filters, (struct label_filter){.key = copy_text(key)});
-    return patterns_add(&filters->items[index].values, equals + 1, err);
+    return name_patterns_add(&filters->items[index].values, equals + 1, err);
 }
 
 /* In integers, so that "0.3s" is exactly 300,000,000 ns. */

@@ -1,9 +1,13 @@
 #include "src/input/file.h"
 
+#include <unistd.h>
+
 #include "aggregate/base/path.h"
 #include "src/input/demands.h"
 #include "src/input/folded/folded.h"
+#include "src/input/folded/probe.h"
 #include "src/input/foreign.h"
+#include "src/input/script/perf_script.h"
 #include "src/input/source.h"
 #include "src/input/text/pasted.h"
 
@@ -31,7 +35,8 @@ static bool recognize(struct input_file *input, struct collector *collector, str
     if (!input->format && !pasted_text_open(&text, file, named, collector, err))
         return false;
     /* Some line further down in a page or a listing may look like a stack. */
-    if (!named && text.format && text.format->kind == FORMAT_LOOSE_TEXT && text.first_line > 1 &&
+    if (!named && text.format && text.format->kind == FORMAT_LOOSE_TEXT && !text.is_whole &&
+        (text.first_line > 1 || text.format->read != perf_script_read) &&
         foreign_describe(file->bytes))
         return fail_unrecognized(input, err);
     input->content = text.format ? text.content : file->bytes;
@@ -41,6 +46,21 @@ static bool recognize(struct input_file *input, struct collector *collector, str
     return (input->format && file->bytes.size) || fail_unrecognized(input, err);
 }
 
+static void read_status(const struct input_file *input, struct stat *status)
+{
+    if ((strcmp(input->path, "-") ? stat(input->path, status) : fstat(STDIN_FILENO, status)) != 0)
+        *status = (struct stat){0};
+}
+
+bool input_file_is_intact(const struct input_file *input, struct error *err)
+{
+    struct stat now;
+    read_status(input, &now);
+    bool is_same = S_ISREG(now.st_mode) && now.st_dev == input->opened.st_dev &&
+                   now.st_ino == input->opened.st_ino;
+    return !is_same || now.st_size >= input->opened.st_size || fail(err, TRUNCATED_WHILE_READ);
+}
+
 bool input_file_open(struct input_file *input, struct collector *collector, struct error *err)
 {
     struct reading_position *position = collector->options->position;
@@ -48,6 +68,7 @@ bool input_file_open(struct input_file *input, struct collector *collector, stru
         atomic_fetch_add(&position->inputs, 1);
         atomic_store(&position->size, 0);
     }
+    read_status(input, &input->opened);
     bool ok = source_open(&input->file, input->path, collector, err);
     input->written = input->file.status.st_mtim;
     if (!ok || !recognize(input, collector, err))

@@ -12,6 +12,7 @@ struct input_file {
     const struct format *named; /* By the user, or NULL. */
 
     struct mapped_file file;
+    struct stat opened; /* Of the path, just before it was opened. */
     struct timespec written;
     const struct format *format;
     struct span content;
@@ -23,6 +24,11 @@ struct input_file {
 bool input_file_open(struct input_file *input, struct collector *collector, struct error *err);
 bool input_file_read(const struct input_file *input, struct collector *collector,
                      const struct symbol_options *symbols, struct error *err);
+
+/* Fails if the file has become shorter. What was cut from its last page has then been read as
+ * zeros, and this is the cause of any other error. */
+bool input_file_is_intact(const struct input_file *input, struct error *err);
+
 void input_file_close(struct input_file *input);
 
 #endif

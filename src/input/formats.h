@@ -19,6 +19,9 @@ struct format {
      * tried at the start of each line in turn, so it must be cheap and sure. */
     bool (*probe)(struct span head);
     bool (*read)(struct reading *reading, struct error *err);
+    /* Only a loose format has this, since line numbers can pass for its data. Whether `line`, a
+     * trimmed line of `text`, is laid out as its producers do it. */
+    bool (*is_as_written)(struct span text, struct span line, bool after_blank);
 };
 
 /* The row at `index`, or NULL past the end. */

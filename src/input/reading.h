@@ -6,9 +6,6 @@
 #include "aggregate/base/mapped_file.h"
 #include "src/symbolize/symbolizer.h"
 
-/* A text format's probe is given no more than this. */
-enum { PROBED_BYTES = 1 << 20 };
-
 struct reading {
     const struct mapped_file *file;
     struct span bytes;     /* Within `file`. Text comes without what was pasted around it. */

@@ -4,7 +4,8 @@
 
 #include "src/input/time_order.h"
 
-/* An entry is the struct as it stands in memory, then for a sample its chain and given frames. */
+/* An entry is the struct as it stands in memory, then for a sample its chain, and any given frames.
+ */
 
 struct replay {
     struct symbolizer *symbolizer;
@@ -25,6 +26,9 @@ void record_log_add(struct record_log *log, const struct record *record)
         const struct sample_record *sample = &record->sample;
         spool_add(&log->spool, sample->chain.entries, sample->chain.count * sizeof(uint64_t));
         spool_add(&log->spool, sample->given_frames, sample->given_count * sizeof(location_id));
+    } else if (record->type == RECORD_DEFERRED) {
+        struct frame_span given = record->deferred.given_frames;
+        spool_add(&log->spool, given.frames, given.depth * sizeof(location_id));
     }
 }
 
@@ -37,6 +41,8 @@ static bool next_entry(void *context, struct cursor *rest, struct timed *entry)
     if (is_sample(&record))
         cursor_skip(rest, record.sample.chain.count * sizeof(uint64_t) +
                               record.sample.given_count * sizeof(location_id));
+    else if (record.type == RECORD_DEFERRED)
+        cursor_skip(rest, record.deferred.given_frames.depth * sizeof(location_id));
     *entry = (struct timed){
         .time = record.time, .bytes = start, .size = (uint32_t)(rest->rest.at - start)};
     return !rest->overrun;
@@ -55,6 +61,10 @@ static bool apply_entry(void *context, const struct timed *entry, struct error *
         sample->given_frames = ARRAY_RESERVE(replay->frames, sample->given_count);
         cursor_copy(&bytes, replay->chain.items, sample->chain.count * sizeof(uint64_t));
         cursor_copy(&bytes, replay->frames.items, sample->given_count * sizeof(location_id));
+    } else if (record.type == RECORD_DEFERRED) {
+        struct frame_span *given = &record.deferred.given_frames;
+        given->frames = ARRAY_RESERVE(replay->frames, given->depth);
+        cursor_copy(&bytes, replay->frames.items, given->depth * sizeof(location_id));
     }
     symbolizer_apply(replay->symbolizer, &record);
     return true;

@@ -11,7 +11,7 @@ struct record_log {
     bool has_mappings;
 };
 
-/* Copies a record. Its spans must be of interned text. */
+/* Copies a record. Its spans must be of interned text, and deferred frames must be given ones. */
 void record_log_add(struct record_log *log, const struct record *record);
 
 /* Both end the log's life. */

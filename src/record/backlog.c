@@ -51,6 +51,7 @@ static bool read_chunk(struct backlog *backlog, struct cursor entries, struct er
         uint32_t kind = cursor_u32(&entries);
         struct cursor entry = cursor_take(&entries, cursor_u32(&entries));
         if (kind == ENTRY_RECORD) {
+            ok = window_flush(&backlog->ordering.window, err);
             read_record(backlog, entry);
         } else if (kind == ENTRY_ROUND) {
             ok = ordering_end_round(&backlog->ordering, err);
@@ -74,6 +75,9 @@ static void *read_chunks(void *context)
         backlog->full = (struct chunk_list){0};
         is_last = backlog->is_closed;
         pthread_mutex_unlock(&backlog->lock);
+        /* Until the run is over, the other CPUs are left to it. */
+        if (is_last)
+            backlog->ordering.window.threads = backlog->events.reading->collector->options->jobs;
         for (size_t i = 0; i < taken.count; i++) {
             struct cursor entries = cursor_over(buffer_span(&taken.items[i]), false);
             backlog->has_failed =
@@ -87,7 +91,8 @@ static void *read_chunks(void *context)
 
 void backlog_start(struct backlog *backlog, struct reading *reading)
 {
-    *backlog = (struct backlog){.events.reading = reading, .ordering.events = &backlog->events};
+    *backlog =
+        (struct backlog){.events.reading = reading, .ordering.window.events = &backlog->events};
     reading_add_traits(reading,
                        RECORDING_LIVE | RECORDING_ON_MONOTONIC_CLOCK | RECORDING_OF_SOME_THREADS);
     pthread_mutex_init(&backlog->lock, NULL);

@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "aggregate/base/task.h"
 #include "src/record/counters.h"
 #include "src/record/registers.h"
 #include "src/record/snapshot.h"

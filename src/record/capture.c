@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "src/record/review.h"
+#include "src/record/runtimes.h"
 #include "src/record/snapshot.h"
 #include "src/record/watch.h"
 
@@ -19,6 +20,8 @@ struct run {
     struct id_list pids;
     struct launch launch;
     struct work work;
+    struct runtimes runtimes;
+    struct buffer command; /* As a shell would take it. */
     bool is_launched, has_work, is_recording;
 };
 
@@ -140,8 +143,15 @@ static bool launch_command(const struct capture_options *options, struct run *ru
         streams.out = run->work.relays[0].command_end;
         streams.err = run->work.relays[1].command_end;
     }
-    run->is_launched = launch_open(&run->launch, target->shell_line ? in_shell : target->words,
-                                   target->directory, streams, err);
+    if (target->shell_line)
+        buffer_add_text(&run->command, target->shell_line);
+    else
+        write_words(target->words, &run->command);
+    if (options->runtime_flags && !(options->recorder && options->recorder->takes_no_samples))
+        runtimes_ask(&run->runtimes, buffer_span(&run->command));
+    struct invocation invocation = {target->shell_line ? in_shell : target->words,
+                                    run->runtimes.environment.items, target->directory, streams};
+    run->is_launched = launch_open(&run->launch, invocation, err);
     if (!run->is_launched)
         return false;
     run->pids = (struct id_list){&run->launch.command, 1, 1};
@@ -158,7 +168,6 @@ static bool launch_command(const struct capture_options *options, struct run *ru
 static bool finish_command(struct capturer *capturer, struct run *run, bool has_run,
                            struct error *err)
 {
-    const struct target *target = run->capture->target;
     struct command_end end = {0};
     struct error ignored;
     bool ok = !has_run || launch_wait(&run->launch, &end, err);
@@ -168,13 +177,9 @@ static bool finish_command(struct capturer *capturer, struct run *run, bool has_
     }
     end.measures.is_together = capturer->count > 1;
     end.measures.queued_ns = queueing_finish(&capturer->watch.queueing, end.measures.cpu_ns);
-    struct buffer command = {0};
-    if (target->shell_line)
-        buffer_add_text(&command, target->shell_line);
-    else
-        write_words(target->words, &command);
-    ok = finish_recorder(run, buffer_span(&command), end.measures, ok ? err : &ignored) && ok;
-    buffer_free(&command);
+    ok = finish_recorder(run, buffer_span(&run->command), end.measures, ok ? err : &ignored) && ok;
+    ARRAY_PUSH(run->runtimes.pids, run->launch.command);
+    symbolizer_list_pids(run->recording.reading->symbolizer, &run->runtimes.pids);
     if (end.left_running)
         collector_note(
             run->recording.reading->collector, NO_QUOTE,
@@ -251,6 +256,10 @@ bool capture_runs(struct capture *captures, size_t count, const struct capture_o
     for (struct run *run = capturer.runs; run < capturer.runs + count; run++) {
         if (ok)
             review_run(run->capture->profile, &run->sampling, run->recording.stack_bytes);
+        runtimes_finish(&run->runtimes, run->capture->profile, run->capture->target->directory,
+                        run->capture->end == RUN_FAILED);
+        runtimes_free(&run->runtimes);
+        buffer_free(&run->command);
         for (size_t i = 0; i < run->recording.held_fds.count; i++)
             close(run->recording.held_fds.items[i]);
         free(run->recording.held_fds.items);

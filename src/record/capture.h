@@ -27,6 +27,7 @@ struct capture_options {
     uint64_t timeout_ns;   /* For a command; 0 for none. */
     uint64_t duration_ns;  /* For a process; 0 lasts until it ends, or we get a signal. */
     const cpu_set_t *cpus; /* For a command; NULL leaves it ours. */
+    bool runtime_flags;    /* For a command: see runtimes.h. */
     bool is_trial;         /* Only finds out whether recording works, and runs no command. */
 };
 
@@ -41,8 +42,8 @@ enum run_end {
 struct capture {
     /* The caller sets these, and leaves the rest zero. */
     const struct target *target;
-    struct profile *profile;             /* It must be empty. */
-    const struct input_options *reading; /* Runs at once cannot share a cache of symbols. */
+    struct profile *profile; /* It must be empty. */
+    const struct input_options *reading;
 
     const struct recorder *recorder; /* That was used. */
     struct error refusals;           /* See recorder_start(). */

@@ -7,7 +7,8 @@
 #include "src/record/recorder.h"
 #include "src/record/rings.h"
 
-/* What a sample holds, in this order. One with no stack has a copy of 0 bytes. */
+/* A sample holds the fixed fields, its call chain, and then the stack fields. Where stacks are not
+ * copied, the copy has 0 bytes. */
 #define SAMPLE_FIXED_FIELDS                                                                        \
     (SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_CPU | SAMPLE_PERIOD)
 #define SAMPLE_STACK_FIELDS (SAMPLE_REGS_USER | SAMPLE_STACK_USER)

@@ -14,17 +14,19 @@
 #include "aggregate/base/alloc.h"
 
 /* Returns an errno, or 0. */
-static int spawn_supervisor(pid_t *pid, int control, const char *const *command,
-                            const char *directory, struct streams streams)
+static int spawn_supervisor(pid_t *pid, int control, struct invocation invocation)
 {
+    struct streams streams = invocation.streams;
+    char *const *environment =
+        invocation.environment ? (char *const *)invocation.environment : environ;
     char number[16];
     snprintf(number, sizeof number, "%d", control);
     struct text_list words = {0};
     ARRAY_PUSH(words, "ff-supervisor");
     ARRAY_PUSH(words, SUPERVISOR_ARGUMENT);
     ARRAY_PUSH(words, number);
-    while (*command)
-        ARRAY_PUSH(words, *command++);
+    for (const char *const *word = invocation.words; *word; word++)
+        ARRAY_PUSH(words, *word);
     ARRAY_PUSH(words, NULL);
 
     posix_spawn_file_actions_t actions;
@@ -34,8 +36,8 @@ static int spawn_supervisor(pid_t *pid, int control, const char *const *command,
     posix_spawn_file_actions_adddup2(&actions, streams.err, STDERR_FILENO);
     if (!streams.has_input)
         posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (directory)
-        posix_spawn_file_actions_addchdir_np(&actions, directory);
+    if (invocation.directory)
+        posix_spawn_file_actions_addchdir_np(&actions, invocation.directory);
     posix_spawnattr_t attributes;
     sigset_t all;
     sigfillset(&all);
@@ -43,7 +45,7 @@ static int spawn_supervisor(pid_t *pid, int control, const char *const *command,
     posix_spawnattr_setsigmask(&attributes, &all);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     int problem = posix_spawn(pid, "/proc/self/exe", &actions, &attributes,
-                              (char *const *)words.items, environ);
+                              (char *const *)words.items, environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     free(words.items);
@@ -55,8 +57,7 @@ static bool receive(const struct launch *launch, void *message, size_t size)
     return TEMP_FAILURE_RETRY(read(launch->control, message, size)) == (ssize_t)size;
 }
 
-bool launch_open(struct launch *launch, const char *const *words, const char *directory,
-                 struct streams streams, struct error *err)
+bool launch_open(struct launch *launch, struct invocation invocation, struct error *err)
 {
     int sockets[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) != 0)
@@ -64,7 +65,7 @@ bool launch_open(struct launch *launch, const char *const *words, const char *di
     *launch = (struct launch){.control = sockets[0]};
     /* If our parent ignored it, no exit status would be kept for us or for the supervisor. */
     signal(SIGCHLD, SIG_DFL);
-    int problem = spawn_supervisor(&launch->supervisor, sockets[1], words, directory, streams);
+    int problem = spawn_supervisor(&launch->supervisor, sockets[1], invocation);
     close(sockets[1]);
     if (problem) {
         close(launch->control);

@@ -18,10 +18,16 @@ struct launch {
     int control; /* Becomes readable when the command has ended. */
 };
 
-/* The command's process then exists, but waits for ORDER_START. `words` end in NULL. It runs in
- * `directory`, or if that is NULL in ours. */
-bool launch_open(struct launch *launch, const char *const *words, const char *directory,
-                 struct streams streams, struct error *err);
+/* What to start. Both lists end in NULL. */
+struct invocation {
+    const char *const *words;
+    const char *const *environment; /* NULL for ours, as with the directory. */
+    const char *directory;
+    struct streams streams;
+};
+
+/* The command's process then exists, but waits for ORDER_START. */
+bool launch_open(struct launch *launch, struct invocation invocation, struct error *err);
 
 void launch_order(const struct launch *launch, struct order order);
 

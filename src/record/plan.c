@@ -65,7 +65,7 @@ static uint64_t walk_calls(const struct profile *profile, const struct event *ev
         }
         paths[id] = path;
         if (path.root->event == event && !path.has_unknown_call && !path.root->truncated)
-            agreeing += tree->self[id].samples;
+            agreeing += tree_self(tree, id).samples;
     }
     free(paths);
     return agreeing;

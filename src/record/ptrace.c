@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "aggregate/base/task.h"
 #include "src/record/clock.h"
 #include "src/record/proc.h"
 #include "src/record/recorder.h"

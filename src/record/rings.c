@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "aggregate/base/alloc.h"
+
 enum {
     LARGEST_RECORD = 1 << 16,
     FEWEST_BYTES = 2 * LARGEST_RECORD,

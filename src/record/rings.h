@@ -5,7 +5,6 @@
 #include <linux/perf_event.h>
 #include <sched.h>
 
-#include "aggregate/base/alloc.h"
 #include "aggregate/base/error.h"
 #include "aggregate/base/span.h"
 

@@ -31,6 +31,7 @@ struct user_state {
     struct cursor registers; /* Eight bytes for each bit of the mask. */
     bool has_stack;          /* A copy was asked for, though it may have come out empty. */
     struct span stack;       /* From the stack pointer up. */
+    size_t stack_room;       /* How many bytes of it there was room for, if that is known. */
 };
 
 struct sample_record {
@@ -39,16 +40,19 @@ struct sample_record {
     int32_t cpu;
     enum cpu_mode mode;
     bool has_ip;
+    bool may_swap_ids; /* The record's pid may be its tid, and the other way round. */
     uint64_t ip;
     struct chain chain;
     struct user_state user;
     uint32_t depth_limit;    /* A chain with this many addresses was cut; 0 if there is no limit. */
     const char *thread_name; /* Interned; set where the sample itself names its thread. */
     struct trace_fields trace;
+    const struct unwound_stack *unwound; /* From scout_unwind(), or NULL. */
 
     /* Only of a counted sample. */
     const char *process_name;
     bool truncated, unselected;
+    uint64_t cookie; /* If not 0, its user frames are deferred, and it is not yet counted. */
 
     /* The recorder's own frame for each address, used where our look-up finds no name. */
     const location_id *given_frames;
@@ -60,11 +64,22 @@ struct deferred_record {
     uint64_t cookie;
     struct chain chain;
     uint32_t depth_limit;
+
+    /* In place of the chain, where the input has names. */
+    struct frame_span given_frames;
+    bool truncated;
 };
 
 /* Which file the kernel had open. All zeros where the recording does not say. */
 struct file_identity {
     uint64_t device, inode, generation;
+};
+
+/* How an address in a mapping leads to one in its file. */
+enum mapping_placement {
+    PLACED_BY_OFFSET,
+    PLACED_AT_CODE,   /* There is no offset, so it is taken to start where the file's code does. */
+    PLACED_AS_LINKED, /* The addresses are the file's own. */
 };
 
 struct mmap_record {
@@ -76,6 +91,8 @@ struct mmap_record {
     bool executable;
     /* One function made at run time: by Android's JIT, or in kernel mode by the kernel. */
     bool jit;
+    bool lacks_size; /* perf's CTF converter leaves out that and the offset. */
+    enum mapping_placement placement;
 };
 
 struct comm_record {
@@ -177,6 +194,7 @@ enum record_type {
     RECORD_MMAP,
     RECORD_COMM,
     RECORD_FORK,
+    RECORD_PID_NAMESPACE,
     RECORD_KSYMBOL,
     RECORD_LOST,
 };
@@ -198,6 +216,7 @@ struct record {
         struct mmap_record mmap;
         struct comm_record comm;
         struct fork_record fork;
+        uint64_t pid_namespace; /* The inode of the one that the thread is in. */
         struct ksymbol_record ksymbol;
         struct lost_record lost;
     };

@@ -1,18 +1,19 @@
 #include "src/symbolize/symbolizer.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "aggregate/collect/tracer.h"
-#include "src/symbolize/addresses/deferred.h"
-#include "src/symbolize/addresses/stack.h"
-#include "src/symbolize/android/java_frames.h"
+#include "src/symbolize/addresses/samples.h"
 #include "src/symbolize/android/proguard.h"
-#include "src/symbolize/binaries/preload.h"
+#include "src/symbolize/binaries/debuginfod.h"
+#include "src/symbolize/unwind/scout.h"
 
 struct symbol_cache {
     struct images images;
     struct kallsyms_files kallsyms_files;
+    struct debuginfod *debuginfod;
+    pthread_mutex_t lock;
+    size_t users;          /* The symbolizers that have not finished. */
+    pthread_cond_t unused; /* The last of them has left. */
 };
 
 struct symbolizer {
@@ -20,25 +21,51 @@ struct symbolizer {
     struct resolver resolver;
     struct held_files held_files;
     struct processes processes;
-    struct stack stack;
-    struct java_frames java;
-    struct deferred_samples deferred;
-    struct tracer tracer;
+    struct samples samples;
     unsigned traits;
-    uint64_t samples, samples_without_chain;
     uint64_t lost_records, lost_samples, lost_sample_totals;
 };
 
 struct symbol_cache *symbol_cache_new(void)
 {
-    return alloc_zeroed(1, sizeof(struct symbol_cache));
+    struct symbol_cache *cache = alloc_zeroed(1, sizeof *cache);
+    cache->debuginfod = debuginfod_new();
+    pthread_mutex_init(&cache->lock, NULL);
+    pthread_cond_init(&cache->unused, NULL);
+    return cache;
 }
 
 void symbol_cache_free(struct symbol_cache *cache)
 {
     images_free(&cache->images);
     kallsyms_files_free(&cache->kallsyms_files);
+    debuginfod_free(cache->debuginfod);
+    pthread_mutex_destroy(&cache->lock);
+    pthread_cond_destroy(&cache->unused);
     free(cache);
+}
+
+/* Images can be closed only while no one uses them, and readers that overlap would never allow it.
+ */
+static void join_cache(struct symbol_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    while (images_are_too_many(&cache->images))
+        pthread_cond_wait(&cache->unused, &cache->lock);
+    cache->users++;
+    pthread_mutex_unlock(&cache->lock);
+}
+
+static void leave_cache(struct symbol_cache *cache)
+{
+    pthread_mutex_lock(&cache->lock);
+    if (!--cache->users) {
+        kallsyms_files_stop_reading(&cache->kallsyms_files);
+        if (images_are_too_many(&cache->images))
+            images_free(&cache->images);
+        pthread_cond_broadcast(&cache->unused);
+    }
+    pthread_mutex_unlock(&cache->lock);
 }
 
 struct symbolizer *symbolizer_new(struct collector *collector, const struct symbol_options *options,
@@ -47,145 +74,57 @@ struct symbolizer *symbolizer_new(struct collector *collector, const struct symb
     struct symbolizer *symbolizer = alloc_zeroed(1, sizeof *symbolizer);
     struct symbol_context context = {
         .options = options,
+        .cache_lock = &options->cache->lock,
         .images = &options->cache->images,
         .kallsyms_files = &options->cache->kallsyms_files,
+        .debuginfod = options->cache->debuginfod,
         .profile = collector->profile,
         .collector = collector,
         .written = written,
         .directory = directory,
         .held_files = &symbolizer->held_files,
     };
-    symbolizer->collector = symbolizer->deferred.collector = collector;
-    symbolizer->java.resolver = &symbolizer->resolver;
-    symbolizer->tracer = tracer_for(collector);
+    join_cache(options->cache);
+    symbolizer->collector = collector;
     resolver_init(&symbolizer->resolver, &context);
     processes_init(&symbolizer->processes, collector);
-    stack_init(&symbolizer->stack, &symbolizer->processes, &symbolizer->resolver);
+    samples_init(&symbolizer->samples, &symbolizer->processes, &symbolizer->resolver);
     return symbolizer;
+}
+
+static bool needs_running_kernel(struct resolver *resolver)
+{
+    const char *path = profile_text(resolver->context.profile, span_of(KERNEL_PATH));
+    const struct listed_build_id *listed =
+        registry_find(&resolver->binaries.build_ids, &path, sizeof path);
+    if (!listed || resolver->context.options->kallsyms || resolver->kernel.source)
+        return false;
+    struct build_id running = running_kernel_build_id();
+    return build_id_equal(&listed->id, &running);
 }
 
 void symbolizer_preload(struct symbolizer *symbolizer)
 {
-    preload_symbols(&symbolizer->resolver);
+    const struct symbol_context *context = &symbolizer->resolver.context;
+    symbolizer->samples.postponed.is_open = needs_running_kernel(&symbolizer->resolver);
+    if (!symbolizer->samples.postponed.is_open || symbolizer->collector->options->jobs < 2)
+        return;
+    pthread_mutex_lock(context->cache_lock);
+    kallsyms_files_read_ahead(context->kallsyms_files);
+    pthread_mutex_unlock(context->cache_lock);
 }
 
 static void add_traits(struct symbolizer *symbolizer, unsigned more)
 {
     unsigned traits = symbolizer->traits |= more;
-    struct scheduler *scheduler = &symbolizer->tracer.scheduler;
-    symbolizer->stack.simpleperf = traits & RECORDING_BY_SIMPLEPERF;
+    struct scheduler *scheduler = &symbolizer->samples.tracer.scheduler;
+    symbolizer->samples.stack.simpleperf = traits & RECORDING_BY_SIMPLEPERF;
     symbolizer->resolver.input_has_mappings = !(traits & RECORDING_WITHOUT_MAPPINGS);
     symbolizer->resolver.context.monotonic_clock = traits & RECORDING_ON_MONOTONIC_CLOCK;
     symbolizer->resolver.context.live = traits & RECORDING_LIVE;
     scheduler->some_threads |= (traits & RECORDING_OF_SOME_THREADS) != 0;
     scheduler->woken_by_samples = traits & RECORDING_WOKEN_BY_SAMPLES;
     scheduler->in_container = traits & RECORDING_IN_CONTAINER;
-}
-
-static void use_given_frames(struct symbolizer *symbolizer, const struct sample_record *sample)
-{
-    struct stack *stack = &symbolizer->stack;
-    const struct profile *profile = symbolizer->collector->profile;
-    if (sample->given_count != stack->frames.count)
-        return;
-    for (size_t i = 0; i < sample->given_count; i++) {
-        const struct function *ours = profile_function_at(profile, stack->frames.items[i]);
-        const struct function *given = profile_function_at(profile, sample->given_frames[i]);
-        if (!ours->name && (given->name || (given->module && !ours->module)))
-            stack->frames.items[i] = sample->given_frames[i];
-    }
-}
-
-/* Brings what is known of a process's compiled code up to the time of its next sample. */
-static void advance_compiled_code(struct symbolizer *symbolizer, struct process *process,
-                                  uint64_t time)
-{
-    const struct symbol_context *context = &symbolizer->resolver.context;
-    bool changed = context->live
-                       ? late_names_advance(&symbolizer->stack.late_names, process->jit, time)
-                       : process->jit && jit_code_advance(process->jit, context, time);
-    if (changed)
-        maps_invalidate(&symbolizer->processes.allocator, &process->maps);
-}
-
-/* A wrapper's waits are left out, and its start-up. A shell that works for longer than that is
- * running a script of the user's, which may be what got slower. */
-static bool is_wrappers_own(struct process *process, const struct sample_record *sample)
-{
-    const uint64_t start_up_ns = 20000000, ns_for_other_events = 100000;
-    if (!process->wrapper_execs)
-        return false;
-    if (sample->trace.kind)
-        return true;
-    process->wrapper_ns +=
-        sample->event->unit == UNIT_NANOSECONDS ? sample->weight : ns_for_other_events;
-    return process->wrapper_ns <= start_up_ns;
-}
-
-static void add_sample(struct symbolizer *symbolizer, const struct record *record)
-{
-    const struct sample_record *sample = &record->sample;
-    bool selected = collector_selects(symbolizer->collector, record->time, sample->cpu);
-    bool traced = tracer_wants(&symbolizer->tracer, &sample->trace);
-    if (!selected && !traced)
-        return;
-    const struct thread *thread =
-        processes_thread(&symbolizer->processes, record->pid, record->tid);
-    struct stack *stack = &symbolizer->stack;
-    struct process *process = thread->process;
-    if (is_wrappers_own(process, sample))
-        return;
-    advance_compiled_code(symbolizer, process, record->time);
-    stack_read_sample(stack, thread, sample);
-    if (process->left_wrapper && stack->user_maps == &process->maps_before_exec)
-        return;
-    symbolizer->samples++;
-    symbolizer->samples_without_chain +=
-        sample->has_ip && !sample->chain.count && !sample->user.has_stack;
-
-    struct sample_origin origin = {
-        .event = sample->event,
-        .thread = sample->thread_name ? sample->thread_name : thread->name,
-        .process = thread->process->name,
-        .pid = thread->process->pid,
-        .tid = record->tid,
-        .cpu = sample->cpu,
-        .time = record->time,
-        .tally = {1, sample->weight},
-        .truncated = stack->truncated,
-    };
-    if (stack->simpleperf) {
-        use_given_frames(symbolizer, sample);
-        stack->frames.count =
-            java_frames_tidy(&symbolizer->java, stack->frames.items, stack->frames.count);
-    }
-    if (traced)
-        tracer_sample(&symbolizer->tracer, &origin, &sample->trace,
-                      (struct frame_span){stack->frames.items, stack->frames.count}, selected);
-    if (!selected)
-        return;
-    if (stack->deferred)
-        deferred_hold(&symbolizer->deferred, &origin, stack->cookie, stack->frames.items,
-                      stack->frames.count, sample->mode == MODE_USER);
-    else
-        collector_add(symbolizer->collector, &origin, stack->frames.items, stack->frames.count);
-}
-
-static void trace_counted_sample(struct symbolizer *symbolizer, const struct record *record)
-{
-    const struct sample_record *sample = &record->sample;
-    struct sample_origin origin = {.event = sample->event,
-                                   .thread = sample->thread_name,
-                                   .process = sample->process_name,
-                                   .pid = record->pid,
-                                   .tid = record->tid,
-                                   .cpu = sample->cpu,
-                                   .time = record->time,
-                                   .tally = {1, sample->weight},
-                                   .truncated = sample->truncated};
-    tracer_sample(&symbolizer->tracer, &origin, &sample->trace,
-                  (struct frame_span){sample->given_frames, sample->given_count},
-                  !sample->unselected);
 }
 
 static struct task task_of(struct symbolizer *symbolizer, int32_t pid, int32_t tid)
@@ -206,17 +145,19 @@ static void add_switch(struct symbolizer *symbolizer, const struct record *recor
         if (change.machine_wide)
             change.other = task_of(symbolizer, change.other.pid, change.other.tid);
     }
-    scheduler_record(&symbolizer->tracer.scheduler, &task, record->time, &change);
+    scheduler_record(&symbolizer->samples.tracer.scheduler, &task, record->time, &change);
 }
 
-static void add_user_frames(struct symbolizer *symbolizer, const struct record *record)
+static void add_fork(struct symbolizer *symbolizer, const struct record *record)
 {
-    const struct deferred_record *deferred = &record->deferred;
-    struct stack *stack = &symbolizer->stack;
-    stack_read_deferred(stack, processes_thread(&symbolizer->processes, record->pid, record->tid),
-                        deferred);
-    deferred_answer(&symbolizer->deferred, record->tid, deferred->cookie, stack->frames.items,
-                    stack->frames.count, stack->truncated);
+    const struct fork_record *fork = &record->fork;
+    struct processes *processes = &symbolizer->processes;
+    struct process *parent =
+        processes_thread(processes, fork->parent_pid, fork->parent_tid)->process;
+    /* The child inherits what was compiled until now. */
+    if (record->pid != fork->parent_pid && record->time != NO_TIME)
+        samples_advance_code(&symbolizer->samples, parent, record->time);
+    processes_fork(processes, record);
 }
 
 static void add_mapping(struct symbolizer *symbolizer, const struct record *record)
@@ -226,6 +167,10 @@ static void add_mapping(struct symbolizer *symbolizer, const struct record *reco
         return;
     struct record mapped = *record;
     struct binary *binary = binaries_add(&symbolizer->resolver.binaries, &mapped);
+    struct samples *samples = &symbolizer->samples;
+    if (samples->postponed.samples.count &&
+        (mapped.mmap.mode == MODE_KERNEL || binary->kind == BINARY_KERNEL))
+        postponed_close(&samples->postponed, &samples->stack);
     if (binary->kind == BINARY_KERNEL)
         kernel_set_image(&symbolizer->resolver.kernel, binary, &mapped.mmap);
     processes_map(&symbolizer->processes, &mapped, binary);
@@ -256,13 +201,25 @@ static void count_lost(struct symbolizer *symbolizer, const struct record *recor
         symbolizer->lost_sample_totals += record->lost.count;
 }
 
+/* The records that a recorder makes up as it starts have time 0, and perf records the fork of its
+ * own helper long before it enables any event. simpleperf dates compiled code from when it was
+ * compiled, which can be days earlier, so there the first sample is the start. */
+static void note_time(struct symbolizer *symbolizer, const struct record *record)
+{
+    if (record->type < RECORD_SAMPLE || record->type == RECORD_FORK ||
+        record->type == RECORD_PID_NAMESPACE || !record->time ||
+        symbolizer->samples.stack.simpleperf)
+        return;
+    collector_note_time(symbolizer->collector, record->time);
+    /* The events of a command that the recorder starts wait for its exec. */
+    if (record->type == RECORD_COMM && record->comm.by_exec &&
+        (symbolizer->traits & RECORDING_OF_SOME_THREADS))
+        collector_note_enabled(symbolizer->collector, record->time);
+}
+
 void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record)
 {
-    /* The records that a recorder makes up as it starts have time 0. simpleperf also dates compiled
-     * code from when it was compiled, which can be days earlier, so there the first sample is the
-     * start. */
-    if (record->type >= RECORD_SAMPLE && record->time && !symbolizer->stack.simpleperf)
-        collector_note_time(symbolizer->collector, record->time);
+    note_time(symbolizer, record);
     struct resolver *resolver = &symbolizer->resolver;
     switch (record->type) {
     case RECORD_TRAITS:
@@ -288,19 +245,19 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
             record->wrapper_execs;
         break;
     case RECORD_SAMPLE:
-        add_sample(symbolizer, record);
+        samples_add(&symbolizer->samples, record);
         break;
     case RECORD_COUNTED_SAMPLE:
-        trace_counted_sample(symbolizer, record);
+        samples_add_counted(&symbolizer->samples, record);
         break;
     case RECORD_SWITCH:
         add_switch(symbolizer, record);
         break;
     case RECORD_EXIT:
-        scheduler_exit(&symbolizer->tracer.scheduler, record->tid, record->time);
+        scheduler_exit(&symbolizer->samples.tracer.scheduler, record->tid, record->time);
         break;
     case RECORD_DEFERRED:
-        add_user_frames(symbolizer, record);
+        samples_add_user_frames(&symbolizer->samples, record);
         break;
     case RECORD_MMAP:
         add_mapping(symbolizer, record);
@@ -309,7 +266,10 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
         processes_comm(&symbolizer->processes, record);
         break;
     case RECORD_FORK:
-        processes_fork(&symbolizer->processes, record);
+        add_fork(symbolizer, record);
+        break;
+    case RECORD_PID_NAMESPACE:
+        processes_enter_namespace(&symbolizer->processes, record);
         break;
     case RECORD_KSYMBOL:
         add_kernel_code(symbolizer, record);
@@ -320,34 +280,53 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
     }
 }
 
-static void report_health(struct symbolizer *symbolizer)
+struct scout *scout_new(struct symbolizer *symbolizer)
+{
+    return scout_for(&symbolizer->samples.stack.unwinder, &symbolizer->processes);
+}
+
+struct frame_span symbolizer_locate(struct symbolizer *symbolizer,
+                                    const struct mmap_record *mapping, uint64_t address)
+{
+    struct resolver *resolver = &symbolizer->resolver;
+    struct record record = {.type = RECORD_MMAP, .pid = NO_ID, .tid = NO_ID, .mmap = *mapping};
+    struct binary *binary = binaries_add(&resolver->binaries, &record);
+    if (binary->kind == BINARY_KERNEL && !resolver->kernel.image.binary)
+        kernel_set_image(&resolver->kernel, binary, mapping);
+    struct mapping mapped = {mapping->start, mapping->start + mapping->size, record.mmap.offset,
+                             binary,         mapping->mode == MODE_KERNEL,   true};
+    struct stack *stack = &symbolizer->samples.stack;
+    stack->frames.count = 0;
+    for (chain_id at = resolver_locate(resolver, &mapped, address, ADDRESS_EXACT); at;
+         at = resolver->chains.items[at].caller)
+        ARRAY_PUSH(stack->frames, resolver->chains.items[at].location);
+    return (struct frame_span){stack->frames.items, stack->frames.count};
+}
+
+static void total_losses(struct symbolizer *symbolizer)
 {
     struct collector *collector = symbolizer->collector;
     uint64_t records = symbolizer->lost_records, totals = symbolizer->lost_sample_totals;
     collector->input.lost += symbolizer->lost_samples + (records > totals ? records : totals);
-    if (symbolizer->deferred.unanswered)
-        collector_warn(collector, NO_QUOTE,
-                       "the deferred user frames of %" PRIu64 " samples never came",
-                       symbolizer->deferred.unanswered);
-    if (symbolizer->samples && symbolizer->samples_without_chain == symbolizer->samples)
-        collector_note(collector, NO_QUOTE,
-                       "no call chains were recorded, so each stack is one frame; record with -g");
+}
+
+void symbolizer_list_pids(const struct symbolizer *symbolizer, struct id_list *pids)
+{
+    const struct registry *processes = &symbolizer->processes.by_pid;
+    for (size_t i = 0; i < processes->count; i++)
+        ARRAY_PUSH(*pids, ((const struct process *)processes->items[i])->pid);
 }
 
 void symbolizer_finish(struct symbolizer *symbolizer)
 {
-    deferred_finish(&symbolizer->deferred);
-    tracer_finish(&symbolizer->tracer);
-    report_health(symbolizer);
+    samples_finish(&symbolizer->samples);
+    total_losses(symbolizer);
     if (symbolizer->collector->options->keep_inventory)
         binaries_list_modules(&symbolizer->resolver.binaries);
-    java_frames_free(&symbolizer->java);
-    stack_finish(&symbolizer->stack);
     processes_free(&symbolizer->processes);
     resolver_free(&symbolizer->resolver);
     held_files_free(&symbolizer->held_files);
-    kallsyms_files_stop_reading(symbolizer->resolver.context.kallsyms_files);
-    images_trim(symbolizer->resolver.context.images);
+    leave_cache(symbolizer->resolver.context.options->cache);
     free(symbolizer);
 }
 

@@ -38,6 +38,31 @@ function render(stacks, command, output, ...options) {
   return file;
 }
 
+const inScratch = (name) => path.join(scratch, name);
+const flamefold = (...args) => execFileSync(process.env.FLAMEFOLD, args, { stdio: "pipe" }).toString();
+
+// Writes perf script text. `samplesAt(ms)` gives the samples of 1 ms at that time, each as
+// [thread, stack] or [thread, stack, event]. A frame is "name", then perhaps " in module", then "@file:line".
+function record(name, milliseconds, samplesAt) {
+  const tids = new Map();
+  const frame = (text) => {
+    const [, symbol, module = "/app", line] = text.match(/^(.*?)(?: in (\/\S*?))?(?:@(.*))?$/);
+    return `\t1000 ${symbol} (${module})\n${line ? `  ${line}\n` : ""}`;
+  };
+  const samples = [];
+  for (let ms = 0; ms < milliseconds; ms++) {
+    for (const [thread, stack, event = "cpu-clock"] of samplesAt(ms)) {
+      if (!tids.has(thread)) tids.set(thread, tids.size + 1);
+      const frames = stack.split(";").reverse().map(frame).join("");
+      samples.push(
+        `${thread} 1/${tids.get(thread)} ${(100 + ms / 1000).toFixed(6)}: 1000000 ${event}:\n${frames}`,
+      );
+    }
+  }
+  fs.writeFileSync(inScratch(name), samples.join("\n") + "\n");
+  return inScratch(name);
+}
+
 // A directory for --templates, with these files as release 0.1.0 had them.
 function releasedTemplates(names) {
   const directory = fs.mkdtempSync(path.join(scratch, "templates-"));
@@ -47,7 +72,7 @@ function releasedTemplates(names) {
 }
 
 // A test with a page of its own, which fails on any console error or request for another file.
-function pageTest(name, body, settings = {}) {
+function pageTest(name, body, { ready = "[data-ready]", ...settings } = {}) {
   test(name, async () => {
     const page = await browser.newPage({ viewport: { width: 1224, height: 700 }, ...settings });
     const problems = [];
@@ -58,7 +83,7 @@ function pageTest(name, body, settings = {}) {
     const open = async (file) => {
       await page.goto("about:blank");
       await page.goto(file.startsWith("file:") ? file : `file://${file}`);
-      if (settings.javaScriptEnabled !== false) await page.waitForSelector("#flamefold[data-ready]");
+      if (settings.javaScriptEnabled !== false) await page.waitForSelector(ready);
     };
     await body(page, open);
     await page.close();
@@ -72,4 +97,14 @@ const labels = (page) => page.locator("#frames text").allTextContents();
 const widthOf = async (page, name) =>
   Math.round(await frame(page, name).locator("rect").getAttribute("width"));
 
-module.exports = { render, releasedTemplates, pageTest, frame, labels, widthOf };
+module.exports = {
+  render,
+  record,
+  inScratch,
+  flamefold,
+  releasedTemplates,
+  pageTest,
+  frame,
+  labels,
+  widthOf,
+};

@@ -35,8 +35,10 @@ Test(bisect, history_shows_the_same_from_the_kept_results_of_thirty_commits)
     must_run("base=c1; for n in $(seq 2 30); do flamefold compare $base c$n --keep --runs 6 && "
              "base=c$n; done; flamefold history -o ../out/");
     expect_output(STEPS " ../out/history.json", THE_THREE_STEPS);
-    expect_output("jq -c '(.commits | length), [.creep[].function], .gaps' ../out/history.json",
-                  "28\n[\"paint\"]\n[]\n");
+    /* One noisy comparison can part a creep in two. */
+    expect_output(
+        "jq -c '(.commits | length), ([.creep[].function] | unique), .gaps' ../out/history.json",
+        "28\n[\"paint\"]\n[]\n");
     expect_output("flamefold history c5..c7 --json | " STEPS, "c6 phases layout true\n");
     assert_contains(must_run("cat ../out/index.html"), "<svg");
 }

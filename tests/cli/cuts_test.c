@@ -37,8 +37,8 @@ static struct kept read_cut(struct span bytes)
                 root = profile.roots.items[profile.tree.nodes[at].key];
         if (!root || root->truncated) /* Such a stack is shown as lacking its callers. */
             continue;
-        kept.weight += profile.tree.self[node].weight;
-        kept.has_partial_stack |= profile.tree.self[node].weight && depth != DEPTH + 1;
+        kept.weight += tree_self(&profile.tree, node).weight;
+        kept.has_partial_stack |= tree_self(&profile.tree, node).weight && depth != DEPTH + 1;
     }
     profile_free(&profile);
     return kept;

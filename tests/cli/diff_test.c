@@ -464,3 +464,14 @@ Test(diff, a_thread_at_the_root_of_folded_stacks_is_no_function)
         "[.function, .own]] | sort'",
         "[[\"memcpy\",false],[\"v8::internal::Scavenger::Process\",false],[\"work\",true]]\n");
 }
+
+Test(diff, a_name_in_several_modules_goes_by_its_heaviest)
+{
+    const char *light = "t/1;main@/bin/a;copy@/lib/light.so 1000\n",
+               *heavy = "t/1;main@/bin/a;work@/bin/a;copy@/lib/heavy.so 9000\n";
+    write_stacks("one", text("%s%s", light, heavy));
+    write_stacks("other", text("%s%s", heavy, light));
+    expect_output("for run in one other; do flamefold diff $run $run --json | "
+                  "jq -r '.functions[] | select(.function == \"copy\") | .module'; done",
+                  "heavy.so\nheavy.so\n");
+}

@@ -37,7 +37,7 @@ Test(graph, a_damaged_or_newer_profile_is_refused)
 {
     write_random_stacks(200);
     must_run("flamefold graph in");
-    expect_refusal("sed 's/data-version=\"1\"/data-version=\"2\"/' flame.svg | flamefold top -",
+    expect_refusal("sed 's/data-version=\"1\"/data-version=\"3\"/' flame.svg | flamefold top -",
                    "needs a newer flamefold");
     expect_refusal("sed 's/....<.metadata>/<\\/metadata>/; s/\\(data-version=.\\{60\\}\\).../\\1/' "
                    "flame.svg | flamefold top -",
@@ -67,24 +67,46 @@ static const char *labels(const char *options)
              options));
 }
 
-Test(graph, a_tall_graph_loses_library_internals_first_and_recursion_next)
+Test(graph, a_tall_graph_folds_recursion_first_and_then_hides_no_more_than_it_must)
 {
     write_stacks("in", "t;main;f;f;f;std::a;std::b;std::c 1\n");
     /* The header and footer take 120 pixels, and a row 17. */
     cr_assert_str_eq(labels("--max-height 256"), "all main f f f std::a std::b std::c ");
     assert_lacks(read_bytes("flame.svg").at, ">To fit");
-    cr_assert_str_eq(labels("--max-height 255"), "all main f f f std::a ");
-    assert_contains(read_bytes("flame.svg").at, ">To fit, library internals are collapsed. <");
-    cr_assert_str_eq(labels("--max-height 200"), "all main f std::a ");
+    cr_assert_str_eq(labels("--max-height 255"), "all main f std::a std::b std::c ");
+    assert_contains(read_bytes("flame.svg").at, ">To fit, recursion is folded. Dark edges");
+    cr_assert_str_eq(labels("--max-height 205"), "all main f std::a std::c ");
+    expect_output("grep -B1 ', hides frames$' flame.svg | grep -o '<title>.*'",
+                  "<title>f\n<title>std::a\n");
     cr_assert_str_eq(labels("--max-height 171"), "all main f ");
-    assert_contains(read_bytes("flame.svg").at,
-                    "recursion is folded. Stacks go on past the dotted lines.");
+    assert_contains(read_bytes("flame.svg").at, "hide frames. Stacks go on past the dotted lines.");
 }
 
 Test(graph, a_program_that_is_all_library_is_not_collapsed_to_nothing)
 {
     write_stacks("in", "t;std::a;std::b;std::c;std::d 1\n");
-    cr_assert_str_eq(labels("--max-height 171"), "all std::a std::b ");
+    cr_assert_str_eq(labels("--max-height 171"), "all std::a std::d ");
+}
+
+/* Folding a;b;a;c into a;c would take from b's total. */
+Test(graph, folding_recursion_to_fit_keeps_every_total)
+{
+    write_stacks("in", "t;a;b;a;b;a;b;a;b;c 3\nt;a;b;a;d 1\n");
+    cr_assert_str_eq(labels("--max-height 205"), "all a b a d c ");
+    assert_contains(read_bytes("flame.svg").at, "<title>b\n100.0%");
+}
+
+Test(graph, without_own_code_the_heaviest_modules_have_colours_and_are_in_the_legend)
+{
+    const char *fills = "flamefold graph in --group none && grep -o 'height=\"16\" fill=\"[^\"]*' "
+                        "flame.svg | sort -u | wc -l";
+    write_stacks("in", "t;f@/usr/lib/liba.so;g@/usr/lib/liba.so 2\nt;h@/usr/lib/libb.so 1\n");
+    expect_output(fills, "3\n"); /* The root, and one for each module. */
+    assert_contains(read_bytes("flame.svg").at, ">liba.so</text>");
+    assert_lacks(read_bytes("flame.svg").at, ">own code</text>");
+    write_stacks("in", "t;main;f@/usr/lib/liba.so 1\n");
+    must_run("flamefold graph in");
+    assert_contains(read_bytes("flame.svg").at, ">own code</text>");
 }
 
 Test(graph, labels_keep_the_end_of_a_qualified_name)

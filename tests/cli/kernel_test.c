@@ -116,3 +116,70 @@ Test(kernel, bpf_programs_are_named_while_they_are_loaded)
     save_recording(&r, "in");
     expect_output("flamefold fold in --group none", "[kernel code] 2\nbpf_prog_filter 1\n");
 }
+
+static void record_module(const char *machine, const char *path, uint64_t offset)
+{
+    struct recorder r = {0};
+    add_mmap(&r, 0, -1, LOADED, 0x1000, LOADED, "[kernel.kallsyms]_text", 0);
+    add_mmap(&r, 0, -1, MODULE, 0x9000, 0, path, 0);
+    add_kernel_sample(&r, MODULE + offset, 1);
+    add_text_feature(&r, FEATURE_ARCH, machine);
+    save_recording(&r, "in");
+}
+
+Test(kernel, a_modules_first_symbol_need_not_be_at_its_start)
+{
+    static const struct {
+        const char *machine;
+        uint64_t kernel, first;
+        const char *expected;
+    } cases[] = {{"aarch64", 0xffffffff81000000, 8, "bake 1\n"},
+                 {"aarch64", 0xffffffff9a000000, 0x1248, "bake 1\n"},
+                 {"aarch64", 0xffffffff81000000, 0x1248, "[oven.ko] 1\n"},
+                 {"x86_64", 0xffffffff9a000000, 0x1000, "[oven.ko] 1\n"},
+                 {"aarch64", 0xffffffff9a000000, (uint64_t)-0x1000, "[oven.ko] 1\n"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        record_module(cases[i].machine, "/oven.ko", 0x1300);
+        write_file("kallsyms", text("%lx T _text\n%lx t bake\t[oven]\n%lx t end\t[oven]\n",
+                                    cases[i].kernel, MODULE + cases[i].first, MODULE + 0x2000));
+        expect_output("flamefold fold in --group none --kallsyms kallsyms", cases[i].expected);
+    }
+}
+
+Test(kernel, a_module_may_be_compressed)
+{
+    write_file("m.s", ".text; .type bake, %function; bake: .skip 0x30; .size bake, 0x30\n");
+    must_run("as m.s -o m.o");
+    static const char *const packers[][2] = {{"xz", "xz"}, {"zstd", "zst"}, {"gzip", "gz"}};
+    for (size_t i = 0; i < COUNT_OF(packers); i++) {
+        must_run(text("rm -f oven.ko*; %s <m.o >oven.ko.%s", packers[i][0], packers[i][1]));
+        for (const char *const *path =
+                 (const char *const[]){"/lib/oven.ko.xz", "/lib/oven.ko", "[oven]", NULL};
+             *path; path++) {
+            record_module("x86_64", *path, 0x10);
+            expect_output("flamefold fold in --group none --symbol-dir .", "bake 1\n");
+        }
+    }
+}
+
+/* Branches to six outside functions need six stubs, and the loader adds one: 84 bytes. With
+ * ftrace's 12, and aligned, the code starts at 96. */
+Test(kernel, an_arm64_module_may_start_with_its_stubs)
+{
+    need_program("aarch64-linux-gnu-as");
+    write_file(
+        "m.s",
+        ".section .plt, \"ax\"; .byte 0; .section .text.ftrace_trampoline, \"ax\"; .byte 0\n"
+        ".section .text.oven, \"ax\"; .balign 16\n"
+        ".type first, %function; first: bl a; bl b; bl c; bl a; bl d; bl e; bl f; bl second\n"
+        ".size first, 32; .type second, %function; second: ret; .size second, 4\n"
+        ".section .init.text, \"ax\"; bl g\n");
+    must_run("aarch64-linux-gnu-as m.s -o oven.ko");
+    static const char *const names[] = {"[oven.ko]", "first", "second"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        record_module("aarch64", "/oven.ko", 64 + 32 * i);
+        const char *notes =
+            expect_output("flamefold fold in --group none --symfs .", text("%s 1\n", names[i]));
+        assert_contains(notes, i ? "size was worked out" : "no symbols");
+    }
+}

@@ -130,6 +130,7 @@ Test(limits, many_mappings_in_a_process)
 
 Test(limits, many_processes_that_inherit_many_mappings)
 {
+    need_full_speed();
     struct recorder r = {0};
     for (uint64_t i = 1; i <= MANY / 10; i++)
         add_mmap(&r, 1, 10, 0x1000 * i, 0x1000, 0, "/none/a", 0);
@@ -167,6 +168,7 @@ Test(limits, a_million_children_of_one_node)
 
 Test(limits, a_very_deep_stack)
 {
+    need_full_speed();
     must_run("(seq 100000 | sed 's/.*/f&x/' | tr '\\n' ';'; echo 'leaf 1'; "
              "yes recursive | head -n 100000 | tr '\\n' ';'; echo 'leaf 1') >in");
     expect_every_command(2);
@@ -188,4 +190,35 @@ Test(limits, keys_made_to_collide)
              "a = a (n % 2 ? \"Aa\" : \"BB\"); b = b (n % 2 ? \"Ez\" : \"FY\") } print a \";\" b, "
              "1 } }' >in");
     expect_every_command(65536);
+}
+
+/* Each sample is a stack of its own. With 8,001 events, 12,500 stacks reach the limit. */
+Test(limits, too_many_events_and_stacks_are_not_saved)
+{
+    must_run("seq 12501 | awk '{ printf \"app 1 1.5: 1 e%d:\\n\\t10 f%d (/a)\\n\\n\", $1 % 8001, "
+             "$1 }' >in");
+    expect_refusal(BOUNDED "save in -o p.pb.gz", "8001 events and 12501 stacks are too many");
+    expect_output("ls; flamefold save in --event e7 -o p.pb.gz && flamefold fold p.pb.gz",
+                  "in\napp;f7 1\napp;f8008 1\n");
+    must_run("mkdir out; cp p.pb.gz out/profile.pb.gz");
+    const char *said = expect_output(BOUNDED "report in -o out/ && ls out",
+                                     "flame.svg\nindex.html\nreport.json\nreport.md\n");
+    assert_contains(said, "warning: profile.pb.gz: it is left out: 8001 events");
+    assert_contains(must_run("cat out/report.md"), "`profile.pb.gz`: it is left out");
+}
+
+/* A chain of calls with a sample at each level, and then 2,000 at its end. Spelled out, its stacks
+ * have 15,000 * 15,001 / 2 frames. */
+Test(limits, samples_at_every_level_of_a_deep_stack_stay_cheap)
+{
+    must_run("jq -nc '{nodes: [range(15001) | {id: (. + 1), children: [. + 2 | select(. <= 15001)],"
+             "  callFrame: {functionName: (if . == 0 then \"(root)\" else \"f\\(.)\" end),"
+             "              url: (if . == 0 then \"\" else \"file:///a.js\" end), lineNumber: .}}],"
+             "  startTime: 0, endTime: 17000000,"
+             "  samples: [range(2; 15002), (range(2000) | 15001)],"
+             "  timeDeltas: [range(17000) | 1000]}' >in.cpuprofile");
+    expect_refusal(BOUNDED "save in.cpuprofile -o p.pb.gz", "112507500 frames");
+    expect_output(BOUNDED "report in.cpuprofile --json | "
+                          "jq -c '[.timeline.bursts[] | [.function, .self]]'",
+                  "[[\"f15000\",true]]\n");
 }

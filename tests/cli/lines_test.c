@@ -94,7 +94,7 @@ Test(lines, a_suffix_is_known_for_one_when_it_is_read_back)
     }
     write_file("py-spy", "run (a.py:1) 1\nrun (b.py:1) 1\n");
     expect_output("flamefold diff py-spy py-spy --json | jq -c '[.functions[].function] | sort'",
-                  "[\"run (a.py)\",\"run (b.py)\"]\n");
+                  "[\"run [a.py]\",\"run [b.py]\"]\n");
 }
 
 Test(lines, lambdas_of_one_function_are_told_apart)
@@ -135,7 +135,7 @@ Test(lines, anonymous_functions_are_told_apart_and_are_no_recursion)
                      "samples { locations: [4, 3] values: 2 }",
                      TYPES, function(1, 3, 4, 10, 0), function(2, 3, 4, 20, 0),
                      function(3, 3, 5, 1, 0), function(4, 3, 6, 1, 0)));
-    const char *expected = "(anonymous) [/a/y.js:1];(anonymous) [/b/y.js:1] 2\n"
+    const char *expected = "(anonymous) [a/y.js:1];(anonymous) [b/y.js:1] 2\n"
                            "(anonymous) [x.js:10];(anonymous) [x.js:20] 1\n";
     expect_output("flamefold fold in --fold-recursion", expected);
     expect_output("flamefold save in -o - | flamefold fold -", expected);
@@ -220,7 +220,7 @@ Test(lines, own_code_does_not_depend_on_the_order_of_the_inputs)
     expect_output("flamefold top 2 1 " OWN, "[\"foo\",\"main\"]\n");
 
     /* With no modules, the source files decide; a function that lacks one has no say. */
-    const char *const files[] = {"/srv/shop/x.js", "/srv/node_modules/x.js"};
+    const char *const files[] = {"/srv/shop/x.c", "/srv/third_party/x.c"};
     for (int i = 0; i < 3; i++)
         write_pprof(text("%c", 'a' + i), text("wall|nanoseconds|foo|%s", files[i % 2]),
                     text("%s %s samples { locations: 1 values: 1 }", TYPES,

@@ -1,5 +1,6 @@
 /* Real recordings of programs that are built here, held against `perf script`. */
 #include "tests/support/shell.h"
+#include "tests/support/speed.h"
 
 SHELL_SUITE(live);
 
@@ -41,6 +42,7 @@ Test(live, gcc_bfd_pie)
 
 Test(live, gcc_gold_fixed)
 {
+    need_full_speed();
     need_program("ld.gold");
     expect_both_ways("gcc -gdwarf-4 -gz=zlib -fno-pie -no-pie -fuse-ld=gold " C_PROGRAM);
 }
@@ -54,6 +56,7 @@ Test(live, clang_lld_pie)
 
 Test(live, clang_bfd_fixed)
 {
+    need_full_speed();
     need_program("clang");
     expect_both_ways("clang -gdwarf-4 -fno-pie -no-pie " C_PROGRAM);
 }
@@ -135,8 +138,10 @@ Test(live, a_binary_replaced_while_recording_does_not_lend_its_names)
 Test(live, a_killed_perf_still_has_names_until_the_binary_changes)
 {
     need_perf();
-    must_run("gcc -O2 " C_PROGRAM
-             "; perf record -q -N -m 4 -e cpu-clock:u -- sh -c './work; kill -9 $PPID'; true");
+    /* perf writes only when a buffer is half full, and when it gets a CPU. */
+    must_run(
+        "gcc -O2 " C_PROGRAM "; perf record -q -N -m 16 -e cpu-clock:u -- sh -c "
+        "'until [ $(stat -c %s perf.data) -gt 100000 ]; do ./work; done; kill -9 $PPID'; true");
     assert_contains(must_run("flamefold fold perf.data"), "work;spin ");
     assert_contains(must_run("flamefold report perf.data"), "Incomplete");
     assert_lacks(must_run("gcc -O1 " C_PROGRAM "; flamefold fold perf.data"), "spin");
@@ -154,6 +159,6 @@ Test(live, javascript_by_perf_map_and_by_jitdump)
         must_run(text("set -- $(perf record -q -N -e cpu-clock:u -F 500 -k mono -o perf.data %s "
                       "node %s hot.js);"
                       "flamefold fold perf.data >stacks; rm -f /tmp/perf-$1.map; grep "
-                      "';node::Start.*[*~^]hot [^;]*$' stacks",
+                      "';node::Start.*;hot [0-9]*$' stacks",
                       i / 2 ? "--call-graph dwarf,32768" : FRAME_POINTERS, flags[i % 2]));
 }

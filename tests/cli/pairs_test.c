@@ -1,6 +1,7 @@
 /* `record --together` and `--runs auto`, on live programs. */
 #include "src/record/schedule.h"
 #include "tests/support/live.h"
+#include "tests/support/speed.h"
 
 SHELL_SUITE(pairs);
 
@@ -70,6 +71,7 @@ Test(pairs, commands_that_cannot_run_at_once_take_turns)
 /* Its functions each take a set CPU time, so the verdict does not depend on the machine's speed. */
 Test(pairs, every_recorder_finds_a_large_regression_and_stops)
 {
+    need_full_speed();
     must_run("sed 's/round < 6/round < 2/' \"$ROOT/tests/programs/shares.c\" >old.c && sed "
              "'s/twentieth(5)/twentieth(100)/' old.c >new.c &&"
              "for name in old new; do gcc -O2 -g -I\"$ROOT/tests/programs\" $name.c -o $name || "
@@ -114,6 +116,7 @@ Test(pairs, a_longer_first_pair_is_not_the_only_one_alone)
 
 Test(pairs, a_sleep_fails_and_its_stack_is_named)
 {
+    need_full_speed();
     need_recorder("builtin");
     build_program("workers", "-pthread -DSLEEP_US=1500000");
     need_success("flamefold run --json -- ./workers plain 20 | jq -e '.inputs[0].not_seen == []'",

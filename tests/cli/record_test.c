@@ -222,6 +222,15 @@ Test(record, a_full_disk_is_not_the_commands_failure)
     assert_contains(outcome.err, "File size limit exceeded");
 }
 
+/* The command lists flamefold's open files, among which is perf's scratch file. */
+Test(record, an_empty_tmpdir_counts_as_unset)
+{
+    need_recorder("perf");
+    assert_contains(
+        must_run("TMPDIR= sh -c 'exec flamefold run --recorder perf -- ls -l /proc/$$/fd'"),
+        "/tmp/.flamefold-");
+}
+
 Test(record, explains_a_missing_perf_or_permission)
 {
     write_file(".bin/perf",

@@ -305,7 +305,7 @@ Test(recorders, compiled_code_is_named_though_its_list_is_deleted)
         must_run(text("flamefold run --recorder %s -o run.pb.gz -- sh -c 'set -- $(node %s "
                       "--no-turbo-inlining "
                       "$ROOT/tests/programs/shares.js); rm -f /tmp/perf-$1.map jit-$1.dump' && "
-                      "flamefold fold run.pb.gz | grep ';node::Start.*[*~^]large [^;]*$'",
+                      "flamefold fold run.pb.gz | grep ';node::Start.*;large [0-9]*$'",
                       i / 2 ? "ptrace" : "builtin", flags[i % 2]));
 }
 

@@ -56,6 +56,21 @@ Test(release, json_has_every_key_with_its_type)
     cr_assert_eq(for_each_command("json-keys", expect_keys), 6);
 }
 
+Test(release, json_has_every_key_of_0_2_0)
+{
+    must_run("cp $ROOT/fixtures/release-0.2.0/json-keys . && cp -r $ROOT/fixtures/stored formats");
+    cr_assert_eq(for_each_command("json-keys", expect_keys), 6);
+}
+
+Test(release, every_command_has_every_option_of_0_2_0)
+{
+    expect_output(
+        "while read -r command options; do flamefold $command --help-all >help; "
+        "for option in $options; do grep -qE -- \"^  (-., )?$option( |\\$)\" help || "
+        "echo $command lacks $option; done; echo; done <$ROOT/fixtures/release-0.2.0/options",
+        "\n\n\n\n\n\n\n\n\n\n\n\n\n");
+}
+
 /* record needs perf, so its options are only parsed here: --help ends the parsing. */
 static const char *command_line(const char *command, const char *option)
 {

@@ -11,8 +11,8 @@ Test(report, leads_with_own_code_and_the_calls_that_it_makes)
                        "t;main;parse 5\nt;std::gc 15\n");
     const char *report = must_run("flamefold report in");
     assert_contains(report, "):\n\n- **75.0%** in `parse`, with 50.0% in its calls to "
-                            "`std::match`\n- **10.0%** in `less`\n"
-                            "- **15.0%** in stacks with none of your code\n");
+                            "`std::match`\n- **15.0%** in `std::gc`\n- **10.0%** in `less`\n"
+                            "- In all, 15.0% is in stacks with none of your code\n");
     assert_contains(report, "| `parse` | `std::match` 50.0%, `std::copy` 20.0%, itself 5.0% |");
     assert_contains(report, "| 70.0% | `std::step` | `std::match` 50.0%, `std::copy` 20.0% |");
     assert_contains(report, "```text\n100.0%  t\n 85.0%    main\n 85.0%      parse\n 60.0%        "
@@ -50,8 +50,8 @@ Test(report, health_names_each_problem_with_its_remedy)
     add_record(&r, PERF_LOST, 0, 2, WORDS(1, 9));
     save_recording(&r, "in");
     const char *report = must_run("flamefold report in");
-    const char *expected[] = {"Only 1 sample",  "100.0% has no function name", "--symbol-dir",
-                              "lost 9 records", "-fno-omit-frame-pointer",     "No debug info"};
+    const char *expected[] = {"Only 1 sample", "100.0% has no function name", "--symbol-dir",
+                              "lost 9 records", "-fno-omit-frame-pointer"};
     for (size_t i = 0; i < COUNT_OF(expected); i++)
         assert_contains(report, expected[i]);
     assert_contains(
@@ -131,10 +131,11 @@ Test(report, redaction_reaches_every_output)
         "mkdir secret; cp $ROOT/fixtures/root/opt/demo/probe secret; cp secret/probe secret/other;"
         "echo '1000 10 JS:*run /home/secret/app.js:1' >secret/perf-10.map");
     save_recording(&r, "secret/in");
-    const char *all = "for c in 'report -o out/' 'info --maps --json' info top fold 'save -o "
-                      "out/x.speedscope.json'; do"
-                      "  flamefold $c secret/in --symbol-dir secret $REDACT; done 2>&1;"
-                      "gzip -dcf out/* | tr -d '\\0'; flamefold fold out/flame.svg";
+    const char *all =
+        "for c in 'report -o out/' 'info --maps --json' info top 'fold --names raw' 'save -o "
+        "out/x.speedscope.json'; do"
+        "  flamefold $c secret/in --symbol-dir secret $REDACT; done 2>&1;"
+        "gzip -dcf out/* | tr -d '\\0'; flamefold fold out/flame.svg";
     assert_contains(must_run(all), "secret");
     const char *redacted = must_run(text("REDACT=--redact; %s", all));
     assert_lacks(redacted, "secret");

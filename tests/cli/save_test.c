@@ -76,8 +76,21 @@ Test(save, files_of_every_stored_version_still_open)
     expect_output(
         "flamefold fold $ROOT/fixtures/stored/version-1.pb.gz --no-inline --weight samples",
         expected);
-    expect_output("flamefold fold $ROOT/fixtures/stored/version-1.svg --no-inline --weight samples",
-                  expected);
+    for (const char *const *file = (const char *const[]){"1.svg", "2.pb.gz", "2.html", NULL}; *file;
+         file++)
+        expect_output(
+            text("flamefold fold $ROOT/fixtures/stored/version-%s --no-inline --weight samples",
+                 *file),
+            expected);
+    /* The second version was made from probe.data, and keeps its times. */
+    const char *part =
+        must_run("flamefold top $ROOT/fixtures/probe.data --time 20ms..60ms --json | jq -c .total");
+    expect_output("flamefold top $ROOT/fixtures/stored/version-2.pb.gz --time 20ms..60ms --json | "
+                  "jq -c .total",
+                  part);
+    expect_output("flamefold top $ROOT/fixtures/stored/version-2.html --time 20ms..60ms --json | "
+                  "jq -c .total",
+                  part);
 }
 
 Test(save, pprof_itself_reads_the_file)
@@ -93,6 +106,9 @@ Test(save, pprof_itself_reads_the_file)
                   "\"plain_path\" { printf \"%s\", $4 }'",
                   samples);
     assert_contains(traces, "thread_comm: probe");
+    write_stacks("in", "t;_start@/lib/ld.so 1\nt;main@/opt/app 1\n");
+    assert_contains(must_run("flamefold save in -o app.pb.gz && go tool pprof -top app.pb.gz"),
+                    "File: app");
 }
 
 Test(save, reads_gos_cpu_and_heap_profiles_as_pprof_does)

@@ -88,7 +88,7 @@ Test(scheduling, the_report_has_threads_cpus_and_a_plot)
         "<rect x=\"518.0\" y=\"92.0\" width=\"642.05\" height=\"34.0\" fill=\"#56b4e9\"><title>a<");
     expect_output("jq -c '.scheduling | .threads[0], .cpus[1]' out/report.json",
                   "{\"name\":\"b\",\"pid\":null,\"tid\":2,\"running_ns\":70,\"waiting_ns\":30,"
-                  "\"switches\":1,\"longest_wait_ns\":30}\n"
+                  "\"switches\":1,\"longest_wait_ns\":30,\"longest_wait_from_ns\":30}\n"
                   "{\"cpu\":1,\"busy_ns\":70,\"idle_ns\":30,\"utilization_percent\":70}\n");
 }
 

@@ -342,3 +342,70 @@ Test(symbols, a_library_inside_an_apk)
     save_recording(&r, "in");
     expect_names("--symbol-dir .", "exported 1\n");
 }
+
+Test(symbols, split_debug_information_is_read_or_missed_aloud)
+{
+    need_program("dwp");
+    build_and_record("gcc -g -gdwarf-4 -gsplit-dwarf", here());
+    must_run("dwp -e tiny -o package && rm *.dwo");
+    assert_contains(expect_names("", "exported 1\nhidden 2\n"),
+                    ".dwo or .dwp files were not found");
+    must_run("mv package tiny.dwp");
+    if (linked_files_read_packages()) {
+        assert_lacks(expect_names("", NAMED), "warning");
+    } else {
+        assert_contains(expect_names("", "exported 1\nhidden 2\n"), "needs libdw 0.191");
+        assert_contains(must_run("flamefold info in"), "tiny.dwp");
+    }
+}
+
+Test(symbols, a_module_with_no_names_says_so_however_small)
+{
+    must_run("gcc -O1 -Wl,--build-id " TINY " -o tiny");
+    struct recorder r = sample_tiny("/tiny");
+    add_mmap(&r, 3, 10, 0x1000, 0x1000, 0, "/libcaller.so", 0);
+    add_sample(&r, 4, .period = 1,
+               .chain = USER_CHAIN(BIAS + symbol_address("tiny", "exported"), 0x1100));
+    save_recording(&r, "in");
+    assert_contains(run("flamefold top in --symfs .").err, "libcaller.so: no symbols were found");
+    assert_contains(must_run("flamefold report in --symfs ."),
+                    "`libcaller.so`: no symbols were found");
+    assert_contains(must_run("flamefold info in --symfs ."), "symbols from ./tiny");
+    assert_contains(run("strip tiny; flamefold top in --symfs .").err,
+                    "/tiny: no symbols were found");
+    const char *info = must_run("flamefold info in --symfs .");
+    assert_lacks(info, "symbols from");
+    assert_contains(info, "it is stripped");
+}
+
+Test(symbols, a_pprof_file_with_only_addresses_is_symbolized)
+{
+    must_run("gcc -O1 -g -pie -Wl,--build-id " TINY " -o tiny");
+    const char *profile = text(
+        "sample_types { type: 1 } samples { locations: 1 values: 1 } samples { locations: 2 "
+        "values: 2 } "
+        "mappings { id: 1 start: %lu limit: %lu path: 2 build_id: 3 } "
+        "locations { id: 1 mapping: 1 address: %lu } locations { id: 2 mapping: 1 address: %lu }",
+        BIAS, BIAS + 0x10000, BIAS + symbol_address("tiny", "exported"),
+        BIAS + symbol_address("tiny", "in_inlined"));
+    write_pprof("in", text("space|%s|%s", here(), build_id_of("tiny")), profile);
+    expect_names("", NAMED);
+    write_pprof("in", text("space|%s|0123456789abcdef", here()), profile);
+    assert_contains(expect_names("", UNNAMED), "its build id is");
+    write_pprof("in", "space|/elsewhere/tiny||unused", profile);
+    assert_contains(expect_names("", UNNAMED), "no symbols were found");
+    expect_names("--symbol-dir .", NAMED);
+}
+
+Test(symbols, a_pprof_file_may_give_neither_a_full_path_nor_a_place)
+{
+    must_run("gcc -O1 -no-pie -Wl,--build-id " TINY " -o tiny");
+    const char *profile = text("sample_types { type: 1 } samples { locations: 1 values: 1 } "
+                               "mappings { id: 1 path: 2 build_id: 3 } "
+                               "locations { id: 1 mapping: 1 address: %lu }",
+                               symbol_address("tiny", "exported"));
+    write_pprof("in", text("space|tiny|%s", build_id_of("tiny")), profile);
+    expect_names("", "exported 1\n");
+    write_pprof("in", "space|tiny||unused", profile);
+    assert_contains(expect_names("", "[tiny] 1\n"), "no symbols were found");
+}

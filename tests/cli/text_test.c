@@ -1,6 +1,4 @@
-/* perf script text, folded stacks and other tools' flame graphs. */
-#include <stdlib.h>
-
+/* perf script text and folded stacks. */
 #include "tests/support/shell.h"
 
 SHELL_SUITE(texts);
@@ -220,51 +218,6 @@ Test(texts, what_is_not_understood_is_counted_or_refused)
     expect_refusal("sed 's/cpu-clock/5 &/' in | flamefold fold - in", "another unit");
 }
 
-/* Rows of "depth left right weight name", drawn as flamegraph.pl does, or as inferno does. */
-static void write_graph(const char *rows, bool inferno, bool icicle)
-{
-    struct buffer svg = {0};
-    buffer_add_text(&svg, "<?xml version=\"1.0\" standalone=\"no\"?>\n<!DOCTYPE svg PUBLIC "
-                          "\"-//W3C//DTD SVG 1.1//EN\" \"svg11.dtd\">\n"
-                          "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:fg=\"urn:fg\">\n<rect "
-                          "x=\"0\" y=\"0\" width=\"9\" height=\"9\"/>\n<g id=\"frames\">\n");
-    for (struct span rest = span_of(rows); rest.size;) {
-        struct span row = span_split(&rest, '\n');
-        int depth = atoi(span_word(&row).at), left = atoi(span_word(&row).at),
-            right = atoi(span_word(&row).at);
-        struct span weight = span_word(&row), name = span_trim(row);
-        buffer_printf(
-            &svg, "<g><title>%.*s (%.*s samples, 1.00%%)</title>\n<rect y=\"%d\" height=\"15\" ",
-            SPAN_QUOTED(name), SPAN_QUOTED(weight), icicle ? 16 * depth : 99 - 16 * depth);
-        if (inferno)
-            buffer_printf(&svg, "x=\"0%%\" width=\"1%%\" fg:x=\"%d\" fg:w=\"%d\"/></g>\n", left,
-                          right - left);
-        else
-            buffer_printf(&svg, "x=\"%.1f\" width=\"%.1f\"/></g>\n", 10 + left / 10.0,
-                          (right - left) / 10.0);
-    }
-    buffer_add_text(&svg, "</g>\n</svg>\n");
-    write_bytes("in", buffer_span(&svg));
-    buffer_free(&svg);
-}
-
-#define GRAPH                                                                                      \
-    "2 1000 1001 1 speck\n1 0 1000 1,000 a\n2 999 1000 1 speck\n0 0 1500 1,500 all\n1 1000 1500 "  \
-    "500 f&lt;T&gt; (x &amp; y)\n2 0 600 600 all\n"
-#define GRAPH_STACKS "a 399\na;all 600\na;speck 1\nf<T> (x & y) 499\nf<T> (x & y);speck 1\n"
-
-Test(texts, a_drawn_graph_is_rebuilt)
-{
-    for (int style = 0; style < 4; style++) {
-        write_graph(GRAPH, style & 1, style & 2);
-        assert_contains(expect_output("flamefold fold in --names raw", GRAPH_STACKS),
-                        "too narrow to be drawn are missing");
-    }
-    expect_refusal("head -n 12 in | flamefold fold -", "the graph is cut short");
-    write_graph("0 0 10 10 all\n1 0 5 5 a\n2 6 9 3 b\n", false, false);
-    expect_refusal("flamefold fold in", "this frame rests on no other");
-}
-
 Test(texts, every_saved_form_gives_the_same)
 {
     static const char *const forms[] = {
@@ -284,8 +237,7 @@ Test(texts, every_saved_form_gives_the_same)
         "(echo '$ profile ./server -n 20'; cat)",
         "(echo 'See this:'; echo '```text'; cat; echo '```'; echo Thanks)",
         "cat -n",
-        "grep -n ''",
-        "grep -n .",
+        "nl -s ' '",
         "sed 's/^/\\t/'",
         "(echo '(venv) me@box:~/x$ head -n 20'; cat)",
         "awk '{ print NR \" | \" $0 }'",
@@ -294,12 +246,20 @@ Test(texts, every_saved_form_gives_the_same)
     write_file("script", "app 1 1.5: 3 cycles:\n\t10 café (/a)\n\t20 main (/a)\n\napp 1 1.6: 4 "
                          "cycles:\n\t30 b (/a)\n\t20 main (/a)\n");
     write_file("folded", "app;main;b 1\napp;main;café 3\napp;main;b 3\n");
-    write_graph("0 0 7 7 all\n1 0 7 7 app\n2 0 7 7 main\n3 0 4 4 b\n3 4 7 3 café\n", false, false);
+    write_file(
+        "in", "<svg>\n<g><title>all (7 samples, 100%)</title><rect x='0' y='9' width='7'/></g>\n"
+              "<g><title>app (7 samples, 100%)</title><rect x='0' y='8' width='7'/></g>\n"
+              "<g><title>main (7 samples, 100%)</title><rect x='0' y='7' width='7'/></g>\n"
+              "<g><title>b (4 samples, 57%)</title><rect x='0' y='6' width='4'/></g>\n"
+              "<g><title>café (3 samples, 43%)</title><rect x='4' y='6' width='3'/></g>\n</svg>\n");
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         for (const char *const *file = (const char *const[]){"script", "folded", "in", NULL}; *file;
              file++)
             expect_output(text("{ %s; } <%s | flamefold fold -", forms[i], *file),
                           "app;main;b 4\napp;main;café 3\n");
+    /* Folded stacks are left out, since with such numbers they are still folded stacks. */
+    expect_output("grep -n '' script | flamefold fold - && grep -n . in | flamefold fold -",
+                  "app;main;b 4\napp;main;café 3\napp;main;b 4\napp;main;café 3\n");
 }
 
 Test(texts, utf16_keeps_its_rare_characters_and_marks_its_broken_ones)

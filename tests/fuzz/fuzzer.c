@@ -10,9 +10,10 @@
 #include "aggregate/view/redact.h"
 #include "render/commits/history.h"
 #include "render/diff/diff.h"
-#include "render/folded/folded.h"
 #include "render/graph/svg.h"
+#include "render/page/explorer.h"
 #include "render/report/report.h"
+#include "render/show/show.h"
 #include "render/store/kept_line.h"
 #include "render/store/manifest.h"
 #include "render/store/pprof.h"
@@ -21,6 +22,8 @@
 #include "src/input/input.h"
 #include "src/symbolize/android/apk.h"
 #include "src/symbolize/android/proguard.h"
+#include "src/symbolize/binaries/binary.h"
+#include "src/symbolize/elf/compression.h"
 #include "src/symbolize/jit/jit_code.h"
 #include "src/symbolize/unwind/rule.h"
 
@@ -39,10 +42,12 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
 {
     struct input_options options = {.format = format,
                                     .collect = {.keep_lines = true,
+                                                .keep_times = true,
                                                 .keep_offsets = true,
                                                 .keep_inventory = true,
                                                 .keep_all_labels = true},
                                     .symbols = {.cache = symbol_cache_new(),
+                                                .no_debuginfod = true,
                                                 .symfs = "fixtures/root",
                                                 .kallsyms = "tests/fuzz/kallsyms"}};
     struct error err;
@@ -52,8 +57,10 @@ static bool read_file(struct profile *profile, const char *path, const struct fo
     return ok;
 }
 
-static const struct view_options VIEW = {
-    .groups = {{{.by = GROUP_POOL}}, 1}, .mark_truncated = true, .charges_lines = true};
+static const struct view_options VIEW = {.groups = {{{.by = GROUP_POOL}}, 1},
+                                         .mark_truncated = true,
+                                         .charges_lines = true,
+                                         .keeps_places = true};
 static const struct report_options REPORT = {.rows = 5, .max_length = 65536};
 
 static void compare_with_itself(const struct view *view, const struct templates *templates,
@@ -83,6 +90,20 @@ static void compare_with_itself(const struct view *view, const struct templates 
     run_set_free(&run_set);
 }
 
+static void explore(const struct view *view, const struct templates *templates, struct buffer *out)
+{
+    struct graph_options graph = graph_default_options();
+    graph.max_size = 100000;
+    explorer_write(&(struct explorer){.options = &graph, .templates = templates, .out = out}, &view,
+                   1);
+    if (!view->frames.functions.count)
+        return;
+    struct portrait portrait;
+    portrait_build(&portrait, view, view->frames.functions.items[view->frames.functions.count / 2]);
+    show_write_text(&portrait, (struct source_text){0}, REPORT.rows, out);
+    portrait_free(&portrait);
+}
+
 /* What was read must also be safe to show. */
 static void render(const struct profile *profile, const struct templates *templates)
 {
@@ -96,9 +117,11 @@ static void render(const struct profile *profile, const struct templates *templa
     report_build(&report, &view, &REPORT, &(struct check_options){0}, templates);
     struct document document = report_document(&report, &profile->notes);
     document_write_html(&document, span_of(""), &out, &err);
-    if (view.total.weight)
+    if (view.total.weight) {
         svg_write(&view, &graph, templates, &(struct svg){.bytes = &out}, &err);
-    pprof_write(&view, &profile->notes, &out);
+        explore(&view, templates, &out);
+    }
+    pprof_write(&view, &profile->notes, &out, &err);
     compare_with_itself(&view, templates, &out);
     buffer_free(&out);
     report_free(&report);
@@ -147,7 +170,7 @@ static void unwind_from(struct image *image, uint64_t address, struct span stack
         rule_apply(rule, &machine);
 }
 
-/* Symbols, PLT stubs, debug information and call frame information. */
+/* Symbols, PLT stubs, a module's layout, debug information and call frame information. */
 static void fuzz_elf(struct span bytes)
 {
     struct profile profile;
@@ -166,8 +189,26 @@ static void fuzz_elf(struct span bytes)
         }
         unwind_from(image, address, bytes, &profile.arena);
     }
+    struct go_frames frames = {0};
+    struct buffer plain = {0};
+    if (symbols)
+        go_table_locate(image_go_table(image), image->file.header.e_entry, &frames);
+    compression_undo(bytes, &plain);
+    buffer_free(&plain);
+    free(frames.items);
     images_free(&images);
     profile_free(&profile);
+}
+
+/* The bytes are a Go program's table. They serve as its inlined calls too. */
+static void fuzz_go_table(struct span bytes)
+{
+    struct go_table table = go_table_read(cursor_little_endian(bytes));
+    struct go_frames frames = {0};
+    table.function_data = cursor_little_endian(bytes);
+    for (uint64_t offset = 0; offset < 4096; offset += 29)
+        go_table_locate(&table, table.text + offset, &frames);
+    free(frames.items);
 }
 
 /* The bytes replace the registers and stacks of a DWARF recording, and are run as an expression. */
@@ -220,10 +261,13 @@ static void fuzz_jit(struct span bytes, bool is_dump)
                                      .directory = directory,
                                      .held_files = &no_files,
                                      .monotonic_clock = bytes.size % 2};
-    struct jit_code code = {
-        .pid = 7, .dump_path = is_dump ? profile_text(&profile, span_of("/perf-7.map")) : NULL};
+    struct jit_code code = {.pid = bytes.size % 3 ? 7 : 8,
+                            .inner_pid = NO_ID,
+                            .dump_path =
+                                is_dump ? profile_text(&profile, span_of("/perf-7.map")) : NULL};
     jit_code_advance(&code, &context, 1000);
-    jit_code_name(&code, &context, NULL, 0x1000);
+    struct mapping anonymous = {.start = 0x1000, .end = 0x2000, .binary = &(struct binary){0}};
+    jit_code_name(&code, &context, &anonymous, 0x1000, &(struct module *){0});
     jit_code_free(&code);
     collector_free(&collector);
     profile_free(&profile);
@@ -297,7 +341,8 @@ static const struct {
     void (*run)(struct span bytes);
 } TARGETS[] = {
     {"detection", fuzz_detection}, {"templates", fuzz_templates}, {"elf", fuzz_elf},
-    {"unwinder", fuzz_unwinder},   {"symbols", fuzz_symbols},     {"commits", fuzz_commits}};
+    {"go-table", fuzz_go_table},   {"unwinder", fuzz_unwinder},   {"symbols", fuzz_symbols},
+    {"commits", fuzz_commits}};
 
 /* With no target named, lists them. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

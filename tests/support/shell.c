@@ -39,10 +39,13 @@ void enter_scratch(void)
               "run the tests with `make test`");
     scratch = text("%s", directory);
     setenv("ROOT", root, 1);
+    if (getenv("HOME"))
+        setenv("RUSTUP_HOME", text("%s/.rustup", getenv("HOME")), 0);
     setenv("HOME", scratch, 1);
     setenv("LC_ALL", "C", 1);
     setenv("PATH", text("%s/.bin:%s", scratch, getenv("PATH")), 1);
     unsetenv("PERF_BUILDID_DIR");
+    unsetenv("DEBUGINFOD_URLS");
     cr_assert(chdir(scratch) == 0 && mkdir(".bin", 0700) == 0 &&
               symlink(program, ".bin/flamefold") == 0);
 }

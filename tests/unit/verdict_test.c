@@ -144,6 +144,7 @@ static const double DOMINATED[] = {95, 3, 2, 0};
 
 Test(verdict, false_alarms_are_rare_between_runs_that_are_not_pairs)
 {
+    need_full_speed();
     cr_expect_leq(simulate(APART(USUAL, .runs = 1)).regressions, 5);
     cr_expect_leq(simulate(APART(USUAL, .runs = 3)).regressions, 1);
     cr_expect_leq(simulate(APART(USUAL, .runs = 5)).regressions, 1);

@@ -10,7 +10,7 @@ struct agenda {
     /* In the repository, where the commands run. It is empty or ends in '/'. */
     const char *directory;
     bool has_own_builds; /* A commit that has the file is built as that says. */
-    bool has_own_lists;  /* And it lacks the benchmarks that that does not list. */
+    bool has_own_lists;  /* Such a commit has only the benchmarks that its file lists. */
 };
 
 /* Takes the nearest file from our directory upwards: that of `commit`, unless the working tree has

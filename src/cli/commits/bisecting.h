@@ -1,4 +1,4 @@
-/* `bisect GOOD [BAD]`: builds and compares the commits that the search asks for. */
+/* `bisect GOOD [BAD]`: finds the range, searches it for each benchmark, and writes the result. */
 #ifndef FLAMEFOLD_CLI_COMMITS_BISECTING_H
 #define FLAMEFOLD_CLI_COMMITS_BISECTING_H
 

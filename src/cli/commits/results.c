@@ -11,6 +11,7 @@
 #include "src/cli/commits/scopes.h"
 #include "src/cli/options.h"
 #include "src/cli/output.h"
+#include "src/cli/record_runs.h"
 
 static const struct bundle_file FILES[] = {
     {OUTPUT_MARKDOWN, "diff.md"},
@@ -72,7 +73,7 @@ static bool copy_side(struct trial *trial, enum side side, const char *folder, s
         !output_make_directory(registry_format(texts, "%s/%s", folder, runs), err))
         return false;
     for (size_t i = 1; i <= MOST_PAIRS; i++)
-        if (!copy_run(trial, folder, registry_format(texts, "%s/run-%zu.pb.gz", runs, i), err))
+        if (!copy_run(trial, folder, registry_format(texts, "%s/" RUN_FILE, runs, i), err))
             return false;
     return copy_run(trial, folder, registry_format(texts, "%s/" WAITS_FILE, runs), err);
 }
@@ -99,27 +100,44 @@ static bool draw_graphs(struct results *results, struct error *err)
     for (size_t i = 0; i < results->trial_count; i++) {
         struct trial *trial = &results->trials[i];
         struct svg svg = {.bytes = &trial->graph};
-        if (!trial->is_judged)
+        if (!trial->is_judged || !trial->judgement.comparison.table.view.total.weight)
             continue;
         trial->settings.graph.title = trial->benchmark->name;
-        if (!judging_draw(&trial->settings, &trial->judgement.comparison, &svg, err))
+        const struct comparison *comparison = &trial->judgement.comparison;
+        struct graph_options options = bundle_page_options(&trial->settings);
+        /* They share the page with its text, and escaping for a frame makes them longer. */
+        options.max_size = options.max_size / 2 / results->trial_count;
+        struct explorer explorer = {
+            .options = &options, .templates = &trial->settings.templates, .out = &trial->graph};
+        struct graph_options svg_options = bundle_svg_options(&trial->settings, options.max_size);
+        bool is_explored = explorer_is_possible(&options, explorer.templates) &&
+                           explorer_write_comparison(&explorer, comparison);
+        if (!is_explored &&
+            !svg_write_comparison(comparison, &svg_options, explorer.templates, &svg, err))
             return false;
+        if (explorer.left_out[0])
+            notes_add(&trial->judgement.notes, (struct note){.text = explorer.left_out});
         advise_on_graph(&svg, &trial->judgement.notes);
         trial->benchmark->graph = buffer_span(&trial->graph);
     }
     return true;
 }
 
-static void render(const struct bundle *bundle, enum output_format format, struct buffer *out)
+static void write_json(const struct bundle *bundle, struct json *json)
 {
+    suite_write_json(bundle->document.suite, json);
+}
+
+static bool render(const struct bundle *bundle, enum output_format format, struct buffer *out,
+                   struct error *err)
+{
+    (void)err;
     const struct suite *suite = bundle->document.suite;
-    size_t limit = bundle->job->settings->limit;
     if (format == OUTPUT_JUNIT)
         suite_write_junit(suite, out);
-    else if (format == OUTPUT_GITHUB)
-        suite_write_annotations(suite, out);
     else
-        suite_write_json(suite, limit ? limit : SIZE_MAX, out);
+        suite_write_annotations(suite, out);
+    return true;
 }
 
 static const char *source_url_of(const struct results *results)
@@ -147,6 +165,8 @@ static bool write_outputs(struct results *results, struct error *err)
         .job = &job,
         .files = FILES,
         .document = suite_document(&results->suite, &options, &results->settings.templates),
+        .notes = &results->suite.notes,
+        .write_json = write_json,
         .render = render};
     bool ok = (!folder || bundle_write(&bundle, folder, OUTPUT_DIRECTORY, err)) &&
               bundle_write(&bundle, given->output, given->format, err);

@@ -33,6 +33,7 @@ static void set_defaults(struct settings *settings)
 {
     settings->view.mark_truncated = true;
     settings->record.together = true;
+    settings->record.runtime_flags = true;
 }
 
 /* The number of runs and the time may come from different places, so they cannot conflict. */

@@ -11,7 +11,7 @@ struct trial {
     struct benchmark *benchmark;
     struct settings settings;
     struct job job;
-    const char *home; /* The folder that holds its folder of runs. The caller sets it. */
+    const char *home; /* Holds its folder of runs. Set by trial_record(), or else by the caller. */
     enum command_failure failures[SIDES];
     struct judgement judgement;
     bool is_judged;

@@ -38,7 +38,7 @@ struct command_result {
 bool workspace_run(struct workspace *workspace, struct target target, uint64_t timeout_ns,
                    struct command_result *result, struct error *err);
 
-/* Prints the last lines that the last command did. */
+/* Prints the end of the last command's output to stderr. */
 void workspace_show_log(const struct workspace *workspace);
 
 #endif

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "src/input/folded/frames.h"
+#include "src/input/folded/line.h"
+#include "src/input/folded/probe.h"
 #include "src/input/folded/weight.h"
 #include "src/input/text/lines.h"
 #include "src/input/text/strays.h"
-
-enum { PROBED_LINES = 20 };
 
 /* A frame of the line before, which in a sorted file shares most of its frames with this one. */
 struct step {
@@ -17,122 +17,14 @@ struct step {
 
 struct folded_reader {
     struct collector *collector;
+    struct span text;
+    enum column_choice column;
+    bool is_whole; /* See folded_is_whole(). */
     struct named_frames frames;
     struct sample_origin origin;
     struct span previous;
     ARRAY(struct step) path;
 };
-
-/* Removes the number at the end of a trimmed line, if some text comes before it. */
-static bool take_weight(struct span *line, struct decimal *weight)
-{
-    size_t start = line->size;
-    while (start && !is_space(line->at[start - 1]))
-        start--;
-    if (!start || !weight_parse(span_from(*line, start), weight))
-        return false;
-    *line = span_trim(span_head(*line, start));
-    return true;
-}
-
-static bool take_column(struct span *line, enum column_choice column, struct decimal *weight)
-{
-    struct decimal before;
-    if (span_starts(*line, "# ") || !take_weight(line, weight))
-        return false;
-    if (column == ONLY_COLUMN)
-        return true;
-    return take_weight(line, column == BASE_COLUMN ? weight : &before);
-}
-
-/* As in "$ ls" and "(venv) me@box:~/src$ ls". */
-static bool is_shell_prompt(struct span line)
-{
-    struct span start = span_split(&line, ';'), user, rest;
-    if (span_starts(start, "$ "))
-        return true;
-    return (span_split_last(start, "$ ", &user, &rest) ||
-            span_split_last(start, "# ", &user, &rest)) &&
-           span_has(user, "@");
-}
-
-static bool is_prompt(struct span line)
-{
-    static const char *const prompts[] = {"% ", "> ", "PS ", "C:\\", NULL};
-    return span_starts_any(line, prompts) || is_shell_prompt(line);
-}
-
-/* "Profile of run 3" has the shape of a stack of one frame. It is taken for a title if it stands
- * apart, or is several words above stacks whose first frames are not. */
-static bool is_title(struct span name, struct lines following)
-{
-    struct lines ahead = following;
-    struct span line;
-    if (span_has(name, ";") || !lines_next(&ahead, &line))
-        return false;
-    size_t gap = ahead.number - following.number, second = ahead.number;
-    bool fenced = span_starts(line, "```") || span_only(line, "-=~");
-    if (fenced || (gap > 1 && lines_next(&ahead, &line) && ahead.number == second + 1))
-        return true;
-    struct span words = name;
-    span_word(&words);
-    span_word(&words);
-    bool has_stacks = false;
-    for (size_t i = 0; words.size && i < PROBED_LINES && lines_next(&following, &line); i++) {
-        struct span root = span_split(&line, ';');
-        if (line.size && span_has(root, " "))
-            return false;
-        has_stacks |= line.size > 0;
-    }
-    return has_stacks && !span_has(name, "(") && !span_has(name, "<");
-}
-
-bool folded_probe(struct span head)
-{
-    struct lines lines = lines_of(head, 1);
-    struct span line;
-    struct decimal weight;
-    if (!lines_next(&lines, &line) || is_prompt(line) || memchr(line.at, 0, line.size) ||
-        !take_column(&line, ONLY_COLUMN, &weight) || is_title(line, lines))
-        return false;
-    size_t stacks = 1, others = 0;
-    bool has_callers = span_has(line, ";");
-    while (stacks + others < PROBED_LINES && lines_next(&lines, &line) &&
-           !span_starts(line, "```")) {
-        bool is_stack = take_column(&line, ONLY_COLUMN, &weight);
-        has_callers |= is_stack && span_has(line, ";");
-        *(is_stack ? &stacks : &others) += 1;
-    }
-    return has_callers ? stacks >= others : !others;
-}
-
-/* "worker 1 30" and "worker 2 40" would be one stack twice, which difffolded never writes. */
-bool folded_probe_two_columns(struct span head)
-{
-    if (!folded_probe(head))
-        return false;
-    struct registry seen = {0};
-    struct span line;
-    struct decimal weight;
-    bool paired = true;
-    for (struct lines lines = lines_of(head, 1); paired && lines_next(&lines, &line);) {
-        size_t before = seen.count;
-        if ((lines.terminated || head.size < PROBED_BYTES) &&
-            take_column(&line, ONLY_COLUMN, &weight))
-            paired =
-                take_weight(&line, &weight) && registry_text(&seen, line) && seen.count > before;
-    }
-    paired &= seen.count > 1;
-    registry_free(&seen);
-    return paired;
-}
-
-bool folded_has_two_columns(struct span text)
-{
-    struct span line = span_trim(span_split(&text, '\n'));
-    struct decimal weight;
-    return take_column(&line, BASE_COLUMN, &weight);
-}
 
 static size_t shared_size(struct span a, struct span b)
 {
@@ -175,42 +67,82 @@ static void add_stack(struct folded_reader *reader, struct span stack, struct de
     collector_add_at(collector, &reader->origin, node_of(reader, stack));
 }
 
-/* "Run 3" above the stacks cannot be told from a thread with no frames. */
-static void note_possible_title(const struct reading *reading)
+/* Returns false if the line is no stack. */
+static bool read_line(struct folded_reader *reader, struct span line, struct span raw)
 {
-    struct span rest = span_head(
-        reading->bytes, reading->bytes.size < PROBED_BYTES ? reading->bytes.size : PROBED_BYTES);
-    struct span first = span_trim(span_split(&rest, '\n')), name = first;
     struct decimal weight;
-    if (!span_has(first, ";") && take_weight(&name, &weight) && weight.digits &&
-        name.at[0] >= 'A' && name.at[0] <= 'Z' && span_has(rest, ";") &&
-        !memmem(rest.at, rest.size, name.at, name.size))
-        collector_note(reading->collector, first,
+    struct span stack = line, figure;
+    if (reader->frames.is_exact) {
+        if (!span_split_last(raw, " ", &stack, &figure) ||
+            !weight_parse(span_trim(figure), &weight))
+            return false;
+    } else if (reader->column == ONLY_COLUMN &&
+               folded_line_is_empty_stack(reader->text, line, &weight)) {
+        stack.size = 0;
+    } else if ((!reader->is_whole && folded_line_is_command(line)) ||
+               !folded_line_take_weight(&stack, reader->column, &weight)) {
+        return false;
+    }
+    add_stack(reader, stack, weight);
+    return true;
+}
+
+/* "Run 3" or "$ sleep 3" above the stacks cannot be told from a thread with no frames. */
+static void note_possible_title(struct collector *collector, struct span head)
+{
+    struct span first = span_trim(span_split(&head, '\n')), name = first;
+    struct decimal weight;
+    if (span_has(first, ";") || !folded_line_take_weight(&name, ONLY_COLUMN, &weight))
+        return;
+    bool is_like_title = (name.at[0] >= 'A' && name.at[0] <= 'Z') || span_has(name, " ");
+    if (is_like_title && weight.digits && span_has(head, ";") &&
+        !memmem(head.at, head.size, name.at, name.size))
+        collector_note(collector, first,
                        "the first line was read as a stack, though it may be a title");
+}
+
+/* Nor can `grep -n` be told from threads called "1:worker" and "2:worker". */
+static void warn_of_possible_numbers(struct collector *collector, struct span head)
+{
+    /* Many threads with just one stack each are rare, and so are any that count from 1. */
+    const size_t fewest_from_one = 3, fewest_otherwise = 10;
+    uint64_t first = 0, last = 0;
+    struct lines lines = lines_of(head, 1);
+    struct span line;
+    for (uint64_t number; lines_next(&lines, &line); last = number) {
+        if (!span_take_number(&line, 10, &number) || number <= last)
+            return;
+        first = first ? first : number;
+    }
+    if (lines.number >= (first == 1 ? fewest_from_one : fewest_otherwise))
+        collector_warn(collector, NO_QUOTE,
+                       "each line starts with a rising number, which was read as part of a name; "
+                       "remove the numbers if they are not");
 }
 
 static bool read_column(struct reading *reading, enum column_choice column, struct error *err)
 {
-    struct folded_reader reader = {.collector = reading->collector,
-                                   .frames.profile = reading->profile,
-                                   .origin = collector_plain_origin(reading->collector)};
+    struct span head = text_head(reading->bytes), line;
+    struct folded_reader reader = {
+        .collector = reading->collector,
+        .text = reading->bytes,
+        .column = column,
+        .is_whole = folded_is_whole(head),
+        .frames = {.profile = reading->profile, .is_exact = folded_is_exact(head)},
+        .origin = collector_plain_origin(reading->collector)};
     struct strays strays = {0};
-    struct span line;
     size_t stacks = 0, released = 0;
     bool ok = true;
     for (struct lines lines = lines_of(reading->bytes, reading->first_line);
          lines_next(&lines, &line) && (ok = line_is_within_limit(line, lines.number, err));) {
-        struct span stack = line;
-        struct decimal weight;
-        if (!is_shell_prompt(line) && take_column(&stack, column, &weight)) {
-            add_stack(&reader, stack, weight);
+        if (read_line(&reader, line, lines.raw))
             stacks++;
-        } else {
+        else
             strays_add(&strays, lines.number, line);
-        }
         reading_release(reading->file, line.at, &released);
     }
-    note_possible_title(reading);
+    note_possible_title(reading->collector, head);
+    warn_of_possible_numbers(reading->collector, head);
     decimals_note(reading->collector, reader.origin.event);
     named_frames_free(&reader.frames);
     free(reader.path.items);

@@ -5,13 +5,6 @@
 
 #include "src/input/reading.h"
 
-/* Any line that ends in a number could be one, so these go by the first lines together. */
-bool folded_probe(struct span head);
-bool folded_probe_two_columns(struct span head);
-
-/* Whether the first stack ends in two numbers. */
-bool folded_has_two_columns(struct span text);
-
 bool folded_read(struct reading *reading, struct error *err);
 
 /* Reads the column that the collector's options ask for. */

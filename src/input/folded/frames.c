@@ -24,6 +24,13 @@ static bool take_mark(struct span *name, struct function *function)
     return false;
 }
 
+bool named_frame_has_mark(struct span text)
+{
+    size_t size = text.size;
+    take_mark(&text, &(struct function){0});
+    return text.size < size;
+}
+
 /* Only as we would write it, so that the name comes out as it went in. */
 static bool is_address(struct span name, uint64_t *address)
 {
@@ -37,16 +44,18 @@ static bool is_module(struct span name)
     return name.size > 2 && span_starts(name, "[") && span_ends(name, "]") && !span_has(name, " ");
 }
 
-static location_id parse_frame(struct profile *profile, struct span name)
+static location_id parse_frame(const struct named_frames *frames, struct span name)
 {
+    struct profile *profile = frames->profile;
     struct function function = {0};
-    struct location location = {.inlined = take_mark(&name, &function)};
+    struct location location = {.inlined = !frames->is_exact && take_mark(&name, &function)};
     uint64_t address;
     if (function.kind == FRAME_NATIVE && is_address(name, &address)) {
         function.kind = FRAME_ADDRESS;
         location.offset = address;
     } else if (is_module(name) && !span_is(name, "[unknown]")) {
-        struct module *module = profile_module(profile, profile_text(profile, name), NULL);
+        struct module *module =
+            profile_module(profile, profile_name(profile, profile_text(profile, name)), NULL);
         module->name = module->path;
         function.module = module;
         function.kind = span_has(name, "[kernel.kallsyms]") ? FRAME_KERNEL : function.kind;
@@ -61,7 +70,7 @@ location_id named_frames_get(struct named_frames *frames, struct span text)
     location_id *frame = text_cache_find(&frames->by_text, text);
     if (!frame)
         *(frame = text_cache_add(&frames->by_text, text, sizeof *frame)) =
-            parse_frame(frames->profile, text);
+            parse_frame(frames, text);
     return *frame;
 }
 

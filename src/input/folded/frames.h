@@ -8,12 +8,16 @@
 
 struct named_frames {
     struct profile *profile;
+    bool is_exact; /* What looks like a mark is part of the name. */
     struct text_cache by_text;
 };
 
 /* Understands the marks _[k], _[j] and _[i], and the stand-ins [unknown], [libfoo.so]
  * and 0x1a2b. */
 location_id named_frames_get(struct named_frames *frames, struct span text);
+
+bool named_frame_has_mark(struct span text);
+
 void named_frames_free(struct named_frames *frames);
 
 #endif

@@ -16,6 +16,7 @@ enum perf_record_type {
     PERF_LOST_SAMPLES = 13,
     PERF_SWITCH = 14,
     PERF_SWITCH_CPU_WIDE = 15,
+    PERF_NAMESPACES = 16,
     PERF_KSYMBOL = 17,
     PERF_CALLCHAIN_DEFERRED = 22,
 
@@ -45,6 +46,8 @@ enum perf_record_type {
 enum { PERF_RECORD_HEADER_SIZE = 8 };
 
 enum perf_misc {
+    MISC_MODE = 7,
+    MISC_KERNEL_AND_USER = 3,
     MISC_MMAP_DATA = 0x2000,
     MISC_COMM_EXEC = 0x2000,
     MISC_FORK_EXEC = 0x2000,
@@ -111,7 +114,7 @@ enum { PROT_ANDROID_JIT = 0x4000, KSYMBOL_REMOVED = 1 };
 static inline enum cpu_mode perf_cpu_mode(uint64_t misc)
 {
     static const enum cpu_mode modes[] = {MODE_UNKNOWN, MODE_KERNEL, MODE_USER};
-    return (misc & 7) < COUNT_OF(modes) ? modes[misc & 7] : MODE_FOREIGN;
+    return (misc & MISC_MODE) < COUNT_OF(modes) ? modes[misc & MISC_MODE] : MODE_FOREIGN;
 }
 
 static inline struct switch_record perf_switch_of(uint64_t misc, int32_t cpu)

@@ -76,7 +76,7 @@ static void take_task(struct cursor *body, struct record *record)
     record->tid = (int32_t)cursor_u32(body);
 }
 
-static void take_counters(struct perf_events *events, struct cursor *body, uint64_t format,
+static void take_counters(struct sample_parts *parts, struct cursor *body, uint64_t format,
                           uint64_t sample_id)
 {
     uint64_t first = cursor_u64(body);
@@ -88,26 +88,26 @@ static void take_counters(struct perf_events *events, struct cursor *body, uint6
         cursor_skip(body, size_of(format, READ_LOST));
         /* With no ids, a group's other members cannot be told apart. */
         if (i == 0 || (format & READ_ID))
-            ARRAY_PUSH(events->counters, counter);
+            ARRAY_PUSH(parts->counters, counter);
     }
 }
 
-static void take_chain(struct perf_events *events, struct cursor *body)
+static void take_chain(struct sample_parts *parts, struct cursor *body)
 {
     struct cursor entries = cursor_take_items(body, cursor_u64(body), sizeof(uint64_t));
-    events->chain.count = entries.rest.size / sizeof(uint64_t);
-    cursor_copy(&entries, ARRAY_RESERVE(events->chain, events->chain.count), entries.rest.size);
-    for (size_t i = 0; entries.swapped && i < events->chain.count; i++)
-        events->chain.items[i] = __builtin_bswap64(events->chain.items[i]);
+    parts->chain.count = entries.rest.size / sizeof(uint64_t);
+    cursor_copy(&entries, ARRAY_RESERVE(parts->chain, parts->chain.count), entries.rest.size);
+    for (size_t i = 0; entries.swapped && i < parts->chain.count; i++)
+        parts->chain.items[i] = __builtin_bswap64(parts->chain.items[i]);
 }
 
-static void take_branches(struct perf_events *events, struct cursor *body, uint64_t kind)
+static void take_branches(struct sample_parts *parts, struct cursor *body, uint64_t kind)
 {
     uint64_t count = cursor_u64(body);
     cursor_skip(body, size_of(kind, BRANCH_HW_INDEX));
     struct cursor entries = cursor_take_items(body, count, 3 * sizeof(uint64_t));
     while ((kind & BRANCH_CALL_STACK) && entries.rest.size) {
-        ARRAY_PUSH(events->branches, cursor_u64(&entries));
+        ARRAY_PUSH(parts->branches, cursor_u64(&entries));
         cursor_skip(&entries, 2 * sizeof(uint64_t));
     }
     cursor_take_items(body, count, (size_t)size_of(kind, BRANCH_COUNTERS));
@@ -123,14 +123,15 @@ static struct user_state take_user_state(struct cursor *body, const struct perf_
     uint64_t size = take_if(body, attr->sample_type, SAMPLE_STACK_USER, 0);
     user.has_stack = size && abi != ABI_NONE;
     user.stack = cursor_bytes(body, size);
+    user.stack_room = user.stack.size;
     uint64_t valid = size ? cursor_u64(body) : 0;
     if (valid < user.stack.size)
         user.stack.size = (size_t)valid;
     return user;
 }
 
-/* Its chain, counters, branches and raw data go into `events`. */
-static bool decode_sample(struct perf_events *events, const struct perf_attr *attr,
+/* Its chain, counters, branches and raw data go into `parts`. */
+static bool decode_sample(struct sample_parts *parts, const struct perf_attr *attr,
                           const struct perf_record *raw, struct record *record, struct error *err)
 {
     struct cursor body = raw->body;
@@ -156,17 +157,17 @@ static bool decode_sample(struct perf_events *events, const struct perf_attr *at
     }
     sample->weight = take_if(&body, present, SAMPLE_PERIOD, perf_attr_fixed_weight(attr));
     if (present & SAMPLE_READ)
-        take_counters(events, &body, attr->read_format, id);
+        take_counters(parts, &body, attr->read_format, id);
     if (body.overrun)
         return fail(err, "the sample is too short for the fields that its event records");
     if (present & SAMPLE_CALLCHAIN)
-        take_chain(events, &body);
+        take_chain(parts, &body);
     if (body.overrun)
         return fail(err, "the sample's call chain runs past its end");
     if (present & SAMPLE_RAW)
-        events->raw = cursor_bytes(&body, cursor_u32(&body));
+        parts->raw = cursor_bytes(&body, cursor_u32(&body));
     if (present & SAMPLE_BRANCH_STACK)
-        take_branches(events, &body, attr->branch_sample_type);
+        take_branches(parts, &body, attr->branch_sample_type);
     if (present & (SAMPLE_REGS_USER | SAMPLE_STACK_USER))
         sample->user = take_user_state(&body, attr);
     if (body.overrun)
@@ -178,10 +179,19 @@ static bool submit_sample(struct perf_events *events, struct perf_attr *attr,
                           const struct perf_record *raw, struct error *err)
 {
     struct record record;
-    if (!decode_sample(events, attr, raw, &record, err))
+    if (!decode_sample(&events->parts, attr, raw, &record, err))
         return false;
     perf_events_submit(events, attr, &record);
     return true;
+}
+
+bool perf_peek_at_sample(struct perf_events *events, const struct perf_record *raw,
+                         struct sample_parts *parts, struct record *record)
+{
+    const struct perf_attr *attr = raw->type == PERF_SAMPLE ? attr_of(events, raw) : NULL;
+    struct error ignored; /* The reading itself will report the damage. */
+    parts->counters.count = parts->branches.count = 0;
+    return attr && decode_sample(parts, attr, raw, record, &ignored);
 }
 
 void perf_survey_record(struct perf_events *events, const struct perf_record *raw,
@@ -195,7 +205,8 @@ void perf_survey_record(struct perf_events *events, const struct perf_record *ra
     struct error ignored; /* The reading itself will report the damage. */
     if (attr)
         perf_events_survey(events, attr,
-                           decode_sample(events, attr, raw, &record, &ignored) ? record.tid : NO_ID,
+                           decode_sample(&events->parts, attr, raw, &record, &ignored) ? record.tid
+                                                                                       : NO_ID,
                            survey);
 }
 
@@ -214,6 +225,10 @@ static void decode_mmap(struct cursor *body, const struct perf_record *raw, stru
         if (raw->misc & MISC_MMAP_BUILD_ID) {
             uint8_t size = cursor_u8(&file);
             mmap->build_id = build_id_from_bytes(cursor_slice(file, 3, size).rest);
+            /* For a program that it first meets as the caller in a kernel sample, perf inject
+             * --mmap2-buildids sets the bits of both modes, which spell "hypervisor". */
+            if ((raw->misc & MISC_MODE) == MISC_KERNEL_AND_USER)
+                mmap->mode = mmap->start >> 63 ? MODE_KERNEL : MODE_USER;
         } else {
             uint32_t major = cursor_u32(&file), minor = cursor_u32(&file);
             mmap->identity.device = makedev(major, minor);
@@ -243,6 +258,17 @@ static void decode_fork(struct cursor *body, const struct perf_record *raw, stru
     record->fork.parent_tid = (int32_t)cursor_u32(body);
     /* Before perf 4.20 the only sign was a time of 0. */
     record->fork.made_up = cursor_u64(body) == 0 || (raw->misc & MISC_FORK_EXEC);
+}
+
+/* A device and an inode for each kind of namespace. */
+static bool decode_namespaces(struct cursor *body, struct record *record)
+{
+    const size_t pid_index = 3, entry_size = 16;
+    record->type = RECORD_PID_NAMESPACE;
+    take_task(body, record);
+    struct cursor entries = cursor_take_items(body, cursor_u64(body), entry_size);
+    record->pid_namespace = peek(entries, pid_index * entry_size + sizeof(uint64_t));
+    return record->pid_namespace != 0;
 }
 
 /* False if the record changes nothing. */
@@ -275,6 +301,8 @@ static bool decode_body(struct perf_events *events, struct cursor *body,
             record->switched.other.tid = (int32_t)cursor_u32(body);
         }
         return true;
+    case PERF_NAMESPACES:
+        return decode_namespaces(body, record);
     case PERF_KSYMBOL:
         record->type = RECORD_KSYMBOL;
         record->ksymbol.start = cursor_u64(body);
@@ -286,9 +314,10 @@ static bool decode_body(struct perf_events *events, struct cursor *body,
     case PERF_CALLCHAIN_DEFERRED:
         record->type = RECORD_DEFERRED;
         record->deferred.cookie = cursor_u64(body);
-        take_chain(events, body);
-        record->deferred.chain = (struct chain){events->chain.items, events->chain.count};
-        events->chain.count = 0;
+        take_chain(&events->parts, body);
+        record->deferred.chain =
+            (struct chain){events->parts.chain.items, events->parts.chain.count};
+        events->parts.chain.count = 0;
         return true;
     default:
         record->type = RECORD_LOST;
@@ -303,7 +332,7 @@ bool perf_is_decoded(uint32_t type)
     return type == PERF_SAMPLE || type == PERF_MMAP || type == PERF_MMAP2 || type == PERF_COMM ||
            type == PERF_FORK || type == PERF_LOST || type == PERF_LOST_SAMPLES ||
            type == PERF_KSYMBOL || type == PERF_CALLCHAIN_DEFERRED || type == PERF_EXIT ||
-           type == PERF_SWITCH || type == PERF_SWITCH_CPU_WIDE;
+           type == PERF_SWITCH || type == PERF_SWITCH_CPU_WIDE || type == PERF_NAMESPACES;
 }
 
 /* For the records that tell their thread, and their CPU, in no other place. */

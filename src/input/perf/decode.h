@@ -14,6 +14,11 @@ uint64_t perf_record_time(struct perf_events *events, const struct perf_record *
 /* Decodes an MMAP or MMAP2 record without applying it. */
 struct record perf_decode_mmap(struct perf_events *events, const struct perf_record *raw);
 
+/* Decodes a sample without applying it. False for any other record, or a damaged one. This changes
+ * only `parts`, so several threads may call it at once. */
+bool perf_peek_at_sample(struct perf_events *events, const struct perf_record *raw,
+                         struct sample_parts *parts, struct record *record);
+
 /* Shows a record to the survey without applying it. */
 void perf_survey_record(struct perf_events *events, const struct perf_record *raw,
                         struct switch_survey *survey);

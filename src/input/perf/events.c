@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "aggregate/model/event_name.h"
+#include "src/input/perf/off_cpu.h"
 
 enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
 enum { SOFTWARE_DUMMY = 9, DEFAULT_MAX_STACK = 127 };
@@ -26,6 +27,13 @@ static const char *const SOFTWARE_NAMES[] = {
     "cpu-migrations",   "minor-faults", "major-faults", "alignment-faults",
     "emulation-faults", "dummy",        "bpf-output",
 };
+
+void sample_parts_free(struct sample_parts *parts)
+{
+    free(parts->chain.items);
+    free(parts->counters.items);
+    free(parts->branches.items);
+}
 
 void perf_events_add_id(struct perf_events *events, size_t index, uint64_t id)
 {
@@ -128,6 +136,7 @@ static void publish(struct perf_events *events, struct perf_attr *attr)
     const char *tracepoint = tracepoint_name(events, attr);
     attr->trace_kind =
         use->times ? TRACE_NONE : trace_kind_of(span_of(tracepoint ? tracepoint : name));
+    attr->is_off_cpu = span_is(event_base_name(span_of(name)), PERF_OFF_CPU);
     if (++use->times > 1)
         name = profile_format(profile, "%s#%zu", name, use->times);
     attr->event = profile_event(profile, name, unit);
@@ -160,14 +169,14 @@ uint64_t perf_attr_fixed_weight(const struct perf_attr *attr)
 static void use_lbr_call_stack(struct perf_events *events)
 {
     size_t marker = 0;
-    while (marker < events->chain.count && events->chain.items[marker] != CHAIN_USER)
+    while (marker < events->parts.chain.count && events->parts.chain.items[marker] != CHAIN_USER)
         marker++;
-    if (marker + 2 > events->chain.count)
+    if (marker + 2 > events->parts.chain.count)
         return;
-    events->chain.count = marker + 2;
+    events->parts.chain.count = marker + 2;
     /* An entry is the call itself, so one byte on it looks like a return address. */
-    for (size_t i = 0; i < events->branches.count && events->branches.items[i]; i++)
-        ARRAY_PUSH(events->chain, events->branches.items[i] + 1);
+    for (size_t i = 0; i < events->parts.branches.count && events->parts.branches.items[i]; i++)
+        ARRAY_PUSH(events->parts.chain, events->parts.branches.items[i] + 1);
 }
 
 static void submit_counters(struct perf_events *events, struct perf_attr *leader,
@@ -176,8 +185,8 @@ static void submit_counters(struct perf_events *events, struct perf_attr *leader
     struct last_count {
         uint64_t id, tid, value;
     };
-    for (size_t i = 0; i < events->counters.count; i++) {
-        struct counter counter = events->counters.items[i];
+    for (size_t i = 0; i < events->parts.counters.count; i++) {
+        struct counter counter = events->parts.counters.items[i];
         struct perf_attr *attr = perf_events_find(events, counter.id);
         uint64_t key[] = {counter.id, leader->inherit ? (uint32_t)sample->tid : 0};
         struct last_count *last =
@@ -203,26 +212,39 @@ uint32_t perf_events_depth_limit(const struct perf_events *events, const struct 
 
 static void forget_sample(struct perf_events *events)
 {
-    events->chain.count = events->counters.count = events->branches.count = events->raw.size = 0;
+    events->parts.chain.count = events->parts.counters.count = events->parts.branches.count =
+        events->parts.raw.size = 0;
 }
 
 void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample)
 {
-    if (events->branches.count && (attr->branch_sample_type & BRANCH_CALL_STACK))
+    if (events->parts.branches.count && (attr->branch_sample_type & BRANCH_CALL_STACK))
         use_lbr_call_stack(events);
-    sample->sample.chain = (struct chain){events->chain.items, events->chain.count};
+    sample->sample.unwound = events->unwound;
     sample->sample.depth_limit = perf_events_depth_limit(events, attr);
-    if (events->counters.count) {
+    sample->sample.event = events->parts.counters.count ? NULL : perf_events_event(events, attr);
+    bool is_whole = !attr->is_off_cpu || perf_off_cpu_complete(events, sample);
+    sample->sample.chain = (struct chain){events->parts.chain.items, events->parts.chain.count};
+    if (!is_whole) {
+        events->undecoded++;
+    } else if (events->parts.counters.count) {
         submit_counters(events, attr, sample);
     } else {
-        sample->sample.event = perf_events_event(events, attr);
         sample->sample.trace.kind = attr->trace_kind;
         if (attr->trace_kind && attr->type == TYPE_TRACEPOINT)
-            tracepoints_decode(&events->tracepoints, attr->config, events->raw,
+            tracepoints_decode(&events->tracepoints, attr->config, events->parts.raw,
                                events->reading->profile, &sample->sample.trace);
         symbolizer_apply(events->reading->symbolizer, sample);
     }
     forget_sample(events);
+}
+
+bool perf_events_copy_stacks(const struct perf_events *events)
+{
+    for (size_t i = 0; i < events->attrs.count; i++)
+        if (events->attrs.items[i].sample_type & SAMPLE_STACK_USER)
+            return true;
+    return false;
 }
 
 static bool is_switch(const struct perf_events *events, const struct perf_attr *attr)
@@ -244,7 +266,7 @@ void perf_events_survey(struct perf_events *events, const struct perf_attr *attr
 {
     struct trace_fields fields = {.kind = TRACE_SWITCH};
     if (!survey->saw_sample && is_switch(events, attr)) {
-        tracepoints_decode(&events->tracepoints, attr->config, events->raw,
+        tracepoints_decode(&events->tracepoints, attr->config, events->parts.raw,
                            events->reading->profile, &fields);
         switch_survey_add_sample(survey, tid, &fields);
     }
@@ -263,7 +285,11 @@ void perf_events_finish(struct perf_events *events)
                            "times and bytes need every event, but only some were recorded (perf's "
                            "-c 1 records all) of");
     }
-    collector->input.skipped += events->unmatched;
+    collector->input.skipped += events->unmatched + events->undecoded;
+    if (events->undecoded)
+        collector_warn(collector, NO_QUOTE,
+                       "skipped %" PRIu64 " off-CPU samples whose raw data is cut short",
+                       events->undecoded);
     if (events->unmatched)
         collector_warn(collector, NO_QUOTE,
                        "skipped %" PRIu64 " samples whose id belongs to no recorded event",
@@ -273,7 +299,5 @@ void perf_events_finish(struct perf_events *events)
     registry_free(&events->names_in_use);
     registry_free(&events->last_counts);
     tracepoints_free(&events->tracepoints);
-    free(events->chain.items);
-    free(events->counters.items);
-    free(events->branches.items);
+    sample_parts_free(&events->parts);
 }

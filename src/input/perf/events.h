@@ -14,8 +14,9 @@ struct perf_attr {
     uint32_t max_stack;
     bool by_frequency, inherit, sample_id_all, exclude_user, exclude_kernel;
     const char *name;    /* Interned; NULL if the recording gives none. */
-    struct event *event; /* This and the next are set by perf_events_event(). */
+    struct event *event; /* This and the rest are set by perf_events_event(). */
     enum trace_kind trace_kind;
+    bool is_off_cpu;
 };
 
 /* The running total of one event, as read in a sample. */
@@ -23,22 +24,30 @@ struct counter {
     uint64_t id, value;
 };
 
+/* What a sample has besides the fields of a record. */
+struct sample_parts {
+    ARRAY(uint64_t) chain;
+    ARRAY(struct counter) counters;
+    ARRAY(uint64_t) branches; /* Where each branch was taken from, newest first. */
+    struct span raw;
+};
+
+void sample_parts_free(struct sample_parts *parts);
+
 /* To begin, set `reading` and leave the rest zero. */
 struct perf_events {
     struct reading *reading;
     bool simpleperf, has_build_ids;
+    bool swapped; /* The byte order of raw data is not this machine's. */
     ARRAY(struct perf_attr) attrs;
     struct flat_table by_id; /* To an attr's index, plus 1. */
     size_t published;
     struct registry names_in_use, last_counts;
     struct tracepoints tracepoints;
-    uint64_t unmatched;
+    uint64_t unmatched, undecoded;
 
-    /* Parts of the sample being decoded, which the reader fills in. */
-    ARRAY(uint64_t) chain;
-    ARRAY(struct counter) counters;
-    ARRAY(uint64_t) branches; /* Where each branch was taken from, newest first. */
-    struct span raw;
+    struct sample_parts parts; /* Of the sample being decoded, which the reader fills in. */
+    const struct unwound_stack *unwound; /* What a scout found for that sample, or NULL. */
 };
 
 /* Gives an id to the attr at `index`. */
@@ -66,9 +75,12 @@ uint64_t perf_attr_fixed_weight(const struct perf_attr *attr);
 /* How many addresses the kernel puts in a chain at most; 0 if there is no such limit. */
 uint32_t perf_events_depth_limit(const struct perf_events *events, const struct perf_attr *attr);
 
-/* Completes a sample from `chain`, `branches`, `counters` and `raw`, applies it, and empties those.
+/* Completes a sample from `parts`, applies it, and empties those.
  * With counters it becomes one sample for each event whose total rose. */
 void perf_events_submit(struct perf_events *events, struct perf_attr *attr, struct record *sample);
+
+/* Whether the samples of some event hold a copy of the stack. */
+bool perf_events_copy_stacks(const struct perf_events *events);
 
 /* Whether some event is sched_switch, with fields that can be decoded. */
 bool perf_events_have_switches(const struct perf_events *events);

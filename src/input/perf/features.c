@@ -1,7 +1,5 @@
 #include "src/input/perf/features.h"
 
-#include <inttypes.h>
-
 #include "src/input/simpleperf/sections.h"
 
 enum { OLD_EVENT_TYPE_SIZE = 72, UPDATE_NAME = 2 };

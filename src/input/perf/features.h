@@ -12,7 +12,7 @@ void perf_features_read(struct perf_events *events, const struct perf_header *he
 /* Applies a record of the recorder's own, type 64 and up, if it is of use. */
 void perf_features_apply_record(struct perf_events *events, const struct perf_record *record);
 
-/* The same section, where another container holds it. */
+/* Reads the section of tracepoint formats, where a record or another container holds it. */
 void perf_features_read_tracing_data(struct perf_events *events, struct span data);
 
 #endif

@@ -55,10 +55,10 @@ static bool end_round(struct perf_reader *reader, struct error *err)
     /* The parts of a directory have no rounds, so the main file's say nothing about them. */
     if (reader->parts.count)
         return true;
-    const struct time_queue *queue = &reader->ordering.queue;
+    const struct timed *next = ordering_next(&reader->ordering);
     const struct mapped_file *file = reader->reading->file;
-    if (queue->count)
-        reading_release(file, file->bytes.at + queue->items[0].offset, &reader->released);
+    if (next)
+        reading_release(file, file->bytes.at + next->offset, &reader->released);
     return ordering_end_round(&reader->ordering, err);
 }
 
@@ -93,6 +93,8 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
         return ordering_add(&reader->ordering, record, part, err);
     if (type == PERF_FINISHED_ROUND)
         return end_round(reader, err);
+    if (!window_flush(&reader->ordering.window, err)) /* What follows can change the events. */
+        return false;
     if (type == PERF_ID_INDEX)
         read_id_index(reader, record->body);
     perf_features_apply_record(&reader->events, record);
@@ -123,6 +125,8 @@ static bool read_records(struct perf_reader *reader, struct cursor records, cons
     while ((ok = perf_stream_next(&stream, &record, err)) && !stream.ended &&
            (ok = handle(reader, &record, part, err)))
         continue;
+    /* Those came earlier, so their error or their notes come first. */
+    ok = window_flush(&reader->ordering.window, err) && ok;
     note_cut(reader, &stream, part);
     perf_stream_close(&stream);
     return ok;
@@ -210,7 +214,7 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
     if (!perf_header_read(header, reader->reading->bytes, err) ||
         !perf_header_read_attrs(header, &reader->events, err))
         return false;
-    reader->ordering.swapped = header->file.swapped;
+    reader->events.swapped = header->file.swapped;
     note_missing_end(reader);
     perf_features_read(&reader->events, header);
     if (!open_parts(reader, err))
@@ -265,7 +269,7 @@ static bool read_dialect(struct reading *reading, bool simpleperf, struct error 
     struct perf_reader reader = {
         .reading = reading,
         .events = {.reading = reading, .simpleperf = simpleperf},
-        .ordering.events = &reader.events,
+        .ordering.window = {.events = &reader.events, .threads = reading->collector->options->jobs},
     };
     if (simpleperf)
         reading_add_traits(reading, RECORDING_BY_SIMPLEPERF);

@@ -7,7 +7,7 @@
 #include "aggregate/collect/trace.h"
 
 struct tracepoints {
-    struct registry formats; /* Of the tracepoints that we have a use for, by id. */
+    struct registry formats; /* By the tracepoint's id. */
     bool swapped;
     uint64_t page_size;
 };

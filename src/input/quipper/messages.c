@@ -142,17 +142,17 @@ static void apply_sample(struct perf_events *events, const Quipper__Sample *samp
         .ip = sample->ip,
     };
     for (size_t i = 0; i < sample->n_callchain; i++)
-        ARRAY_PUSH(events->chain, sample->callchain[i]);
+        ARRAY_PUSH(events->parts.chain, sample->callchain[i]);
     for (size_t i = 0; i < sample->n_branch_stack; i++)
-        ARRAY_PUSH(events->branches, sample->branch_stack[i]->from_ip);
+        ARRAY_PUSH(events->parts.branches, sample->branch_stack[i]->from_ip);
     for (size_t i = 0; sample->read_info && i < sample->read_info->n_read_value; i++) {
         const Quipper__Counter *counter = sample->read_info->read_value[i];
         if (counter->has_id || i == 0)
             ARRAY_PUSH(
-                events->counters,
+                events->parts.counters,
                 (struct counter){counter->has_id ? counter->id : sample->id, counter->value});
     }
-    events->raw = wire_span(sample->raw);
+    events->parts.raw = wire_span(sample->raw);
     perf_events_submit(events, attr, record);
 }
 
@@ -246,7 +246,7 @@ void quipper_survey_event(struct perf_events *events, const Quipper__Event *even
     if (attr) {
         struct record task;
         set_task(&task, sample->has_pid, sample->pid, sample->has_tid, sample->tid);
-        events->raw = wire_span(sample->raw);
+        events->parts.raw = wire_span(sample->raw);
         perf_events_survey(events, attr, task.tid, survey);
     } else if (event->context_switch_event) {
         switch_survey_add_record(survey, event->context_switch_event->has_next_prev_tid);

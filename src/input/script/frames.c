@@ -11,6 +11,7 @@ struct parsed_frame {
     uint64_t address;
     location_id frame;
     bool inlined;
+    bool is_cookie, is_bare; /* The latter: perf printed no symbol, and knows no module. */
 };
 
 static bool take_address(struct span *line, uint64_t *address)
@@ -53,6 +54,11 @@ bool script_is_frame(struct span line, bool indented)
            (indented || (take_module(&line, &module) && strchr("/[", module.at[0])));
 }
 
+static bool is_in_kernel(uint64_t address)
+{
+    return address >> 47 == 0x1ffff && address < (uint64_t)-4095;
+}
+
 static location_id location_of(struct script_frames *frames, uint64_t address, struct span symbol,
                                struct span path)
 {
@@ -60,9 +66,8 @@ static location_id location_of(struct script_frames *frames, uint64_t address, s
     struct span name, offset;
     struct module *module =
         path.size && !span_is(path, "[unknown]") ? module_for_path(profile, path, NULL) : NULL;
-    bool in_kernel = address >> 47 == 0x1ffff && address < (uint64_t)-4095;
     struct function function = {.module = module,
-                                .kind = (uint16_t)(in_kernel && (module || !path.size)
+                                .kind = (uint16_t)(is_in_kernel(address) && (module || !path.size)
                                                        ? FRAME_KERNEL
                                                        : frame_kind_for_path(path))};
     if (span_split_last(symbol, "+0x", &name, &offset) && span_only(offset, "0123456789abcdef"))
@@ -72,7 +77,7 @@ static location_id location_of(struct script_frames *frames, uint64_t address, s
     else if (!symbol.size && !path.size)
         function.kind = FRAME_ADDRESS;
     if (function.name && module)
-        module->symbols = "the recording";
+        module->symbols = SYMBOLS_OF_RECORDING;
     bool keeps_offset = function.kind == FRAME_ADDRESS ||
                         (!function.name && frames->collector->options->keep_offsets);
     return profile_plain_location(profile, &function, keeps_offset ? address : 0);
@@ -83,6 +88,10 @@ static bool parse_frame(struct script_frames *frames, struct span line, struct p
     struct span path = {0};
     if (!take_address(&line, &parsed->address))
         return false;
+    parsed->is_bare = !line.size || span_is(span_trim(line), "([unknown])");
+    parsed->is_cookie = span_starts(span_trim(line), "(cookie)");
+    if (parsed->is_cookie)
+        line = span_of("[unknown]");
     frames->has_modules |= take_module(&line, &path);
     parsed->inlined = span_is(path, "inlined");
     parsed->frame = location_of(frames, parsed->address, span_trim(line),
@@ -152,6 +161,17 @@ static location_id place_inlined(struct profile *profile, const struct parsed_fr
     return profile_location_in(profile, &function, location);
 }
 
+uint64_t script_frames_take_cookie(struct script_frames *frames)
+{
+    if (!frames->stack.count)
+        return 0;
+    struct parsed_frame last = frames->stack.items[frames->stack.count - 1];
+    if (!last.is_cookie && !(frames->is_unmerged && last.is_bare && !is_in_kernel(last.address)))
+        return 0;
+    frames->stack.count--;
+    return last.address;
+}
+
 struct frame_span script_frames_take(struct script_frames *frames, bool *truncated)
 {
     size_t count = frames->stack.count, called = 0;
@@ -166,6 +186,7 @@ struct frame_span script_frames_take(struct script_frames *frames, bool *truncat
         called += !stack[i].inlined;
     }
     *truncated = called == USUAL_MOST_FRAMES;
+    frames->at_depth_limit += *truncated;
     frames->stack.count = 0;
     return (struct frame_span){result, count};
 }

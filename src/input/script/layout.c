@@ -3,7 +3,7 @@
 #include "src/input/script/frames.h"
 #include "src/input/script/perf_script.h"
 
-enum { PROBED_LINES = 400 };
+enum { PROBED_LINES = 400, LONGEST_COMM = 15 };
 
 /* A tab marks a frame, unless the whole text was indented with them. */
 size_t layout_margin(struct span text)
@@ -64,6 +64,32 @@ bool perf_script_probe(struct span head)
         return true;
     return frame_follows && (!blank || script_is_frame(first.text, first.tabbed)) &&
            !span_starts(first.text, "$ ") && !span_starts(first.text, "```");
+}
+
+/* perf right-aligns a thread's name in 16 columns, so a line number before it leaves a gap. */
+static bool is_plain_comm(struct span comm)
+{
+    return comm.size <= LONGEST_COMM && !span_has(comm, "  ");
+}
+
+bool perf_script_is_as_written(struct span text, struct span line, bool after_blank)
+{
+    struct span spaced = line;
+    while (spaced.at > text.at && spaced.at[-1] != '\n')
+        spaced = (struct span){spaced.at - 1, spaced.size + 1};
+    struct heading heading;
+    if (span_starts(line, "#") || (span_starts(spaced, "\t") && script_is_frame(line, true)))
+        return true;
+    if (span_has(line, "\t") || !heading_parse(spaced, &heading) || !is_plain_comm(heading.comm))
+        return false;
+    if (heading.is_sure)
+        return true;
+    if (!heading.rest.size)
+        return after_blank;
+    /* Before an address stand only whole fields, and "12:" is none. */
+    return !heading.event.size &&
+           (heading.tid != NO_ID || heading.has_period || !heading.comm.size ||
+            is_word(heading.comm.at[heading.comm.size - 1]));
 }
 
 enum layout layout_of(struct span text, size_t margin)

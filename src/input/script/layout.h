@@ -2,6 +2,7 @@
 #ifndef FLAMEFOLD_INPUT_SCRIPT_LAYOUT_H
 #define FLAMEFOLD_INPUT_SCRIPT_LAYOUT_H
 
+#include "aggregate/base/utf8.h"
 #include "src/input/script/heading.h"
 
 /* How samples are told apart, which follows from the fields that were printed. */
@@ -21,7 +22,7 @@ struct line {
 static inline struct line take_line(struct span *text, size_t margin)
 {
     struct span raw = span_split(text, '\n'), line = span_trim(raw);
-    span_take(&line, "\xef\xbb\xbf");
+    span_take(&line, UTF8_MARK);
     if (!line.size)
         return (struct line){line, line, false};
     struct span spaced = span_head(raw, (size_t)(line.at - raw.at) + line.size);

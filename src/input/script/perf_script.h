@@ -5,6 +5,7 @@
 #include "src/input/reading.h"
 
 bool perf_script_probe(struct span head);
+bool perf_script_is_as_written(struct span text, struct span line, bool after_blank);
 bool perf_script_read(struct reading *reading, struct error *err);
 
 #endif

@@ -31,7 +31,7 @@ void script_survey_switches(struct reading *reading, size_t margin)
     reading_add_traits(reading, survey.traits | RECORDING_WITH_NAMED_SWITCHES);
 }
 
-void script_trace_sample(struct reading *reading, const struct sample_origin *origin,
+void script_trace_sample(struct record_log *log, const struct sample_origin *origin,
                          const struct trace_fields *fields, struct frame_span stack, bool selected)
 {
     struct record record = {.type = RECORD_COUNTED_SAMPLE,
@@ -45,7 +45,8 @@ void script_trace_sample(struct reading *reading, const struct sample_origin *or
                                            .trace = *fields,
                                            .truncated = origin->truncated,
                                            .unselected = !selected,
+                                           .cookie = origin->deferral.cookie,
                                            .given_frames = stack.frames,
                                            .given_count = stack.depth};
-    symbolizer_apply(reading->symbolizer, &record);
+    record_log_add(log, &record);
 }

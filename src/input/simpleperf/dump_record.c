@@ -1,6 +1,5 @@
 #include "src/input/simpleperf/dump_record.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "src/input/simpleperf/shared.h"

@@ -52,7 +52,7 @@ location_id simpleperf_frame(struct collector *collector, struct span path, stru
     if (!is_stand_in(symbol))
         function.name = profile_text(profile, symbol);
     if (function.name && module)
-        module->symbols = "the recording";
+        module->symbols = SYMBOLS_OF_RECORDING;
     bool keeps_offset = !function.name && collector->options->keep_offsets;
     return profile_plain_location(profile, &function, keeps_offset ? address : 0);
 }

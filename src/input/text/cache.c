@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/alloc.h"
+#include "aggregate/base/hash.h"
 
 /* The text follows, padded to a multiple of eight bytes, and then the value. */
 struct cached_text {

@@ -4,7 +4,6 @@
 #define FLAMEFOLD_INPUT_TEXT_CACHE_H
 
 #include "aggregate/base/arena.h"
-#include "aggregate/base/flat_table.h"
 #include "aggregate/base/span.h"
 
 struct text_cache {

@@ -4,6 +4,7 @@
 #include <iconv.h>
 
 #include "aggregate/base/utf8.h"
+#include "src/input/reading.h"
 
 enum { SAMPLED_BYTES = 1 << 16, BLOCK = 1 << 16 };
 
@@ -62,9 +63,11 @@ static bool convert_utf16(struct span text, const char *encoding, struct spool *
 static bool take_colour_code(struct span *text)
 {
     struct span rest = *text;
+    if (span_take(text, "\033(B")) /* A part of how tput resets the colour. */
+        return true;
     if (!span_take(&rest, "\033["))
         return false;
-    while (rest.size && (is_digit(rest.at[0]) || rest.at[0] == ';'))
+    while (rest.size && (is_digit(rest.at[0]) || rest.at[0] == ';' || rest.at[0] == ':'))
         rest = span_from(rest, 1);
     if (!span_take(&rest, "m") && !span_take(&rest, "K"))
         return false;
@@ -72,25 +75,68 @@ static bool take_colour_code(struct span *text)
     return true;
 }
 
-bool encoding_remove_styling(struct span text, struct spool *out)
+static const char *find(struct span text, const char *part)
 {
-    static const char no_break_space[] = "\xc2\xa0";
-    struct span head = span_head(text, text.size < SAMPLED_BYTES ? text.size : SAMPLED_BYTES);
-    if (!span_has(head, no_break_space) && !span_has(head, "\033["))
-        return false;
-    while (text.size) {
-        if (span_take(&text, no_break_space)) {
-            spool_add(out, " ", 1);
-        } else if (!take_colour_code(&text)) {
-            size_t plain = 1;
-            while (plain < text.size && plain < BLOCK && text.at[plain] != '\033' &&
-                   text.at[plain] != no_break_space[0])
-                plain++;
-            spool_add(out, text.at, plain);
-            text = span_from(text, plain);
-        }
+    return text.size ? memmem(text.at, text.size, part, strlen(part)) : NULL;
+}
+
+/* Both start with a byte that is rare, which memchr() passes over far faster than memmem(). */
+static bool block_has(struct span block, const char *part)
+{
+    return memchr(block.at, part[0], block.size) && find(block, part);
+}
+
+struct styling encoding_find_styling(const struct mapped_file *file)
+{
+    struct styling styling = {0};
+    size_t released = 0;
+    for (size_t at = 0; at < file->bytes.size; at += BLOCK) {
+        struct span block = span_from(file->bytes, at);
+        block.size = block.size <= BLOCK ? block.size : BLOCK + 1;
+        styling.has_colours |= block_has(block, "\033[");
+        styling.has_no_break_spaces |= block_has(block, NO_BREAK_SPACE);
+        reading_release(file, block.at, &released);
     }
-    return true;
+    return styling;
+}
+
+void encoding_remove_colours(struct span text, struct spool *out)
+{
+    while (text.size) {
+        if (take_colour_code(&text))
+            continue;
+        size_t most = text.size < BLOCK ? text.size : BLOCK;
+        const char *next = memchr(text.at + 1, '\033', most - 1);
+        size_t plain = next ? (size_t)(next - text.at) : most;
+        spool_add(out, text.at, plain);
+        text = span_from(text, plain);
+    }
+}
+
+static void restore_spaces_of_line(struct span line, struct spool *out)
+{
+    bool has_plain_spaces = span_has(line, " ");
+    for (const char *found; (found = find(line, NO_BREAK_SPACE));) {
+        struct span before = span_head(line, (size_t)(found - line.at));
+        line = span_from(line, before.size + strlen(NO_BREAK_SPACE));
+        bool is_in_name = has_plain_spaces && before.size && !is_space(found[-1]) && line.size &&
+                          !is_space(line.at[0]) && !span_starts(line, NO_BREAK_SPACE) &&
+                          !span_only(line, "0123456789. \r");
+        spool_add(out, before.at, before.size);
+        const char *space = is_in_name ? NO_BREAK_SPACE : " ";
+        spool_add(out, space, strlen(space));
+    }
+    spool_add(out, line.at, line.size);
+}
+
+void encoding_restore_spaces(struct span text, struct spool *out)
+{
+    while (text.size) {
+        size_t before = text.size;
+        struct span line = span_split(&text, '\n');
+        restore_spaces_of_line(line, out);
+        spool_add(out, "\n", line.size < before);
+    }
 }
 
 static const char *utf16_encoding(struct span text)

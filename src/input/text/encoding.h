@@ -4,9 +4,21 @@
 
 #include "src/input/spool.h"
 
-/* If the start of the text has a terminal's colour codes or a web page's no-break spaces, adds it
- * to `out` without the first and with plain spaces for the second, and returns true. */
-bool encoding_remove_styling(struct span text, struct spool *out);
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+/* What a text has, anywhere in it. Finding that out takes a pass over the whole. */
+struct styling {
+    bool has_colours, has_no_break_spaces;
+};
+
+struct styling encoding_find_styling(const struct mapped_file *file);
+
+/* Adds the text to `out` without a terminal's colour codes. */
+void encoding_remove_colours(struct span text, struct spool *out);
+
+/* Adds it with plain spaces for the no-break ones by which a web page keeps the layout. One that
+ * stands between two words, in a line that has plain spaces too, is part of a name and stays. */
+void encoding_restore_spaces(struct span text, struct spool *out);
 
 /* Whether the text is UTF-16, or ends its lines with a bare CR. CRLF is left for the readers, which
  * trim each line. */

@@ -107,6 +107,11 @@ static size_t run_length(struct lines lines)
     return is_whole_text ? CONVINCING_RUN : run;
 }
 
+bool gutter_runs_through(struct span line)
+{
+    return run_length(lines_of(line, 1)) >= CONVINCING_RUN;
+}
+
 bool gutter_remove(struct span text, struct spool *out)
 {
     struct lines lines = lines_of(text, 1);

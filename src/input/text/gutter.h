@@ -8,4 +8,7 @@
  * may start each line, or stand between the tokens of lines that were run together. */
 bool gutter_remove(struct span text, struct spool *out);
 
+/* Whether a line is several numbered ones that were run together. */
+bool gutter_runs_through(struct span line);
+
 #endif

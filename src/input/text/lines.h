@@ -2,19 +2,29 @@
 #ifndef FLAMEFOLD_INPUT_TEXT_LINES_H
 #define FLAMEFOLD_INPUT_TEXT_LINES_H
 
-#include "aggregate/base/error.h"
 #include "aggregate/base/limits.h"
-#include "aggregate/base/span.h"
+#include "aggregate/base/utf8.h"
+
+enum { PROBED_BYTES = 1 << 20 };
+
+/* The part of a text that tells its format: the lines that start within PROBED_BYTES. */
+static inline struct span text_head(struct span text)
+{
+    struct span rest = span_from(text, text.size < PROBED_BYTES ? text.size : PROBED_BYTES);
+    span_split(&rest, '\n');
+    return span_head(text, text.size - rest.size);
+}
 
 struct lines {
     struct span rest;
     size_t number;   /* Of the line last returned. */
-    bool terminated; /* That line had its line end, so it was not cut. */
+    struct span raw; /* That line with its white space. */
+    bool terminated; /* It had its line end, so it was not cut. */
 };
 
 static inline struct lines lines_of(struct span text, size_t first_number)
 {
-    return (struct lines){text, first_number - 1, true};
+    return (struct lines){.rest = text, .number = first_number - 1, .terminated = true};
 }
 
 static inline bool line_is_within_limit(struct span line, size_t number, struct error *err)
@@ -32,8 +42,9 @@ static inline bool lines_next(struct lines *lines, struct span *line)
         struct span raw = span_split(&lines->rest, '\n');
         lines->number++;
         *line = span_trim(raw);
-        span_take(line, "\xef\xbb\xbf"); /* Files that were joined each bring their mark. */
+        span_take(line, UTF8_MARK); /* Files that were joined each bring their mark. */
         if (line->size) {
+            lines->raw = raw;
             lines->terminated = raw.size < before;
             return true;
         }

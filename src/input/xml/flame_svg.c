@@ -5,24 +5,16 @@
 
 #include "src/input/folded/frames.h"
 #include "src/input/folded/weight.h"
+#include "src/input/xml/drawn_frames.h"
 #include "src/input/xml/stream.h"
-
-struct drawn_frame {
-    double left, right, y;
-    double slack; /* How far rounding may have moved an edge. */
-    location_id frame;
-    bool is_all;
-    size_t line;
-    uint64_t self; /* At first its total, from which its callees' are taken. */
-    node_id node;
-};
 
 struct svg_reader {
     struct named_frames frames;
-    struct buffer title, scratch;
+    struct drawn_frames drawn;
+    struct buffer title, label, scratch;
     bool has_title, differential;
-    ARRAY(struct drawn_frame) drawn;
-    uint64_t overdrawn; /* Frames that weigh more than their caller has left. */
+    bool awaits_label; /* The last frame's title was the user's own, and does not name it. */
+    size_t retitled;
 };
 
 bool flame_svg_probe(struct span head)
@@ -30,25 +22,37 @@ bool flame_svg_probe(struct span head)
     while (xml_skip_markup(&head, "<!--", "-->") || xml_skip_markup(&head, "<?", "?>") ||
            xml_skip_markup(&head, "<!DOCTYPE svg", ">"))
         continue;
-    return span_starts(head, "<svg") && span_has(head, "%)</title>");
+    return span_starts(head, "<svg") && (span_has(head, "%)</title>") || span_has(head, "%)')\""));
 }
 
-/* "name (1,234 samples, 12.3%)", where a differential graph has "; +1.2%" before the bracket. */
-static bool parse_title(struct svg_reader *reader, struct span *name, uint64_t *weight)
+/* With a comma between thousands. */
+static bool parse_count(struct svg_reader *reader, struct span count, struct decimal *weight)
 {
-    struct span title = buffer_span(&reader->title), figures;
-    if (!span_ends(span_trim(title), "%)") || !span_split_last(title, " (", name, &figures))
-        return false;
-    reader->differential |= span_has(figures, ";");
-    struct span count = span_word(&figures);
     reader->scratch.size = 0;
     for (size_t i = 0; i < count.size; i++)
         buffer_add(&reader->scratch, &count.at[i], count.at[i] != ',');
-    struct decimal number;
-    if (!weight_parse(buffer_span(&reader->scratch), &number) || number.decimals)
+    return weight_parse(buffer_span(&reader->scratch), weight);
+}
+
+/* "name (1,234 samples, 12.3%)". A differential graph has "; +1.2%" before the bracket, and an
+ * early one "-2 sample weight, " before the count. */
+static bool parse_title(struct svg_reader *reader, struct span *name, struct decimal *weight)
+{
+    struct span figures, share, change, amount;
+    if (!span_split_last(buffer_span(&reader->title), ", ", &figures, &share) ||
+        !span_ends(span_trim(share), "%)"))
         return false;
-    *weight = number.digits;
-    return true;
+    /* The unit is the user's word, and may have brackets of its own. */
+    for (*name = figures; span_split_last(*name, " (", name, &amount);) {
+        amount = span_from(figures, (size_t)(amount.at - figures.at));
+        bool has_change = span_split_last(amount, " sample weight, ", &change, &amount);
+        if (!parse_count(reader, span_word(&amount), weight))
+            continue;
+        reader->differential |= has_change || span_has(share, ";");
+        reader->drawn.unit_text = profile_text(reader->frames.profile, span_trim(amount));
+        return true;
+    }
+    return false;
 }
 
 /* NAN if the attribute is missing or no number. */
@@ -57,133 +61,81 @@ static double length_of(struct svg_reader *reader, const struct xml_element *ele
 {
     struct span text = span_trim(xml_attribute(element, prefix, name, &reader->scratch));
     struct decimal number;
+    double sign = span_take(&text, "-") ? -1 : 1;
     *slack = prefix ? 0 : span_take_suffix(&text, "%") ? 0.0002 : 0.11;
-    return weight_parse(text, &number) ? (double)number.digits / pow(10, number.decimals) : NAN;
+    return weight_parse(text, &number) ? sign * (double)number.digits / pow(10, number.decimals)
+                                       : NAN;
 }
 
 static bool add_frame(struct xml_stream *stream, const struct xml_element *rect)
 {
     struct svg_reader *reader = stream->context;
     struct drawn_frame frame = {.line = xml_line(stream)};
-    struct span name;
-    if (!parse_title(reader, &name, &frame.self))
-        return fail(stream->err, "the title '%.*s' does not give a frame's weight",
-                    SPAN_QUOTED(buffer_span(&reader->title)));
+    struct span name = {0};
+    frame.has_weight = parse_title(reader, &name, &frame.weight);
     frame.y = length_of(reader, rect, NULL, "y", &frame.slack);
     /* inferno also gives the exact edges, in units of weight. */
     const char *exact = isnan(length_of(reader, rect, "fg", "x", &frame.slack)) ? NULL : "fg";
     frame.left = length_of(reader, rect, exact, "x", &frame.slack);
-    frame.right = frame.left + length_of(reader, rect, exact, exact ? "w" : "width", &frame.slack);
-    if (isnan(frame.right + frame.y))
-        return fail(stream->err, "the frame '%.*s' has no place", SPAN_QUOTED(name));
-    frame.is_all = span_is(name, "all") || !name.size;
-    frame.frame = named_frames_get(&reader->frames, name);
+    double width = length_of(reader, rect, exact, exact ? "w" : "width", &frame.slack);
+    frame.right = frame.left + width;
+    if (!isfinite(frame.right + frame.y) || width < 0)
+        return fail(stream->err, "the frame '%.*s' has no place",
+                    SPAN_QUOTED(buffer_span(&reader->title)));
+    frame.is_all =
+        frame.has_weight && (span_is(name, "all") || span_is(name, "all samples") || !name.size);
+    frame.frame = named_frames_get(&reader->frames, frame.has_weight ? name : span_of(""));
     ARRAY_PUSH(reader->drawn, frame);
+    reader->awaits_label = !frame.has_weight;
+    reader->retitled += !frame.has_weight;
     return true;
+}
+
+/* Before there were titles, a frame or its group had onmouseover="s('TITLE')". */
+static void take_title_from_script(struct svg_reader *reader, const struct xml_element *element)
+{
+    struct span call = xml_attribute(element, NULL, "onmouseover", &reader->scratch);
+    if (!span_take(&call, "s('") || !span_take_suffix(&call, "')"))
+        return;
+    reader->title.size = 0;
+    buffer_add_span(&reader->title, call);
+    reader->has_title = true;
 }
 
 static bool start_element(struct xml_stream *stream, const struct xml_element *element)
 {
     struct svg_reader *reader = stream->context;
+    bool is_rect = span_is(element->name, "rect");
     if (span_is(element->name, "title") && stream->depth > 1) {
         reader->title.size = 0;
         reader->has_title = true;
         stream->text = &reader->title;
-    } else if (span_is(element->name, "rect") && reader->has_title) {
-        reader->has_title = false;
-        return add_frame(stream, element);
+    } else if (span_is(element->name, "text") && reader->awaits_label) {
+        reader->label.size = 0;
+        stream->text = &reader->label;
+    } else if (span_is(element->name, "g") || (is_rect && !reader->has_title)) {
+        take_title_from_script(reader, element);
     }
-    return true;
+    if (!is_rect || !reader->has_title)
+        return true;
+    reader->has_title = false;
+    return add_frame(stream, element);
 }
 
 static bool end_element(struct xml_stream *stream, struct span name)
 {
+    struct svg_reader *reader = stream->context;
+    if (stream->text == &reader->label)
+        reader->drawn.items[reader->drawn.count - 1].frame =
+            named_frames_get(&reader->frames, span_trim(buffer_span(&reader->label)));
     stream->text = NULL;
-    ((struct svg_reader *)stream->context)->has_title &= !span_is(name, "g");
+    if (span_is(name, "g") || span_is(name, "a"))
+        reader->has_title = reader->awaits_label = false;
     return true;
 }
 
-static int compare_places(const void *left, const void *right)
+static void report(const struct svg_reader *reader, struct collector *collector)
 {
-    const struct drawn_frame *a = left, *b = right;
-    if (a->y != b->y)
-        return COMPARE(a->y, b->y);
-    return a->left != b->left     ? COMPARE(a->left, b->left)
-           : a->right != b->right ? COMPARE(a->right, b->right)
-                                  : COMPARE(a->frame, b->frame);
-}
-
-/* Puts the rows in order from the root, which is at the top of an icicle graph and else
- * the bottom. */
-static bool sort_from_root(struct svg_reader *reader, struct error *err)
-{
-    struct drawn_frame *frames = reader->drawn.items;
-    size_t count = reader->drawn.count;
-    for (int attempt = 0; count && attempt < 2; attempt++) {
-        for (size_t i = 0; i < count; i++)
-            frames[i].y = -frames[i].y;
-        ARRAY_SORT(reader->drawn, compare_places);
-        if (frames[0].is_all && (count == 1 || frames[1].y != frames[0].y))
-            return true;
-    }
-    return fail(err, "the graph has no frame named 'all', which the others would rest on");
-}
-
-/* `*first` is the first of the callers that do not lie wholly to the left. Rounding can leave a
- * narrow frame over several, and then the one with the weight for it is its caller. */
-static struct drawn_frame *find_caller(struct drawn_frame **first, const struct drawn_frame *end,
-                                       const struct drawn_frame *frame)
-{
-    const size_t most_tried = 8;
-    while (*first < end && (*first)->right + frame->slack < frame->right)
-        ++*first;
-    struct drawn_frame *best = NULL;
-    double best_fit = -INFINITY;
-    for (struct drawn_frame *caller = *first;
-         caller < end && caller < *first + most_tried && caller->left <= frame->left + frame->slack;
-         caller++) {
-        double overlap = fmin(caller->right, frame->right) - fmax(caller->left, frame->left);
-        double fit = overlap + (caller->self >= frame->self ? 4 * frame->slack : 0);
-        if (fit > best_fit + frame->slack / 100) {
-            best = caller;
-            best_fit = fit;
-        }
-    }
-    return best;
-}
-
-static bool link_rows(struct svg_reader *reader, struct tree *tree, struct error *err)
-{
-    struct drawn_frame *end = reader->drawn.items + reader->drawn.count,
-                       *callers = reader->drawn.items, *row = callers + 1;
-    for (struct drawn_frame *frame = row; frame < end; frame++) {
-        if (frame->y != row->y) {
-            callers = row;
-            row = frame;
-        }
-        struct drawn_frame *caller = find_caller(&callers, row, frame);
-        if (!caller)
-            return fail(err, "line %zu: this frame rests on no other", frame->line);
-        /* Weights with fractions were rounded one by one. */
-        reader->overdrawn += frame->self > caller->self;
-        caller->self -= frame->self > caller->self ? caller->self : frame->self;
-        frame->node = tree_child(tree, caller->node, frame->frame);
-    }
-    return true;
-}
-
-static bool add_stacks(struct svg_reader *reader, struct collector *collector, struct error *err)
-{
-    struct sample_origin origin = collector_plain_origin(collector);
-    reader->drawn.items[0].node = collector_root(collector, &origin);
-    if (!link_rows(reader, &collector->profile->tree, err))
-        return false;
-    for (size_t i = 0; i < reader->drawn.count; i++) {
-        origin.tally.weight = decimals_scale(collector, origin.event,
-                                             (struct decimal){reader->drawn.items[i].self, 0});
-        if (origin.tally.weight && collector_selects(collector, NO_TIME, NO_ID))
-            collector_add_at(collector, &origin, reader->drawn.items[i].node);
-    }
     collector_note(collector, NO_QUOTE,
                    "rebuilt from a picture: frames that were too narrow to be drawn are missing, "
                    "and count for their callers");
@@ -191,12 +143,11 @@ static bool add_stacks(struct svg_reader *reader, struct collector *collector, s
         collector_note(
             collector, NO_QUOTE,
             "this is a differential graph, and only the side that gave its widths is read");
-    if (reader->overdrawn)
-        collector_warn(
-            collector, NO_QUOTE,
-            "%zu frames weigh more than their callers have room for, so the total is too high",
-            (size_t)reader->overdrawn);
-    return true;
+    if (reader->retitled)
+        collector_warn(collector, NO_QUOTE,
+                       "%zu titles were replaced, as by --nameattr, so those frames are weighed by "
+                       "their widths and named by their labels, which may be cut short or missing",
+                       reader->retitled);
 }
 
 bool flame_svg_read(struct reading *reading, struct error *err)
@@ -211,9 +162,11 @@ bool flame_svg_read(struct reading *reading, struct error *err)
               (stream.root_closed ||
                fail(err, "line %zu: the graph is cut short, and its frames come in no order",
                     stream.last_line)) &&
-              sort_from_root(&reader, err) && add_stacks(&reader, reading->collector, err);
+              drawn_frames_collect(&reader.drawn, reading->collector, err);
+    report(&reader, reading->collector);
     named_frames_free(&reader.frames);
     buffer_free(&reader.title);
+    buffer_free(&reader.label);
     buffer_free(&reader.scratch);
     free(reader.drawn.items);
     return ok;

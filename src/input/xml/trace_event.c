@@ -225,19 +225,22 @@ static bool describe_process(const struct trace_event *event, struct record *rec
         int32_t parent = id(event, FIELD_PARENT_PID, record->pid);
         record->type = RECORD_FORK;
         record->fork = (struct fork_record){parent, id(event, FIELD_PARENT_TID, parent), false};
-    } else if (has(event, FIELD_START) && has(event, FIELD_LENGTH)) {
+    } else if (has(event, FIELD_START)) {
         record->type = RECORD_MMAP;
         record->mmap = (struct mmap_record){
             .start = event->numbers[FIELD_START],
-            .size = event->numbers[FIELD_LENGTH],
+            .size = number(event, FIELD_LENGTH, 0),
             .offset = number(event, FIELD_OFFSET, 0),
             .path = text(event, FIELD_FILENAME),
             .build_id = build_id_from_hex(text(event, FIELD_BUILD_ID)),
             .mode = record->pid == -1 ? MODE_KERNEL : MODE_USER,
             .executable = true,
+            .lacks_size = !has(event, FIELD_LENGTH),
+            .placement = has(event, FIELD_LENGTH) || has(event, FIELD_OFFSET) ? PLACED_BY_OFFSET
+                                                                              : PLACED_AT_CODE,
         };
     } else {
-        return fail(err, "%s lacks its start or its len", event->name);
+        return fail(err, "%s lacks its start", event->name);
     }
     return true;
 }

@@ -36,7 +36,7 @@ chain_id late_names_defer(struct late_names *late, const struct mapping *mapping
     if (stand_in >= known)
         ARRAY_PUSH(late->addresses,
                    (struct late_address){stand_in, mapping, code, address, late->time, role});
-    return resolver_chain_of(late->resolver, stand_in);
+    return resolver_chain(late->resolver, stand_in, 0);
 }
 
 static location_id locate(struct resolver *resolver, const struct late_address *late)
@@ -62,7 +62,7 @@ void late_names_finish(struct late_names *late)
         replacements[late->addresses.items[i].stand_in] =
             locate(late->resolver, &late->addresses.items[i]);
     stack_inserter_wait(&context->collector->inserter);
-    profile_replace_locations(context->profile, replacements);
+    profile_replace_locations(context->profile, replacements, count);
     free(replacements);
     free(late->addresses.items);
 }

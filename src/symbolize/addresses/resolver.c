@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "aggregate/names/own_code.h"
+#include "src/symbolize/addresses/source_frames.h"
+#include "src/symbolize/binaries/findings.h"
 #include "src/symbolize/binaries/locate.h"
 
 void resolver_init(struct resolver *resolver, const struct symbol_context *context)
@@ -18,20 +19,22 @@ void resolver_free(struct resolver *resolver)
     kernel_free(&resolver->kernel);
     free(resolver->chains.items);
     free(resolver->scopes.items);
+    free(resolver->go_frames.items);
     flat_table_free(&resolver->chain_ids);
     flat_table_free(&resolver->unmapped);
+    flat_table_free(&resolver->compiled);
+    registry_free(&resolver->source_places);
 }
 
-/* Here and below, texts from binaries belong to the process, so the profile gets copies. */
 static struct image *image_of(struct resolver *resolver, struct binary *binary)
 {
     if (!binary->searched) {
         binary->searched = true;
-        struct image *image = binary->image = locate_binary(&resolver->context, binary);
-        if (image)
-            binary->module->symbols = profile_copy_text(
-                resolver->context.profile, image->debug ? image->debug->path : image->path);
+        binary->image = locate_binary(&resolver->context, binary);
+        binary->debug = binary->image ? binary->image->debug : NULL;
     }
+    if (binary->image)
+        binary->image->debug = binary->debug;
     return binary->image;
 }
 
@@ -41,9 +44,13 @@ static bool link_address(const struct elf_file *file, const struct mapping *mapp
     *linked = mapping_offset_in_binary(mapping, address);
     if (mapping->binary->kind == BINARY_KERNEL_MODULE)
         return file->header.e_type == ET_REL;
-    if (file->has_code)
+    if (mapping->binary->placement == PLACED_AS_LINKED)
+        return true;
+    if (file->has_code && mapping->binary->placement == PLACED_BY_OFFSET)
         return elf_file_address(file, *linked, linked);
-    bool known = elf_file_mapping_start(file, mapping->end - mapping->start, linked);
+    bool known = mapping->binary->placement == PLACED_AT_CODE
+                     ? elf_file_only_code_start(file, mapping->start, linked)
+                     : elf_file_mapping_start(file, mapping->end - mapping->start, linked);
     *linked += address - mapping->start;
     return known && mapping->executable;
 }
@@ -60,9 +67,24 @@ struct code_site resolver_site(struct resolver *resolver, const struct mapping *
              binary->kind == BINARY_KERNEL_MODULE)
         site.image = image_of(resolver, binary);
     if (site.image && binary->kind != BINARY_KERNEL &&
-        !link_address(&site.image->file, mapping, address, &site.address))
+        !link_address(&site.image->file, mapping, address, &site.address)) {
+        context_refuse(&resolver->context, binary->module, site.image->path,
+                       "its segments do not tell where in it some sampled addresses lie");
         site.image = NULL;
+    }
     return site;
+}
+
+bool resolver_known_site(const struct mapping *mapping, uint64_t address, struct code_site *site)
+{
+    const struct binary *binary = mapping->binary;
+    if (!binary->image)
+        return binary->searched;
+    if (!link_address(&binary->image->file, mapping, address, &site->address))
+        return false;
+    site->image = binary->image;
+    site->image->debug = binary->debug;
+    return true;
 }
 
 /* A name from the recording itself or from kallsyms, or NULL. */
@@ -93,7 +115,7 @@ static enum frame_kind frame_kind_in(const struct mapping *mapping)
                                                                       : FRAME_NATIVE;
 }
 
-static chain_id intern_chain(struct resolver *resolver, location_id location, chain_id caller)
+chain_id resolver_chain(struct resolver *resolver, location_id location, chain_id caller)
 {
     uint64_t key = (uint64_t)caller << 32 | location;
     chain_id id = flat_table_get(&resolver->chain_ids, key);
@@ -105,77 +127,26 @@ static chain_id intern_chain(struct resolver *resolver, location_id location, ch
     return id;
 }
 
-chain_id resolver_chain_of(struct resolver *resolver, location_id location)
-{
-    return intern_chain(resolver, location, 0);
-}
-
 static chain_id plain_chain(struct resolver *resolver, const struct function *function,
                             uint64_t offset)
 {
-    return resolver_chain_of(resolver,
-                             profile_plain_location(resolver->context.profile, function, offset));
+    return resolver_chain(resolver,
+                          profile_plain_location(resolver->context.profile, function, offset), 0);
 }
 
-static struct debug_info *debug_info_at(const struct resolver *resolver, struct code_site site)
+static struct function function_in(const struct mapping *mapping, const char *name)
 {
-    return site.image && !resolver->context.collector->options->skip_debug_info
-               ? image_debug_info(site.image)
-               : NULL;
+    return (struct function){
+        .name = name, .module = mapping->binary->module, .kind = (uint16_t)frame_kind_in(mapping)};
 }
 
-static void set_start(const struct resolver *resolver, struct function *function,
-                      struct source_line start)
+/* Texts from binaries belong to the process, so the profile gets copies. */
+static chain_id locate_name(struct resolver *resolver, const struct mapping *mapping,
+                            const char *name)
 {
-    function->file = profile_copy_text(resolver->context.profile, start.file);
-    function->start_line = start.line;
-}
-
-/* Puts a location on top of `caller`, which is 0 for a function that is not inlined. */
-static chain_id add_location(struct resolver *resolver, const struct function *function,
-                             struct source_line at, chain_id caller)
-{
-    struct profile *profile = resolver->context.profile;
-    struct location location = {
-        .file = profile_copy_text(profile, at.file), .line = at.line, .inlined = caller != 0};
-    return intern_chain(resolver, profile_location_in(profile, function, location), caller);
-}
-
-/* `function` holds the code, and the calls that are inlined at `address` go on top of it. Each is
- * at the line of the call that is inlined into it, and the innermost at that of the address. */
-static chain_id locate_in_debug_info(struct resolver *resolver, struct function function,
-                                     struct debug_info *info, uint64_t address)
-{
-    resolver->scopes.count = 0;
-    for (const struct scope *scope = debug_info_scope(info, address); scope; scope = scope->outer)
-        ARRAY_PUSH(resolver->scopes, scope);
-    const struct scope *const *scopes = resolver->scopes.items;
-    const struct collect_options *options = resolver->context.collector->options;
-    /* Source files are costly: to list those of a compilation unit, libdw 0.188 runs and sorts
-     * the unit's whole line program. */
-    bool wants_files = options->keep_library_files || !function_is_in_library(&function);
-    chain_id chain = 0;
-    for (size_t i = resolver->scopes.count; i-- > 0;) {
-        if (chain && !scopes[i]->name)
-            continue;
-        if (chain || !function.name)
-            function.name = profile_copy_text(resolver->context.profile, scopes[i]->name);
-        if (wants_files)
-            set_start(resolver, &function, debug_info_start_line(info, scopes[i]));
-        struct source_line at = {0};
-        if (options->keep_lines)
-            at = i ? debug_info_call_line(info, scopes[i - 1]) : debug_info_line(info, address);
-        chain = add_location(resolver, &function, at, chain);
-    }
-    return chain ? chain : plain_chain(resolver, &function, 0);
-}
-
-static struct function function_in(const struct resolver *resolver, const struct mapping *mapping,
-                                   const char *name)
-{
-    return (struct function){.name = profile_copy_text(resolver->context.profile, name),
-                             .module = mapping->binary->module,
-                             .kind = (uint16_t)frame_kind_in(mapping)};
+    struct function function =
+        function_in(mapping, profile_copy_text(resolver->context.profile, name));
+    return plain_chain(resolver, &function, 0);
 }
 
 /* With no debug information all of a symbol is one location, so its name is interned only once. */
@@ -184,11 +155,36 @@ static chain_id locate_symbol(struct resolver *resolver, const struct mapping *m
 {
     chain_id chain = flat_table_get(&mapping->binary->symbol_chains, symbol->start);
     if (!chain) {
-        struct function function = function_in(resolver, mapping, symbol->name);
-        chain = plain_chain(resolver, &function, 0);
+        chain = locate_name(resolver, mapping, symbol->name);
         flat_table_put(&mapping->binary->symbol_chains, symbol->start, chain);
     }
     return chain;
+}
+
+static const char *name_at(const struct resolver *resolver, chain_id chain)
+{
+    location_id innermost = resolver->chains.items[chain].location;
+    const char *name = profile_function_at(resolver->context.profile, innermost)->name;
+    return name ? name : "";
+}
+
+static bool is_named(const struct resolver *resolver, chain_id chain)
+{
+    return name_at(resolver, chain)[0] != '\0';
+}
+
+/* `name` is the one that is listed for the address, or NULL. */
+static chain_id locate_in_image(struct resolver *resolver, const struct mapping *mapping,
+                                struct code_site site, const char *name)
+{
+    const struct symbol *symbol =
+        name ? NULL : symbol_table_find(image_symbols(site.image), site.address);
+    struct function function = function_in(mapping, symbol ? symbol->name : name);
+    chain_id chain = source_frames_at(resolver, &function, site);
+    if (chain)
+        return chain;
+    findings_no_source(&resolver->context, mapping->binary, site.image, site.address);
+    return symbol ? locate_symbol(resolver, mapping, symbol) : locate_name(resolver, mapping, name);
 }
 
 static chain_id locate_in_binary(struct resolver *resolver, const struct mapping *mapping,
@@ -200,14 +196,14 @@ static chain_id locate_in_binary(struct resolver *resolver, const struct mapping
     struct code_site site = {0};
     if (!name || binary->kind != BINARY_KERNEL_MODULE)
         site = resolver_site(resolver, mapping, address);
-    const struct symbol *symbol =
-        !name && site.image ? symbol_table_find(image_symbols(site.image), site.address) : NULL;
-    struct debug_info *info = debug_info_at(resolver, site);
-    if (symbol && !info)
-        return locate_symbol(resolver, mapping, symbol);
-    struct function function = function_in(resolver, mapping, symbol ? symbol->name : name);
-    return info ? locate_in_debug_info(resolver, function, info, site.address)
-                : plain_chain(resolver, &function, 0);
+    if (!site.image)
+        return locate_name(resolver, mapping, name);
+    chain_id chain = locate_in_image(resolver, mapping, site, name);
+    if (!is_named(resolver, chain))
+        findings_no_name(&resolver->context, binary, site.image);
+    else if (!name)
+        findings_name(&resolver->context, binary, site.image);
+    return chain;
 }
 
 static chain_id locate_once(struct resolver *resolver, const struct mapping *mapping,
@@ -216,17 +212,12 @@ static chain_id locate_once(struct resolver *resolver, const struct mapping *map
     uint64_t offset = mapping_offset_in_binary(mapping, address);
     chain_id chain = flat_table_get(&mapping->binary->chains, offset);
     if (!chain) {
+        pthread_mutex_lock(resolver->context.cache_lock);
         chain = locate_in_binary(resolver, mapping, address);
+        pthread_mutex_unlock(resolver->context.cache_lock);
         flat_table_put(&mapping->binary->chains, offset, chain);
     }
     return chain;
-}
-
-static struct span name_at(const struct resolver *resolver, chain_id chain)
-{
-    location_id innermost = resolver->chains.items[chain].location;
-    const char *name = profile_function_at(resolver->context.profile, innermost)->name;
-    return span_of(name ? name : "");
 }
 
 /* A call chain also holds addresses that follow no call: a trampoline that a signal handler or a
@@ -240,11 +231,12 @@ static chain_id locate_return(struct resolver *resolver, const struct mapping *m
                                               "__kernel_sigreturn", "__start_context",
                                               "__startcontext",     NULL};
     chain_id call = locate_once(resolver, mapping, address - 1);
-    struct span name = name_at(resolver, call);
+    struct span name = span_of(name_at(resolver, call));
     if (name.size && !span_starts_any(name, padding))
         return call;
     chain_id exact = locate_once(resolver, mapping, address);
-    return name.size || span_starts_any(name_at(resolver, exact), trampolines) ? exact : call;
+    return name.size || span_starts_any(span_of(name_at(resolver, exact)), trampolines) ? exact
+                                                                                        : call;
 }
 
 const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, uint64_t address)
@@ -252,7 +244,7 @@ const struct mapping *resolver_kernel_beyond_mapping(struct resolver *resolver, 
     const struct mapping *image = &resolver->kernel.image;
     if (!image->binary || address < image->start)
         return NULL;
-    return name_at(resolver, locate_once(resolver, image, address)).size ? image : NULL;
+    return is_named(resolver, locate_once(resolver, image, address)) ? image : NULL;
 }
 
 /* A frame-pointer walk that goes astray gives many of these, and stack.c cannot cache them. */
@@ -277,12 +269,14 @@ chain_id resolver_locate(struct resolver *resolver, const struct mapping *mappin
         return locate_unmapped(resolver, keeps_offsets ? address : 0);
     chain_id id =
         (role == ADDRESS_RETURN ? locate_return : locate_once)(resolver, mapping, address);
+    if (!keeps_offsets)
+        return id;
     struct inline_chain chain = resolver->chains.items[id];
     struct location location = *profile_location_at(profile, chain.location);
-    if (location.function->name || !keeps_offsets)
+    if (location.function->name)
         return id;
     location.offset = mapping_offset_in_binary(mapping, address);
-    return intern_chain(resolver, profile_location(profile, &location), chain.caller);
+    return resolver_chain(resolver, profile_location(profile, &location), chain.caller);
 }
 
 /* simpleperf embeds a runtime's perf-PID.map, and gives its code no mapping. */
@@ -304,12 +298,19 @@ chain_id resolver_locate_compiled(struct resolver *resolver, const struct mappin
     struct function function = {.kind = FRAME_JIT};
     if (resolver->binaries.embedded.count)
         function = embedded_compiled_function(resolver, code->pid, address);
-    if (!function.name && mapping) {
-        binaries_identify(&resolver->binaries, mapping->binary);
-        struct span name =
-            jit_code_name(code, &resolver->context, mapping->binary->module, address);
-        function.name = name.size ? profile_text(resolver->context.profile, name) : NULL;
-        function.module = code->module;
+    if (function.name)
+        return plain_chain(resolver, &function, 0);
+    if (!mapping)
+        return 0;
+    binaries_identify(&resolver->binaries, mapping->binary);
+    struct module *module = NULL;
+    struct span name = jit_code_name(code, &resolver->context, mapping, address, &module);
+    chain_id chain = name.size ? flat_table_get(&resolver->compiled, (uintptr_t)name.at) : 0;
+    if (name.size && !chain) {
+        function.name = profile_text(resolver->context.profile, name);
+        function.module = module;
+        chain = plain_chain(resolver, &function, 0);
+        flat_table_put(&resolver->compiled, (uintptr_t)name.at, chain);
     }
-    return function.name ? plain_chain(resolver, &function, 0) : 0;
+    return chain;
 }

@@ -2,9 +2,11 @@
 
 #include <stdlib.h>
 
+#include "aggregate/names/languages.h"
+
 /* A direct-mapped cache in front of the mapping and symbol look-ups. Its key holds the version of
  * the address space, so a changed mapping needs no flush. */
-enum { CACHE_BITS = 16 };
+enum { CACHE_BITS = 18 };
 
 struct cached_address {
     uint64_t address;
@@ -37,7 +39,10 @@ void stack_finish(struct stack *stack)
 {
     late_names_finish(&stack->late_names);
     unwinder_finish(&stack->unwinder);
+    collector_note_truncated(stack->resolver->context.collector, stack->at_depth_limit,
+                             AT_DEPTH_LIMIT);
     free(stack->frames.items);
+    free(stack->postponed.items);
     free(stack->cache);
     for (size_t i = 0; i < KNOWN_THREADS; i++) {
         free(stack->known_callers[i].callers.items);
@@ -150,9 +155,8 @@ static bool learn_caller(struct stack *stack, struct known_callers *known, uint6
     return holds(slot, key);
 }
 
-/* Pushes return addresses in user space, leaf first, as push_address() would. The outer callers
- * that the thread's last sample had too are not looked up again. */
-static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
+/* Keeps of the thread's last callers the outer ones that are among these, which run leaf first. */
+static void share_callers(struct stack *stack, const uint64_t *addresses, size_t count)
 {
     struct known_callers *known = stack->known;
     size_t shared = 0,
@@ -163,6 +167,16 @@ static void push_user_callers(struct stack *stack, const uint64_t *addresses, si
     known->space = stack->user_maps->version;
     known->callers.count = shared;
     known->frames.count = shared ? known->callers.items[shared - 1].frames_end : 0;
+    /* The look-ups of the others would each wait for memory in turn. */
+    for (size_t i = 0; i < count - shared; i++)
+        __builtin_prefetch(slot_for(stack, cache_key(addresses[i], known->space, ADDRESS_RETURN)));
+}
+
+/* Pushes the return addresses that share_callers() was given, as push_address() would. */
+static void push_user_callers(struct stack *stack, const uint64_t *addresses, size_t count)
+{
+    struct known_callers *known = stack->known;
+    size_t shared = known->callers.count;
     size_t cacheable = shared;
     for (size_t i = shared; i < count; i++)
         cacheable += learn_caller(stack, known, addresses[count - 1 - i]) && cacheable == i;
@@ -175,6 +189,20 @@ static void push_user_callers(struct stack *stack, const uint64_t *addresses, si
     stack->frames.count += known->frames.count;
     stack->addresses += count;
     stack->user_addresses += count;
+}
+
+/* Hand-written files may have kernel mappings in a process, which can change or go. */
+static void push_or_postpone(struct stack *stack, uint64_t address, enum cpu_mode mode,
+                             bool is_return)
+{
+    if (stack->postpones_kernel && mode == MODE_KERNEL && !stack->frames.count &&
+        (processes_find_in_kernel(stack->processes, address - is_return) ||
+         !maps_find(stack->user_maps, address - is_return))) {
+        ARRAY_PUSH(stack->postponed, (struct unwound_frame){address, is_return});
+        stack->addresses++;
+    } else {
+        push_address(stack, address, mode, is_return);
+    }
 }
 
 static enum cpu_mode marker_mode(uint64_t marker)
@@ -199,7 +227,6 @@ static void choose_user_maps(struct stack *stack, uint64_t address, enum cpu_mod
 static void push_first_user_address(struct stack *stack, const struct sample_record *sample,
                                     uint64_t address, uint64_t next_entry)
 {
-    choose_user_maps(stack, address, sample->mode);
     push_address(stack, address, MODE_USER, false);
     struct machine machine;
     if (!sample->user.registers.rest.size ||
@@ -233,14 +260,19 @@ static void read_perf_chain(struct stack *stack, const struct sample_record *sam
             entry = sample->ip;
         /* A frame-pointer walk that went astray yields junk, so no marker counts from here on. */
         if (mode == MODE_USER) {
+            choose_user_maps(stack, entry, sample->mode);
+            __builtin_prefetch(
+                slot_for(stack, cache_key(entry, stack->user_maps->version, ADDRESS_EXACT)));
+            share_callers(stack, chain.entries + i + 1, chain.count - i - 1);
             push_first_user_address(stack, sample, entry, next);
             push_user_callers(stack, chain.entries + i + 1, chain.count - i - 1);
             break;
         }
-        push_address(stack, entry, mode, is_return && entry);
+        push_or_postpone(stack, entry, mode, is_return && entry);
         is_return = true;
     }
     stack->truncated = sample->depth_limit && stack->addresses >= sample->depth_limit;
+    stack->at_depth_limit += stack->truncated;
 }
 
 static void read_simpleperf_chain(struct stack *stack, const struct sample_record *sample)
@@ -265,6 +297,16 @@ static void read_simpleperf_chain(struct stack *stack, const struct sample_recor
     }
 }
 
+static bool ends_in_go_start(const struct stack *stack)
+{
+    if (!stack->frames.count)
+        return false;
+    const char *name = profile_function_at(stack->resolver->context.profile,
+                                           stack->frames.items[stack->frames.count - 1])
+                           ->name;
+    return name && name[0] == 'r' && go_starts_stack(span_of(name));
+}
+
 static void unwind_user_stack(struct stack *stack, const struct sample_record *sample)
 {
     struct machine machine;
@@ -273,20 +315,29 @@ static void unwind_user_stack(struct stack *stack, const struct sample_record *s
         return;
     /* All that a sample taken in user mode has so far is the address that unwinding starts from. */
     if (sample->mode == MODE_USER)
-        stack->frames.count = stack->addresses = 0;
+        stack->frames.count = stack->postponed.count = stack->addresses = 0;
     choose_user_maps(stack, machine.registers[machine.architecture->pc], sample->mode);
-    stack->truncated = !unwinder_run(&stack->unwinder, &machine, stack->user_maps);
-    for (size_t i = 0; i < stack->unwinder.frames.count; i++) {
-        struct unwound_frame frame = stack->unwinder.frames.items[i];
+    struct unwound_stack unwound = unwound_stack_holds(sample->unwound, stack->user_maps)
+                                       ? *sample->unwound
+                                       : unwinder_run(&stack->unwinder, &machine, stack->user_maps);
+    enum unwind_end end = unwound.end;
+    for (size_t i = 0; i < unwound.depth; i++) {
+        struct unwound_frame frame = unwound.frames[i];
         push_address(stack, frame.address, MODE_USER, frame.is_return);
+        if (ends_in_go_start(stack)) {
+            end = UNWOUND_WHOLE;
+            break;
+        }
     }
+    stack->unwinder.ends[end]++;
+    stack->truncated = end > UNWOUND_GUESSED;
 }
 
 static void begin(struct stack *stack, const struct thread *thread)
 {
     struct process *process = thread->process;
     stack->known = &stack->known_callers[(uint32_t)thread->tid % KNOWN_THREADS];
-    stack->frames.count = stack->addresses = stack->user_addresses = 0;
+    stack->frames.count = stack->postponed.count = stack->addresses = stack->user_addresses = 0;
     stack->deferred = stack->truncated = false;
     stack->process = process;
     stack->user_maps = &process->maps;
@@ -301,7 +352,7 @@ void stack_read_sample(struct stack *stack, const struct thread *thread,
     else
         read_perf_chain(stack, sample);
     if (!stack->addresses && sample->has_ip && sample->mode != MODE_USER)
-        push_address(stack, sample->ip, sample->mode, false);
+        push_or_postpone(stack, sample->ip, sample->mode, false);
     if (sample->user.has_stack && !stack->deferred &&
         stack->user_addresses <= (sample->mode == MODE_USER))
         unwind_user_stack(stack, sample);
@@ -316,4 +367,13 @@ void stack_read_deferred(struct stack *stack, const struct thread *thread,
     read_perf_chain(stack, &(struct sample_record){.mode = MODE_USER,
                                                    .chain = deferred->chain,
                                                    .depth_limit = deferred->depth_limit});
+}
+
+void stack_read_postponed(struct stack *stack, const struct unwound_frame *addresses, size_t count)
+{
+    static const struct map_table no_process;
+    stack->user_maps = &no_process;
+    stack->frames.count = 0;
+    for (size_t i = 0; i < count; i++)
+        push_address(stack, addresses[i].address, MODE_KERNEL, addresses[i].is_return);
 }

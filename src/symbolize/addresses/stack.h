@@ -25,9 +25,13 @@ struct stack {
     bool simpleperf;
 
     ARRAY(location_id) frames; /* The result, leaf first. */
+    /* If the caller sets this, the kernel's addresses that come before any frame are left here. */
+    bool postpones_kernel;
+    ARRAY(struct unwound_frame) postponed;
     bool truncated;
-    bool deferred;   /* The user frames will come in a later record. */
-    uint64_t cookie; /* Identifies that record. */
+    bool deferred;           /* The user frames will come in a later record. */
+    uint64_t cookie;         /* Identifies that record. */
+    uint64_t at_depth_limit; /* How many chains have reached the kernel's. */
 
     size_t addresses, user_addresses; /* How many gave those frames. */
     struct process *process;
@@ -44,5 +48,8 @@ void stack_read_sample(struct stack *stack, const struct thread *thread,
                        const struct sample_record *sample);
 void stack_read_deferred(struct stack *stack, const struct thread *thread,
                          const struct deferred_record *deferred);
+
+/* Sets `frames` to those of some addresses that were postponed. */
+void stack_read_postponed(struct stack *stack, const struct unwound_frame *addresses, size_t count);
 
 #endif

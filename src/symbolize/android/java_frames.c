@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum role { ROLE_OTHER, ROLE_JAVA, ROLE_RUNTIME, ROLE_TRAMPOLINE };
+enum role { ROLE_UNKNOWN, ROLE_OTHER, ROLE_JAVA, ROLE_RUNTIME, ROLE_TRAMPOLINE };
 
 struct java_frame {
     enum role role;
@@ -57,17 +57,19 @@ static location_id dex_twin(struct java_frames *java, location_id id)
     return twin ? twin - 1 : id;
 }
 
-static struct java_frame describe(struct java_frames *java, location_id wanted)
+/* Only on demand, since the profile may also hold the locations of earlier inputs. */
+static struct java_frame describe(struct java_frames *java, location_id id)
 {
-    while (java->known.count <= wanted) {
-        location_id id = (location_id)java->known.count;
+    while (java->known.count <= id)
+        ARRAY_PUSH(java->known, (struct java_frame){ROLE_UNKNOWN, 0});
+    struct java_frame *known = &java->known.items[id];
+    if (known->role == ROLE_UNKNOWN) {
         const struct function *function = profile_function_at(java->resolver->context.profile, id);
-        struct java_frame known = {role_of(function), id};
-        if (known.role == ROLE_JAVA && function->kind == FRAME_JIT && function->name)
-            known.shown_as = dex_twin(java, id);
-        ARRAY_PUSH(java->known, known);
+        *known = (struct java_frame){role_of(function), id};
+        if (known->role == ROLE_JAVA && function->kind == FRAME_JIT && function->name)
+            known->shown_as = dex_twin(java, id);
     }
-    return java->known.items[wanted];
+    return *known;
 }
 
 /* Drops each run of the runtime's frames that touches a Java frame. Runs that touch none are the

@@ -114,7 +114,7 @@ static void rename_frames(struct mapping_file *file, struct profile *profile)
             function.name = original_name(file, profile, function.name);
         renamed[id] = profile_location_in(profile, &function, location);
     }
-    profile_replace_locations(profile, renamed);
+    profile_replace_locations(profile, renamed, count);
     free(renamed);
 }
 

@@ -61,6 +61,10 @@ struct binary *binaries_add(struct binaries *binaries, struct record *record)
         .mapped_id = mmap->build_id,
         .kind = binary_kind_of(mmap, record->pid),
     };
+    /* perf inject --jit writes a generation of 1, whatever the file's is. */
+    if (path_is_injected_code(mmap->path))
+        key.identity.generation = 0;
+    key.placement = (uint16_t)mmap->placement;
     if (key.identity.inode)
         key.held = held_files_find(binaries->context->held_files, key.path, key.identity.inode,
                                    record->time);
@@ -202,7 +206,7 @@ const char *embedded_name(const struct embedded_file *file, struct module *modul
 {
     const struct symbol *symbol = file ? symbol_table_find(&file->symbols, address) : NULL;
     if (symbol && !module->symbols)
-        module->symbols = "the recording";
+        module->symbols = SYMBOLS_OF_RECORDING;
     return symbol ? symbol->name : NULL;
 }
 

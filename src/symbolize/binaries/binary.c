@@ -12,7 +12,10 @@ enum binary_kind binary_kind_of(const struct mmap_record *mmap, int32_t pid)
         return BINARY_KERNEL;
     if (mmap->mode == MODE_KERNEL && path_is_kernel_image(mmap->path))
         return BINARY_KERNEL;
-    if (mmap->mode == MODE_KERNEL && (pid <= 0 || path_is_kernel_module(mmap->path)))
+    /* perf inject gives a module's mapping the pid of the first sample in it. */
+    bool is_like_module =
+        path_is_kernel_module(mmap->path) || (span_starts(mmap->path, "[") && mmap->start >> 63);
+    if (mmap->mode == MODE_KERNEL && (pid <= 0 || is_like_module))
         return BINARY_KERNEL_MODULE;
     if (!mmap->path.size || span_starts_any(mmap->path, ANONYMOUS_PREFIXES))
         return BINARY_ANONYMOUS;

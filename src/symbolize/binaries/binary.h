@@ -18,6 +18,8 @@ enum binary_kind {
     BINARY_KERNEL_CODE, /* Made at run time; the path names its one function, or is empty. */
 };
 
+enum binary_finding { FOUND_NAME = 1, FOUND_NO_NAME = 2, FOUND_NO_SPLIT_UNIT = 4 };
+
 /* Symbols that the recording itself holds for one path. */
 struct embedded_file {
     const char *path; /* The key. */
@@ -33,7 +35,8 @@ struct binary {
     const struct held_file *held; /* NULL unless the recorder has it open. */
     struct build_id mapped_id;
     enum binary_kind kind;
-    uint32_t is_32_bit; /* A vdso in a 32-bit process, which is not the one that we have. */
+    uint16_t is_32_bit; /* A vdso in a 32-bit process, which is not the one that we have. */
+    uint16_t placement; /* enum mapping_placement */
 
     /* Set when the first sample lands in it. */
     struct module *module;
@@ -44,6 +47,8 @@ struct binary {
     /* Set when a sample needs more than the recording holds. */
     bool searched;
     struct image *image;
+    struct image *debug; /* The image's debug file, as this input found it; or NULL. */
+    unsigned findings;   /* Of enum binary_finding: those that have been told. */
 
     /* From an offset in it to the locations that are there, and to the rule for unwinding there. */
     struct flat_table chains, rules;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/path.h"
+#include "aggregate/names/module_path.h"
 #include "src/symbolize/android/apk.h"
 
 static const char DEBUG_ROOT[] = "/usr/lib/debug";
@@ -96,6 +97,8 @@ void candidates_of_file(const struct symbol_context *context, struct span path,
     /* The recorded path comes before matches by name alone, as locate.c checks it more strictly. */
     if (!options->symfs && span_starts(path, "/"))
         add(candidates, (struct candidate){.path = profile_text(context->profile, path)});
+    else if (!options->symfs && id->size && !span_starts(path, "["))
+        guess(context, candidates, context->directory, path);
     struct span archive, member;
     bool in_archive = span_split_last(path, APK_SEPARATOR, &archive, &member);
     for (size_t i = 0; i < options->symbol_dirs.count; i++) {
@@ -117,6 +120,34 @@ void candidates_of_file(const struct symbol_context *context, struct span path,
         id->size ? below(context, context->directory, span_of("binary_cache")) : NULL;
     add_by_build_id(context, binary_cache, path, id, candidates);
     guess(context, candidates, binary_cache, path);
+}
+
+void candidates_of_runtime_file(const struct symbol_context *context, struct span path,
+                                struct candidates *candidates)
+{
+    candidates_of_file(context, path, &(struct build_id){0}, candidates);
+    add(candidates,
+        (struct candidate){below(context, context->directory, span_basename(path)), true, true});
+}
+
+void candidates_of_module(const struct symbol_context *context, struct span path,
+                          const struct build_id *id, struct candidates *candidates)
+{
+    static const char *const endings[] = {".ko", ".ko.xz", ".ko.zst", ".ko.gz"};
+    struct span stem = path, ending;
+    /* Where perf finds no file for a module, it gives its name in brackets. */
+    if (span_take(&stem, "["))
+        span_take_suffix(&stem, "]");
+    else if (!path_is_kernel_module(path) || !span_split_last(path, ".ko", &stem, &ending))
+        return;
+    size_t known = candidates->count;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        candidates_of_file(context,
+                           span_of(profile_format(context->profile, "%.*s%s", (int)stem.size,
+                                                  stem.at, endings[i])),
+                           id, candidates);
+    for (size_t i = known; i < candidates->count; i++)
+        candidates->items[i].guess = true;
 }
 
 void candidates_of_debug_file(const struct symbol_context *context, const struct build_id *id,

@@ -21,6 +21,14 @@ void candidates_of_file(const struct symbol_context *context, struct span path,
 void candidates_of_debug_file(const struct symbol_context *context, const struct build_id *id,
                               struct candidates *candidates);
 
+/* More for a kernel module, which may have been compressed or unpacked since. */
+void candidates_of_module(const struct symbol_context *context, struct span path,
+                          const struct build_id *id, struct candidates *candidates);
+
+/* For a perf map or a jitdump, which may also have been put beside the recording. */
+void candidates_of_runtime_file(const struct symbol_context *context, struct span path,
+                                struct candidates *candidates);
+
 /* For a debug file that `image`, recorded as `path`, names in its .gnu_debuglink. */
 void candidates_of_debug_link(const struct symbol_context *context, const struct image *image,
                               struct span path, struct span link, struct candidates *candidates);

@@ -2,6 +2,8 @@
 #ifndef FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 #define FLAMEFOLD_SYMBOLIZE_BINARIES_CONTEXT_H
 
+#include <pthread.h>
+
 #include "src/symbolize/binaries/held_files.h"
 #include "src/symbolize/elf/image.h"
 #include "src/symbolize/kernel/kallsyms_files.h"
@@ -9,8 +11,11 @@
 
 struct symbol_context {
     const struct symbol_options *options;
+    /* Other threads share the next three and all images. Hold this to use any of them. */
+    pthread_mutex_t *cache_lock;
     struct images *images;
     struct kallsyms_files *kallsyms_files;
+    struct debuginfod *debuginfod;
     struct profile *profile;
     struct collector *collector; /* Its input's facts tell of the recorded machine. */
     struct timespec written;     /* The recording ended no later than this. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "aggregate/base/cursor.h"
+#include "src/symbolize/binaries/debuginfod.h"
 
 struct search {
     const struct symbol_context *context;
@@ -138,13 +139,74 @@ static struct image *find_debug_file(struct search *search, struct image *image,
     return found;
 }
 
+/* The file with this build id from a debuginfod server, or NULL. */
+static struct image *download(struct search *search, const struct build_id *id,
+                              enum debuginfod_file kind)
+{
+    const struct symbol_context *context = search->context;
+    /* There is one of these for each function that a runtime compiled, and no server has them. */
+    if (path_is_injected_code(span_of(search->binary->path)))
+        return NULL;
+    const char *path = debuginfod_fetch(context, search->binary->module, id, kind);
+    if (!path)
+        return NULL;
+    struct image *image = images_open(context->images, path);
+    const char *verdict =
+        image->problem ? image->problem : check_build_id(context->profile, image, id);
+    if (verdict)
+        refuse(search, image, (struct candidate){.path = path}, verdict);
+    return verdict ? NULL : image;
+}
+
+/* A distribution's debug files leave what they have in common to one more, which .gnu_debugaltlink
+ * gives by a name and a build id. */
+static struct image *download_debug_file(struct search *search, const struct build_id *id)
+{
+    struct image *debug = download(search, id, DEBUGINFOD_DEBUG_FILE);
+    struct elf_section section;
+    if (!debug || search->context->collector->options->skip_debug_info ||
+        !elf_file_find_section(&debug->file, ".gnu_debugaltlink", &section))
+        return debug;
+    struct span link = elf_file_section_bytes(&debug->file, &section);
+    span_split(&link, '\0');
+    struct build_id shared_id = build_id_from_bytes(link);
+    const struct image *shared = download(search, &shared_id, DEBUGINFOD_DEBUG_FILE);
+    debug->shared_path = shared ? shared->path : NULL;
+    return debug;
+}
+
+/* Unwinding needs the code, which a debug file lacks. */
+static struct image *download_binary(struct search *search)
+{
+    const struct binary *binary = search->binary;
+    struct image *image = binary->kind == BINARY_FILE
+                              ? download(search, &binary->build_id, DEBUGINFOD_EXECUTABLE)
+                              : NULL;
+    return image ? image : download_debug_file(search, &binary->build_id);
+}
+
+static struct image *best_debug_file(struct search *search, struct image *image,
+                                     const struct candidates *copies)
+{
+    struct image *local = find_debug_file(search, image, copies);
+    bool is_enough = search->context->collector->options->skip_debug_info
+                         ? local || image_has_symtab(image)
+                         : local && image_has_dwarf(local);
+    struct image *remote = is_enough ? NULL : download_debug_file(search, &image->file.build_id);
+    return remote && remote != image && (image_has_dwarf(remote) || image_has_symtab(remote))
+               ? remote
+               : local;
+}
+
 struct image *locate_among(const struct symbol_context *context, const struct binary *binary,
                            const struct candidates *candidates)
 {
     struct search search = {.context = context, .binary = binary};
     struct image *image = find_trusted(&search, candidates);
+    if (!image)
+        image = download_binary(&search);
     if (image && !image_has_dwarf(image)) {
-        image_set_debug(image, find_debug_file(&search, image, candidates));
+        image->debug = best_debug_file(&search, image, candidates);
     } else if (!image && search.refused) {
         const char *text =
             profile_format(context->profile, "not used for names: %s", search.reason);
@@ -198,8 +260,13 @@ struct image *locate_binary(const struct symbol_context *context, const struct b
     if (binary->kind == BINARY_VDSO)
         add_running_vdso(context, binary, &candidates);
     candidates_of_file(context, path, &binary->build_id, &candidates);
+    if (binary->kind == BINARY_KERNEL_MODULE)
+        candidates_of_module(context, path, &binary->build_id, &candidates);
     candidates_of_debug_file(context, &binary->build_id, &candidates);
     struct image *image = locate_among(context, binary, &candidates);
+    if (!image && !binary->module->attempts)
+        context_refuse(context, binary->module, binary->path,
+                       "that is no full path; --symbol-dir can say where the file is");
     free(candidates.items);
     return image;
 }

@@ -3,8 +3,6 @@
 #include <dwarf.h>
 #include <stdlib.h>
 
-#include "src/symbolize/elf/linked_files.h"
-
 enum { MOST_NESTING = 512 };
 
 struct function_index {
@@ -15,6 +13,7 @@ struct function_index {
 struct dwarf_unit {
     Dwarf_Die die;
     struct function_index outer, all;
+    bool lacks_contents;
 };
 
 struct dwarf_function {
@@ -23,12 +22,13 @@ struct dwarf_function {
     struct ranges inlined;
 };
 
-/* What is known of a declaration, however often it is inlined. */
+/* What one unit knows of a declaration, however often it is inlined there. Units do not share it,
+ * since which of them have been indexed depends on the samples so far, of any input. */
 struct declared {
-    const void *entry; /* The key. */
-    const char *name;
+    const void *entry, *unit; /* The key. */
+    const char *name;         /* For the scopes that state no symbol name. */
     struct source_line start;
-    bool described, has_start;
+    bool has_name, has_start;
     uint64_t own_address; /* Of a copy that is not inlined, if the unit has one. */
 };
 
@@ -43,9 +43,11 @@ static uint64_t add_ranges(struct ranges *ranges, Dwarf_Die *die, void *value)
     return first;
 }
 
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct registry *texts)
+void debug_info_init(struct debug_info *info, const struct linked_dwarf *linked,
+                     struct registry *texts)
 {
-    *info = (struct debug_info){.dwarf = dwarf, .texts = texts};
+    Dwarf *dwarf = linked->own.dwarf;
+    *info = (struct debug_info){.linked = linked, .texts = texts};
     /* Not .debug_aranges, which clang leaves out. */
     Dwarf_Die die;
     for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, NULL, &die, NULL) == 0;) {
@@ -69,8 +71,8 @@ void debug_info_free(struct debug_info *info)
 
 static struct declared *declared_by(struct debug_info *info, Dwarf_Die *die)
 {
-    const void *entry = die_declaration(*die).addr;
-    return registry_intern(&info->names, &entry, sizeof entry, sizeof(struct declared));
+    const void *key[] = {die_declaration(*die).addr, die->cu};
+    return registry_intern(&info->names, key, sizeof key, sizeof(struct declared));
 }
 
 /* A walk over the entries below one, with the scope that each level stands in. */
@@ -127,10 +129,12 @@ static void finish_index(struct debug_info *info, struct ranges *index, struct d
     free(walk);
 }
 
-static void index_unit(struct debug_info *info, Dwarf_Die unit, struct function_index *index,
-                       bool descend)
+static void index_unit(struct debug_info *info, struct dwarf_unit *unit,
+                       struct function_index *index, bool descend)
 {
-    struct die_walk *walk = begin_walk(linked_files_whole_unit(unit), NULL);
+    Dwarf_Die whole = unit->die;
+    unit->lacks_contents = !linked_files_whole_unit(info->linked, &whole);
+    struct die_walk *walk = begin_walk(whole, NULL);
     for (Dwarf_Die *die = next_die(walk, true); die;) {
         int tag = dwarf_tag(die);
         if (tag == DW_TAG_subprogram && has_code(die)) {
@@ -151,10 +155,10 @@ static struct dwarf_function *function_at(struct debug_info *info, struct dwarf_
                                           uint64_t address)
 {
     if (!unit->outer.made && die_has_plain_names(&unit->die))
-        index_unit(info, unit->die, &unit->outer, false);
+        index_unit(info, unit, &unit->outer, false);
     struct dwarf_function *function = ranges_find(&unit->outer.functions, address);
     if (!function && !unit->all.made)
-        index_unit(info, unit->die, &unit->all, true);
+        index_unit(info, unit, &unit->all, true);
     return function ? function : ranges_find(&unit->all.functions, address);
 }
 
@@ -193,19 +197,25 @@ static const char *name_of_own_copy(struct debug_info *info, const struct declar
                : NULL;
 }
 
+static const char *name_of_declared(struct debug_info *info, struct declared *declared,
+                                    Dwarf_Die *die)
+{
+    if (!declared->has_name) {
+        declared->has_name = true;
+        declared->name = name_of_own_copy(info, declared, die);
+        if (!declared->name)
+            declared->name = die_qualified_name(info->texts, die);
+    }
+    return declared->name;
+}
+
+/* The variants of a destructor have one declaration, but each has its own symbol name. */
 static void describe(struct debug_info *info, struct scope *scope)
 {
-    struct declared *declared = declared_by(info, &scope->die);
-    if (!declared->described) {
-        declared->described = true;
-        declared->name = die_symbol_name(info->texts, &scope->die);
-        if (!declared->name)
-            declared->name = name_of_own_copy(info, declared, &scope->die);
-        if (!declared->name)
-            declared->name = die_qualified_name(info->texts, &scope->die);
-    }
-    scope->name = declared->name;
-    scope->declared = declared;
+    scope->declared = declared_by(info, &scope->die);
+    scope->name = die_symbol_name(info->texts, &scope->die);
+    if (!scope->name)
+        scope->name = name_of_declared(info, scope->declared, &scope->die);
 }
 
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
@@ -222,6 +232,12 @@ const struct scope *debug_info_scope(struct debug_info *info, uint64_t address)
     for (struct scope *scope = innermost; scope && !scope->declared; scope = scope->outer)
         describe(info, scope);
     return innermost;
+}
+
+bool debug_info_lacks_split_unit(const struct debug_info *info, uint64_t address)
+{
+    const struct dwarf_unit *unit = ranges_find(&info->units, address);
+    return unit && unit->lacks_contents;
 }
 
 struct source_line debug_info_start_line(struct debug_info *info, const struct scope *scope)

@@ -7,6 +7,7 @@
 
 #include "aggregate/base/registry.h"
 #include "src/symbolize/elf/die_names.h"
+#include "src/symbolize/elf/linked_files.h"
 #include "src/symbolize/elf/ranges.h"
 #include "src/symbolize/symbols/symbol_table.h"
 
@@ -19,7 +20,7 @@ struct scope {
 };
 
 struct debug_info {
-    Dwarf *dwarf;
+    const struct linked_dwarf *linked;
     struct registry *texts;
     const struct symbol_table *symbols; /* Set it before asking for a scope. */
     struct ranges units;
@@ -28,12 +29,16 @@ struct debug_info {
     struct arena arena;
 };
 
-/* `dwarf` and `symbols` stay the caller's, and must outlive the result. */
-void debug_info_init(struct debug_info *info, Dwarf *dwarf, struct registry *texts);
+/* `linked` and `texts` stay the caller's, and must outlive the result. */
+void debug_info_init(struct debug_info *info, const struct linked_dwarf *linked,
+                     struct registry *texts);
 void debug_info_free(struct debug_info *info);
 
 /* The innermost scope at a link-time address, or NULL. */
 const struct scope *debug_info_scope(struct debug_info *info, uint64_t address);
+
+/* Whether there was none because its .dwo or .dwp file could not be read. */
+bool debug_info_lacks_split_unit(const struct debug_info *info, uint64_t address);
 
 /* Where a scope's function starts, the line of an address, and that of the call for which a scope
  * was inlined. Each is all zeros if there is none. */

@@ -140,6 +140,20 @@ bool elf_file_mapping_start(const struct elf_file *file, uint64_t size, uint64_t
     return found;
 }
 
+bool elf_file_only_code_start(const struct elf_file *file, uint64_t start, uint64_t *address)
+{
+    const uint64_t page = 4096, larger_page = 16384, largest_page = 65536;
+    size_t found = 0;
+    for (size_t i = 0; i < file->segments.count; i++) {
+        if (file->segments.items[i].p_flags & PF_X) {
+            *address = file->segments.items[i].p_vaddr / page * page;
+            found++;
+        }
+    }
+    bool is_x86 = file->header.e_machine == EM_X86_64 || file->header.e_machine == EM_386;
+    return found == 1 && (is_x86 || start % larger_page || *address % largest_page == 0);
+}
+
 struct span elf_file_bytes_at(const struct elf_file *file, uint64_t address)
 {
     for (size_t i = 0; file->has_code && i < file->segments.count; i++) {

@@ -47,6 +47,10 @@ bool elf_file_address(const struct elf_file *file, uint64_t offset, uint64_t *ad
  * of `size` bytes starts. False unless exactly one code segment would be mapped with that size. */
 bool elf_file_mapping_start(const struct elf_file *file, uint64_t size, uint64_t *address);
 
+/* The same for a mapping at `start` whose size and offset are not known. False unless the file has
+ * just one code segment, and the size of a page makes no difference or can be told. */
+bool elf_file_only_code_start(const struct elf_file *file, uint64_t start, uint64_t *address);
+
 /* The bytes from a link-time address to the end of its segment; empty if there are none. */
 struct span elf_file_bytes_at(const struct elf_file *file, uint64_t address);
 

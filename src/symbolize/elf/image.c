@@ -6,10 +6,19 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
+#include "aggregate/names/module_path.h"
 #include "src/symbolize/android/apk.h"
+#include "src/symbolize/elf/compression.h"
 #include "src/symbolize/elf/mini_debug_info.h"
 #include "src/symbolize/elf/plt.h"
 #include "src/symbolize/elf/symbols.h"
+
+/* An image's symbols together with those of one debug file, or of none. */
+struct symbols_with {
+    const struct image *debug; /* The key. */
+    bool is_read;
+    struct symbol_table table;
+};
 
 static bool open_running_vdso(struct image *image, struct error *err)
 {
@@ -22,6 +31,22 @@ static bool open_running_vdso(struct image *image, struct error *err)
     return elf_file_open(&image->file, copy, copy.bytes, err);
 }
 
+/* The status stays that of the file, by which it is checked. */
+static void unpack_module(struct mapped_file *file)
+{
+    struct buffer plain = {0};
+    if (!compression_undo(file->bytes, &plain)) {
+        buffer_free(&plain);
+        return;
+    }
+    struct mapped_file unpacked = {.bytes = buffer_span(&plain),
+                                   .status = file->status,
+                                   .generation = file->generation,
+                                   .on_heap = true};
+    mapped_file_close(file);
+    *file = unpacked;
+}
+
 static bool open_image(struct image *image, const char *path, struct span member, struct error *err)
 {
     if (strcmp(path, RUNNING_VDSO) == 0)
@@ -31,6 +56,8 @@ static bool open_image(struct image *image, const char *path, struct span member
         image->absent = access(path, F_OK) != 0 && errno != EACCES;
         return false;
     }
+    if (path_is_kernel_module(span_of(path)))
+        unpack_module(&holder);
     struct apk_entry entry = {.bytes = holder.bytes};
     if (member.size && !apk_find_by_name(holder.bytes, member, &entry)) {
         mapped_file_close(&holder);
@@ -76,7 +103,9 @@ void images_free(struct images *images)
         debug_info_free(&image->debug_info);
         dwarf_cfi_end(image->eh_frame);
         linked_dwarf_close(&image->dwarf);
-        symbol_table_free(&image->symbols);
+        for (size_t j = 0; j < image->symbols.count; j++)
+            symbol_table_free(&((struct symbols_with *)image->symbols.items[j])->table);
+        registry_free(&image->symbols);
         elf_file_close(&image->mini_debug_info);
         elf_file_close(&image->file);
         arena_free(&image->arena);
@@ -88,21 +117,10 @@ void images_free(struct images *images)
 
 /* A process may have some 65,000 mappings, and `perf inject --jit` makes a file for
  * each function. */
-void images_trim(struct images *images)
+bool images_are_too_many(const struct images *images)
 {
     const size_t most_open = 2000;
-    if (images->open_count > most_open)
-        images_free(images);
-}
-
-void image_set_debug(struct image *image, struct image *debug)
-{
-    if (image->debug == debug)
-        return;
-    image->debug = debug;
-    image->symbols_read = false;
-    symbol_table_free(&image->symbols);
-    elf_file_close(&image->mini_debug_info);
+    return images->open_count > most_open;
 }
 
 uint32_t image_checksum(struct image *image)
@@ -131,42 +149,60 @@ bool image_has_symtab(const struct image *image)
 
 const struct symbol_table *image_symbols(struct image *image)
 {
-    if (image->symbols_read)
-        return &image->symbols;
-    image->symbols_read = true;
-    elf_read_symbols(&image->file, &image->symbols);
+    struct symbols_with *with =
+        registry_intern(&image->symbols, &image->debug, sizeof(struct image *), sizeof *with);
+    struct symbol_table *table = &with->table;
+    if (with->is_read)
+        return table;
+    with->is_read = true;
+    elf_read_symbols(&image->file, table);
     if (image->debug)
-        elf_read_symbols(&image->debug->file, &image->symbols);
+        elf_read_symbols(&image->debug->file, table);
     else if (elf_open_mini_debug_info(&image->file, &image->mini_debug_info))
-        elf_read_symbols(&image->mini_debug_info, &image->symbols);
-    symbol_table_finish(&image->symbols);
-    plt_add_symbols(&image->file, &image->symbols, &image->arena);
-    return &image->symbols;
+        elf_read_symbols(&image->mini_debug_info, table);
+    symbol_table_finish(table);
+    plt_add_symbols(&image->file, table, &image->arena);
+    return table;
+}
+
+const struct go_table *image_go_table(struct image *image)
+{
+    if (!image->go_table_opened)
+        image->go_table = go_table_open(&image->file);
+    image->go_table_opened = true;
+    return &image->go_table;
+}
+
+bool image_is_stripped(struct image *image)
+{
+    return !image->debug && !image_has_symtab(image) && !image_has_dwarf(image) &&
+           !image->mini_debug_info.elf && !image_go_table(image)->version;
 }
 
 static Dwarf *open_dwarf(struct image *image)
 {
     /* A relocatable file's debug information holds no final addresses. */
     if (!image->dwarf_opened && image->file.header.e_type != ET_REL)
-        linked_dwarf_open(&image->dwarf, &image->file, image->path);
+        linked_dwarf_open(&image->dwarf, &image->file, image->path, image->shared_path);
     image->dwarf_opened = true;
     return image->dwarf.own.dwarf;
 }
 
-bool image_read_units(struct image *image)
+/* False if the file has no debug information of its own that can be used. */
+static bool read_units(struct image *image)
 {
-    if (image->debug_info.dwarf)
+    if (image->debug_info.linked)
         return true;
     if (!open_dwarf(image) || image->dwarf.lacks_shared)
         return false;
-    debug_info_init(&image->debug_info, image->dwarf.own.dwarf, image->texts);
+    debug_info_init(&image->debug_info, &image->dwarf, image->texts);
     return true;
 }
 
 struct debug_info *image_debug_info(struct image *image)
 {
     struct image *source = image->debug ? image->debug : image;
-    if (!image_read_units(source))
+    if (!read_units(source))
         return NULL;
     source->debug_info.symbols = image_symbols(image);
     return &source->debug_info;

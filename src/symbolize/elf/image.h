@@ -4,7 +4,7 @@
 #define FLAMEFOLD_SYMBOLIZE_ELF_IMAGE_H
 
 #include "src/symbolize/elf/debug_info.h"
-#include "src/symbolize/elf/linked_files.h"
+#include "src/symbolize/go/go_table.h"
 
 /* The path by which this process's own vdso is opened. */
 #define RUNNING_VDSO "[vdso of the running kernel]"
@@ -20,18 +20,23 @@ struct image {
     const char *problem; /* Why it could not be opened, or NULL. */
     bool absent;         /* The problem is only that there is no such file. */
     struct elf_file file;
-    struct image *debug; /* A separate file with its symbols, or NULL. See image_set_debug(). */
+    /* A separate file with its symbols, or NULL. Which is found depends on the recording, so each
+     * input sets it whenever it takes the cache's lock to use the image. */
+    struct image *debug;
+
+    const char *shared_path; /* Where its dwz file is, if that was downloaded; else NULL. */
 
     struct registry *texts;
     bool has_checksum;
     uint32_t checksum;
     struct arena arena;
-    bool symbols_read, dwarf_opened, eh_frame_opened;
-    struct symbol_table symbols;
+    bool dwarf_opened, eh_frame_opened, go_table_opened;
+    struct registry symbols; /* A table for each `debug` that it has had. */
     struct elf_file mini_debug_info;
     struct linked_dwarf dwarf;
     Dwarf_CFI *eh_frame;
     struct debug_info debug_info;
+    struct go_table go_table;
 };
 
 struct images {
@@ -45,11 +50,9 @@ struct images {
 struct image *images_open(struct images *images, const char *path);
 void images_free(struct images *images);
 
-/* Closes all of them if very many are open. None may be in use. */
-void images_trim(struct images *images);
-
-/* Which debug file is found depends on the recording, so it is set for each. It may be NULL. */
-void image_set_debug(struct image *image, struct image *debug);
+/* Whether they should be freed before another input is read. They are then empty, and can be used
+ * again. */
+bool images_are_too_many(const struct images *images);
 
 /* The CRC by which .gnu_debuglink knows a file. */
 uint32_t image_checksum(struct image *image);
@@ -60,9 +63,11 @@ bool image_has_symtab(const struct image *image);
 /* From every source: its own tables, its debug file's, its MiniDebugInfo and its PLT. */
 const struct symbol_table *image_symbols(struct image *image);
 
-/* Unpacks the file's own debug information and lists its units, unless that is done. False if it
- * has none that can be used. */
-bool image_read_units(struct image *image);
+/* Its version is GO_NONE unless it is a Go program. */
+const struct go_table *image_go_table(struct image *image);
+
+/* Whether it has names only for what it exports, as far as image_symbols() has found. */
+bool image_is_stripped(struct image *image);
 
 /* NULL if neither it nor its debug file has any. */
 struct debug_info *image_debug_info(struct image *image);

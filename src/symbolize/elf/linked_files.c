@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
+#include <elfutils/version.h>
 #include <stdlib.h>
 
 #include "aggregate/base/buffer.h"
@@ -20,6 +21,9 @@ static void end_dwarf(struct opened_dwarf *opened)
 {
     dwarf_end(opened->dwarf);
     elf_file_close(&opened->unpacked);
+    if (opened->stream)
+        fclose(opened->stream);
+    free(opened->directory);
 }
 
 /* The file that the debug information links to. `path` is NULL if there is none. */
@@ -51,7 +55,8 @@ static bool open_if_same(struct buffer *path, const struct build_id *id, struct 
     return same;
 }
 
-static bool open_link(struct link link, const char *linked_from, struct elf_file *file)
+static bool open_link(struct link link, const char *linked_from, const char *downloaded,
+                      struct elf_file *file)
 {
     struct span name = span_of(link.path);
     struct build_id id = link.id;
@@ -67,6 +72,9 @@ static bool open_link(struct link link, const char *linked_from, struct elf_file
     buffer_add_span(&path, name);
     if (open_if_same(&path, &id, file))
         return true;
+    buffer_add_text(&path, downloaded ? downloaded : "");
+    if (open_if_same(&path, &id, file))
+        return true;
     buffer_add_text(&path, "/usr/lib/debug/.build-id/");
     for (size_t i = 0; i < id.size; i++)
         buffer_printf(&path, "%02x%s", id.bytes[i], i ? "" : "/");
@@ -74,13 +82,58 @@ static bool open_link(struct link link, const char *linked_from, struct elf_file
     return open_if_same(&path, &id, file);
 }
 
-void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path)
+bool linked_files_read_packages(void)
 {
-    begin_dwarf(&linked->own, file);
+    return _ELFUTILS_PREREQ(0, 191);
+}
+
+static mode_t type_of(const char *directory, const char *subdirectory, const char *name,
+                      const char *ending)
+{
+    struct buffer path = {0};
+    struct stat status;
+    const char *parts[] = {directory, subdirectory, name};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        path.size = parts[i] && parts[i][0] == '/' ? 0 : path.size;
+        if (parts[i])
+            buffer_printf(&path, "%s%s", path.size ? "/" : "", parts[i]);
+    }
+    buffer_add_text(&path, ending);
+    bool exists = stat(buffer_text(&path), &status) == 0;
+    buffer_free(&path);
+    return exists ? status.st_mode & S_IFMT : 0;
+}
+
+bool linked_files_have_package(const char *path)
+{
+    char *real = realpath(path, NULL);
+    bool exists = real && type_of(NULL, NULL, real, ".dwp") == S_IFREG;
+    free(real);
+    return exists;
+}
+
+/* libdw looks for the package beside the file that it has a descriptor of. */
+static void begin_with_package(struct opened_dwarf *opened, const char *path)
+{
+    opened->directory = realpath(path, NULL);
+    opened->stream = opened->directory ? fopen(path, "re") : NULL;
+    if (!opened->stream)
+        return;
+    strrchr(opened->directory, '/')[1] = '\0';
+    opened->dwarf = dwarf_begin(fileno(opened->stream), DWARF_C_READ);
+}
+
+void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path,
+                       const char *shared_path)
+{
+    if (linked_files_read_packages() && linked_files_have_package(path))
+        begin_with_package(&linked->own, path);
+    if (!linked->own.dwarf)
+        begin_dwarf(&linked->own, file);
     struct link link = link_of(linked->own.dwarf);
     if (!link.path)
         return;
-    if (open_link(link, path, &linked->shared_file))
+    if (open_link(link, path, shared_path, &linked->shared_file))
         begin_dwarf(&linked->shared, &linked->shared_file);
     /* No real shared file links to yet another. */
     linked->lacks_shared = !linked->shared.dwarf || link_of(linked->shared.dwarf).path;
@@ -95,29 +148,31 @@ void linked_dwarf_close(struct linked_dwarf *linked)
     elf_file_close(&linked->shared_file);
 }
 
-/* Spells the path as libdw will. */
-static bool names_regular_file(Dwarf_Die *unit)
+/* Whether libdw has somewhere to look, and every path that it may try is a regular file or none. */
+static bool may_look_for_split(const struct linked_dwarf *linked, Dwarf_Die *unit)
 {
     const char *name =
         die_text(unit, dwarf_hasattr(unit, DW_AT_dwo_name) ? DW_AT_dwo_name : DW_AT_GNU_dwo_name);
-    const char *directory = die_text(unit, DW_AT_comp_dir);
-    struct buffer path = {0};
-    struct stat status;
-    if (name && name[0] != '/' && directory)
-        buffer_printf(&path, "%s/", directory);
-    buffer_add_text(&path, name ? name : "");
-    bool is_regular = stat(buffer_text(&path), &status) == 0 && S_ISREG(status.st_mode);
-    buffer_free(&path);
-    return is_regular;
+    const char *own = linked->own.directory;
+    mode_t where_built = name ? type_of(own, die_text(unit, DW_AT_comp_dir), name, "") : 0;
+    if (!own)
+        return where_built == S_IFREG;
+    mode_t beside = name ? type_of(own, NULL, name, "") : 0;
+    return (!where_built || where_built == S_IFREG) && (!beside || beside == S_IFREG);
 }
 
-Dwarf_Die linked_files_whole_unit(Dwarf_Die unit)
+bool linked_files_whole_unit(const struct linked_dwarf *linked, Dwarf_Die *unit)
 {
     Dwarf_Die split = {0};
     uint8_t type = 0;
-    dwarf_cu_info(unit.cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
-    if (type == DW_UT_skeleton && names_regular_file(&unit))
-        dwarf_cu_info(unit.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+    dwarf_cu_info(unit->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL);
+    if (type != DW_UT_skeleton)
+        return true;
+    if (may_look_for_split(linked, unit))
+        dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
     /* No real .dwo file links to yet another. */
-    return split.addr && !link_of(dwarf_cu_getdwarf(split.cu)).path ? split : unit;
+    if (!split.addr || link_of(dwarf_cu_getdwarf(split.cu)).path)
+        return false;
+    *unit = split;
+    return true;
 }

@@ -4,6 +4,7 @@
 #define FLAMEFOLD_SYMBOLIZE_ELF_LINKED_FILES_H
 
 #include <elfutils/libdw.h>
+#include <stdio.h>
 
 #include "src/symbolize/elf/elf_file.h"
 
@@ -11,6 +12,8 @@
 struct opened_dwarf {
     struct elf_file unpacked; /* All zeros unless the debug sections are compressed. */
     Dwarf *dwarf;             /* NULL if the file has no debug information. */
+    FILE *stream;             /* Set if libdw has opened the file itself. */
+    char *directory;          /* Then, the one that holds it. */
 };
 
 /* A file's debug information, with the file into which dwz moved what several binaries have in
@@ -23,11 +26,19 @@ struct linked_dwarf {
     bool lacks_shared;
 };
 
-/* `file` was opened from `path`, and must outlive the result. */
-void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path);
+/* `file` was opened from `path`, and must outlive the result. `shared_path` is one more place for
+ * the shared file, or NULL. */
+void linked_dwarf_open(struct linked_dwarf *linked, const struct elf_file *file, const char *path,
+                       const char *shared_path);
 void linked_dwarf_close(struct linked_dwarf *linked);
 
-/* The entry with a unit's contents: that in its .dwo file for -gsplit-dwarf, or else its own. */
-Dwarf_Die linked_files_whole_unit(Dwarf_Die unit);
+/* Whether a .dwp file, which packs a binary's .dwo files, lies beside it; and whether this libdw
+ * reads such files. */
+bool linked_files_have_package(const char *path);
+bool linked_files_read_packages(void);
+
+/* With -gsplit-dwarf, replaces a unit's entry by the one that has its contents, from a .dwo or .dwp
+ * file. False if that is missing. */
+bool linked_files_whole_unit(const struct linked_dwarf *linked, Dwarf_Die *unit);
 
 #endif

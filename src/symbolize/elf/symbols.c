@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "src/symbolize/elf/module_layout.h"
+
 struct code_section {
     uint64_t bias, end; /* `end` is 0 if the section holds no code whose place we know. */
 };
@@ -11,28 +13,19 @@ struct code_sections {
     size_t count, capacity;
 };
 
-/* A module is not linked to addresses: the kernel lays its code sections end to end, without the
- * .init ones. Arm's loader first grows the stub sections, so what follows one has no
- * known place. */
 static struct code_sections place_sections(const struct elf_file *file)
 {
     struct code_sections sections = {0};
     ARRAY_PUSH(sections, (struct code_section){0});
-    uint64_t next = 0;
-    bool lost_track = false;
+    struct module_layout layout = {0};
     for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
         const GElf_Shdr *header = &section.header;
-        struct span name = span_of(section.name);
         struct code_section placed = {0};
-        if ((header->sh_flags & SHF_EXECINSTR) && file->header.e_type != ET_REL) {
+        if ((header->sh_flags & SHF_EXECINSTR) && file->header.e_type != ET_REL)
             placed.end = header->sh_addr + header->sh_size;
-        } else if ((header->sh_flags & SHF_EXECINSTR) && !span_starts(name, ".init")) {
-            lost_track |= span_is(name, ".plt") || span_ends(name, "ftrace_trampoline");
-            uint64_t alignment = header->sh_addralign ? header->sh_addralign : 1;
-            placed.bias = (next + alignment - 1) / alignment * alignment;
-            next = placed.bias + header->sh_size;
-            placed.end = lost_track ? 0 : next;
-        }
+        else if (file->header.e_type == ET_REL &&
+                 module_layout_place(&layout, file, &section, &placed.bias))
+            placed.end = placed.bias + header->sh_size;
         ARRAY_PUSH(sections, placed);
     }
     return sections;

@@ -1,12 +1,11 @@
 #include "src/symbolize/jit/jit_code.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "aggregate/base/cursor.h"
-#include "aggregate/base/path.h"
 #include "src/symbolize/binaries/binary.h"
 #include "src/symbolize/binaries/candidates.h"
+#include "src/symbolize/jit/perf_map.h"
 
 enum {
     DUMP_MAGIC = 0x4a695444,
@@ -23,31 +22,31 @@ bool jit_is_dump_path(struct span path)
 
 /* Returns whether it covered code with another name. Where the order of the two says nothing about
  * the time of a sample, `ambiguous`, neither name is given. */
-static bool add_code(struct jit_code *code, uint64_t start, uint64_t size, struct span name,
+static bool add_code(struct jit_code *code, uint64_t start, uint64_t size, struct code_name name,
                      bool ambiguous)
 {
     struct mapping range = {.start = start, .end = start + size, .offset = code->names.count};
     if (range.end <= range.start)
         return false;
     const struct mapping *covered = maps_add(&code->allocator, &code->table, &range);
-    bool renamed = covered && !span_equal(code->names.items[covered->offset], name);
-    ARRAY_PUSH(code->names, renamed && ambiguous ? span_head(name, 0) : name);
+    bool renamed = covered && !span_equal(code->names.items[covered->offset].text, name.text);
+    name.text.size = renamed && ambiguous ? 0 : name.text.size;
+    name.since = ambiguous ? 0 : name.since;
+    ARRAY_PUSH(code->names, name);
     return covered != NULL;
 }
 
-/* Lines of "START SIZE name". The last may be half written, as the runtime can be killed. */
 static void read_perf_map(struct jit_code *code)
 {
     for (struct span lines = code->file.bytes; lines.size;) {
-        struct span line = span_split(&lines, '\n');
-        uint64_t start, size;
-        if (span_to_hex(span_word(&line), &start) && span_to_hex(span_word(&line), &size))
-            add_code(code, start, size, span_trim(line), false);
+        struct perf_map_line line;
+        if (perf_map_take_line(&lines, &line))
+            add_code(code, line.start, line.size, (struct code_name){line.name, 0}, false);
     }
 }
 
-static bool apply_dump_record(struct jit_code *code, uint32_t kind, struct cursor body,
-                              bool ambiguous)
+static bool apply_dump_record(struct jit_code *code, uint32_t kind, uint64_t time,
+                              struct cursor body, bool ambiguous)
 {
     /* The pid, the tid, and addresses that are not needed. */
     cursor_skip(&body, kind == CODE_MOVE ? 24 : 16);
@@ -56,12 +55,14 @@ static bool apply_dump_record(struct jit_code *code, uint32_t kind, struct curso
         return false;
     if (kind == CODE_MOVE) {
         uint32_t moved = flat_table_get(&code->by_index, index);
-        return moved && add_code(code, start, size, code->names.items[moved - 1], ambiguous);
+        return moved &&
+               add_code(code, start, size,
+                        (struct code_name){code->names.items[moved - 1].text, time}, ambiguous);
     }
     if (start + size <= start)
         return false;
     flat_table_put(&code->by_index, index, (uint32_t)code->names.count + 1);
-    return add_code(code, start, size, cursor_text(&body), ambiguous);
+    return add_code(code, start, size, (struct code_name){cursor_text(&body), time}, ambiguous);
 }
 
 static bool read_dump_until(struct jit_code *code, uint64_t time, bool ambiguous)
@@ -70,11 +71,12 @@ static bool read_dump_until(struct jit_code *code, uint64_t time, bool ambiguous
     while (code->unread.size) {
         struct cursor records = cursor_over(code->unread, code->swapped);
         uint32_t kind = cursor_u32(&records), size = cursor_u32(&records);
-        if (cursor_u64(&records) > time)
+        uint64_t written = cursor_u64(&records);
+        if (written > time)
             break;
         struct cursor body = cursor_take(&records, (uint64_t)size - DUMP_RECORD_HEADER);
         code->unread = records.rest;
-        changed |= apply_dump_record(code, kind, body, ambiguous);
+        changed |= apply_dump_record(code, kind, written, body, ambiguous);
     }
     return changed;
 }
@@ -110,12 +112,7 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
     if (held)
         ARRAY_PUSH(candidates,
                    (struct candidate){held_file_path(held, context->profile), true, true});
-    candidates_of_file(context, span_of(path), &(struct build_id){0}, &candidates);
-    if (context->directory)
-        ARRAY_PUSH(candidates, (struct candidate){path_below(&context->profile->texts,
-                                                             span_of(context->directory),
-                                                             span_basename(span_of(path))),
-                                                  true, true});
+    candidates_of_runtime_file(context, span_of(path), &candidates);
     for (size_t i = 0; i < candidates.count && !code->module; i++) {
         struct candidate candidate = candidates.items[i];
         struct error err;
@@ -132,7 +129,7 @@ static bool open_file(struct jit_code *code, const struct symbol_context *contex
         }
         /* One name for every process, so that a function is the same frame in each. */
         code->module = module_for_path(context->profile, span_of(JIT_PATH), NULL);
-        code->module->symbols = candidate.path;
+        code->path = candidate.path;
     }
     free(candidates.items);
     return code->module != NULL;
@@ -148,17 +145,53 @@ bool jit_code_advance(struct jit_code *code, const struct symbol_context *contex
     return read_dump_until(code, time, false);
 }
 
-struct span jit_code_name(struct jit_code *code, const struct symbol_context *context,
-                          struct module *anonymous, uint64_t address)
+static void open_perf_map(struct jit_code *code, const struct symbol_context *context,
+                          const struct mapping *mapping)
+{
+    struct module *anonymous = mapping->binary->module;
+    bool found = open_file(code, context, anonymous, perf_map_path(context, code->pid), false);
+    int32_t inner_pid =
+        !found && code->inner_pid ? perf_map_find_inner_pid(context, mapping, code->inner_pid) : 0;
+    if (found || (inner_pid &&
+                  open_file(code, context, anonymous, perf_map_path(context, inner_pid), false)))
+        read_perf_map(code);
+}
+
+/* Only code that was there by `time` counts. */
+static struct span own_name(struct jit_code *code, const struct symbol_context *context,
+                            const struct mapping *mapping, uint64_t address, uint64_t time)
 {
     if (!code->module && !code->map_searched) {
         code->map_searched = true;
-        if (open_file(code, context, anonymous,
-                      profile_format(context->profile, "/tmp/perf-%d.map", code->pid), false))
-            read_perf_map(code);
+        open_perf_map(code, context, mapping);
     }
     const struct mapping *range = maps_find(&code->table, address);
-    return range ? code->names.items[range->offset] : (struct span){0};
+    struct code_name name = range ? code->names.items[range->offset] : (struct code_name){0};
+    if (name.text.size && name.since <= time)
+        return name.text;
+    if (code->module && mapping->binary->module)
+        context_refuse(context, mapping->binary->module, code->path,
+                       "it has no name for some of the sampled addresses");
+    return (struct span){0};
+}
+
+struct span jit_code_name(struct jit_code *code, const struct symbol_context *context,
+                          const struct mapping *mapping, uint64_t address, struct module **module)
+{
+    struct span name = own_name(code, context, mapping, address, NO_TIME);
+    while (!name.size && code->inherited.code &&
+           maps_find(&code->inherited.maps, address) == mapping) {
+        uint64_t forked = code->inherited.time;
+        code = code->inherited.code;
+        /* Other recordings took this step at the fork. */
+        if (context->live)
+            jit_code_advance(code, context, forked);
+        name = own_name(code, context, mapping, address, forked);
+    }
+    *module = name.size ? code->module : NULL;
+    if (*module)
+        (*module)->symbols = code->path;
+    return name;
 }
 
 void jit_code_free(struct jit_code *code)

@@ -6,18 +6,34 @@
 #include "src/symbolize/binaries/context.h"
 #include "src/symbolize/processes/maps.h"
 
-/* Set `pid`, and leave the rest zero. */
+/* What a process has from the one that forked it. */
+struct inherited_code {
+    struct jit_code *code; /* NULL if there is nothing. */
+    struct map_table maps; /* As they were then. */
+    uint64_t time;
+};
+
+struct code_name {
+    struct span text;
+    uint64_t since; /* 0 where that is not known. */
+};
+
+/* Set the first three, and leave the rest zero. */
 struct jit_code {
     int32_t pid;
+    /* 0 outside a container, NO_ID if it is not known, and else the likely pid inside. */
+    int32_t inner_pid;
+    struct inherited_code inherited;
     const char *dump_path;  /* Interned; as recorded. NULL unless the process mapped a jitdump. */
     uint32_t number, epoch; /* For late_names.c: from 1 in an input, and of its last sample. */
 
     bool dump_searched, map_searched;
     struct module *module; /* NULL if no file was found. */
+    const char *path;      /* Of that file. */
     struct mapped_file file;
     struct map_allocator allocator;
     struct map_table table; /* A mapping's offset indexes `names`. */
-    ARRAY(struct span) names;
+    ARRAY(struct code_name) names;
 
     struct span unread; /* The jitdump's records whose time has not come. */
     bool swapped;
@@ -28,10 +44,11 @@ struct jit_code {
 /* Takes in what was compiled up to `time`. True if an address has changed its name. */
 bool jit_code_advance(struct jit_code *code, const struct symbol_context *context, uint64_t time);
 
-/* Empty if there is no name. Looks for the files on first use, and reports to `anonymous`, the
- * module that the address is otherwise shown as, where it looked in vain. */
+/* The name for an address in an anonymous mapping, or an empty one. Looks for the files on first
+ * use, and reports to the mapping's module where it looked in vain. Sets `*module` to the name's.
+ */
 struct span jit_code_name(struct jit_code *code, const struct symbol_context *context,
-                          struct module *anonymous, uint64_t address);
+                          const struct mapping *mapping, uint64_t address, struct module **module);
 
 /* Whether an address that has no name now may get one later. */
 static inline bool jit_code_is_growing(const struct jit_code *code)

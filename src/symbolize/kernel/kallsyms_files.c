@@ -37,7 +37,7 @@ bool kallsyms_files_read(struct kallsyms_files *files, const char *path,
 
 void kallsyms_files_read_ahead(struct kallsyms_files *files)
 {
-    if (!file_at(files, RUNNING_KALLSYMS)->is_read)
+    if (!file_at(files, RUNNING_KALLSYMS)->is_read && !files->running.reader.running)
         running_kernel_read_ahead(&files->running);
 }
 

@@ -15,13 +15,17 @@ void kernel_set_image(struct kernel *kernel, struct binary *binary, const struct
 {
     kernel->image =
         (struct mapping){mmap->start, mmap->start + mmap->size, mmap->offset, binary, true, true};
-}
-
-/* perf names the image's mapping after a symbol, and gives that symbol's address as the offset. */
-static struct span reference_name(const struct kernel *kernel)
-{
-    struct span name = span_of(kernel->image.binary->path);
-    return span_take(&name, KERNEL_PATH) ? name : span_of("");
+    /* perf names the mapping after a symbol, and gives that symbol's address as the offset. */
+    struct span name = span_of(binary->path);
+    kernel->reference_name = span_take(&name, KERNEL_PATH) ? name : span_of("");
+    if (mmap->placement == PLACED_AT_CODE && kernel->reference_name.size)
+        kernel->image.offset = mmap->start;
+    /* perf inject --mmap2-buildids drops both, but the mapping still starts at that symbol. */
+    if (strcmp(binary->path, KERNEL_PATH) == 0 && mmap->build_id.size && mmap->start &&
+        (!mmap->offset || mmap->offset == mmap->start)) {
+        kernel->reference_name = span_of("_text");
+        kernel->image.offset = mmap->start;
+    }
 }
 
 static void forget_kallsyms(struct kernel *kernel)
@@ -62,7 +66,11 @@ static bool load_kallsyms(struct kernel *kernel, const struct symbol_context *co
     }
     kernel->kallsyms = kallsyms;
     kernel->source = profile_text(context->profile, span_of(path));
-    kernel->reference = kallsyms_landmark(kernel->kallsyms, reference_name(kernel));
+    kernel->reference = kallsyms_landmark(kernel->kallsyms, kernel->reference_name);
+    /* As perf does for a kernel that lists no _text. */
+    if (!kernel->reference && strcmp(kernel->image.binary->path, KERNEL_PATH) == 0 &&
+        kernel->reference_name.size)
+        kernel->reference = kallsyms_landmark(kernel->kallsyms, span_of("_stext"));
     return true;
 }
 
@@ -76,7 +84,7 @@ static const char *doubt_running_kernel(const struct kernel *kernel,
         return "the running kernel's build id is not the recorded one";
     if (!recorded->size && context_origin(context) == ORIGIN_ELSEWHERE)
         return "the recording was made on another machine or kernel";
-    return reference_name(kernel).size ? NULL : PLACE_UNKNOWN;
+    return kernel->reference_name.size ? NULL : PLACE_UNKNOWN;
 }
 
 static bool is_remapped(const struct kernel *kernel)
@@ -179,7 +187,7 @@ static void find_vmlinux(struct kernel *kernel, const struct symbol_context *con
     if (!image)
         return;
     /* simpleperf names no symbol, and starts its mapping where the code does. */
-    struct span name = reference_name(kernel);
+    struct span name = kernel->reference_name;
     struct elf_section text = {0};
     while (elf_file_next_section(&image->file, &text) && strcmp(text.name, ".text") != 0)
         continue;
@@ -191,8 +199,8 @@ static void find_vmlinux(struct kernel *kernel, const struct symbol_context *con
         return;
     }
     kernel->vmlinux = image;
+    kernel->vmlinux_debug = image->debug;
     kernel->vmlinux_reference = reference;
-    kernel->image.binary->module->symbols = profile_text(context->profile, span_of(image->path));
 }
 
 /* A list has no build id, so all that can be checked is the length of the kernel's code. */
@@ -212,7 +220,7 @@ static void try_given_kallsyms(struct kernel *kernel, const struct symbol_contex
         return;
     }
     if (!load_kallsyms(kernel, context, path) || !kernel->reference ||
-        image->start != image->offset)
+        image->start != image->offset || image->end == image->start)
         return;
     if (!is_end_of_image(kernel, image->end - image->offset + kernel->reference))
         notes_add(&context->profile->notes,
@@ -242,9 +250,26 @@ static void search(struct kernel *kernel, const struct symbol_context *context)
  * the image at each boot, and quipper may have moved it to hide the layout. */
 static uint64_t relocate(const struct kernel *kernel, uint64_t reference, uint64_t address)
 {
-    if (reference && (is_remapped(kernel) || !reference_name(kernel).size))
+    if (reference && (is_remapped(kernel) || !kernel->reference_name.size))
         return address - kernel->image.start + reference;
     return reference && kernel->image.offset ? address - kernel->image.offset + reference : address;
+}
+
+/* The first function may have a few instructions of padding before it. On Arm the loader's stubs
+ * can come first too, and fill pages; so wide a gap is believed only of a list from the same boot.
+ */
+static bool is_in_place(const struct kernel *kernel, const struct symbol_context *context,
+                        const struct symbol_table *table, const struct mapping *mapping)
+{
+    const uint64_t padding = 64, most_stubs = 64 << 10;
+    const char *machine = context->collector->input.facts[FACT_ARCHITECTURE];
+    uint64_t before_first = table->items[0].start - mapping->start;
+    bool is_same_boot =
+        kernel->kallsyms == &kernel->embedded || kernel->reference == kernel->image.offset;
+    bool may_be_arm =
+        !machine || span_starts(span_of(machine), "arm") || strcmp(machine, "aarch64") == 0;
+    return before_first < padding || (may_be_arm && is_same_boot && before_first < most_stubs &&
+                                      table->items[table->count - 1].start < mapping->end);
 }
 
 const char *kernel_name(struct kernel *kernel, const struct symbol_context *context,
@@ -257,8 +282,13 @@ const char *kernel_name(struct kernel *kernel, const struct symbol_context *cont
     if (mapping->binary->kind == BINARY_KERNEL_MODULE) {
         /* Modules move independently, so a list from another boot says nothing about them. */
         table = kallsyms_module(kernel->kallsyms, span_of(mapping->binary->path));
-        if (!table || table->items[0].start != mapping->start)
+        if (!table)
             return NULL;
+        if (!is_in_place(kernel, context, table, mapping)) {
+            context_refuse(context, mapping->binary->module, kernel->source,
+                           "it has the module at another address than the recorded one");
+            return NULL;
+        }
     } else if (kernel->vmlinux) {
         return NULL;
     } else {
@@ -275,6 +305,8 @@ struct image *kernel_vmlinux(struct kernel *kernel, const struct symbol_context 
 {
     search(kernel, context);
     *linked = relocate(kernel, kernel->vmlinux_reference, address);
+    if (kernel->vmlinux)
+        kernel->vmlinux->debug = kernel->vmlinux_debug;
     return kernel->vmlinux;
 }
 

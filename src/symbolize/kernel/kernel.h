@@ -8,13 +8,14 @@
 #include "src/symbolize/processes/maps.h"
 
 struct kernel {
-    struct mapping image; /* The recorded one; its `binary` is NULL until it is seen. */
+    struct mapping image;       /* The recorded one; its `binary` is NULL until it is seen. */
+    struct span reference_name; /* Of the symbol that was at `image.offset`; may be empty. */
     bool searched;
     const struct kallsyms *kallsyms; /* The recording's own, one that the process holds, or NULL. */
     const char *source;              /* Where that came from. */
     struct kallsyms embedded;
-    uint64_t reference;    /* Where `kallsyms` has the symbol that the mapping is named after. */
-    struct image *vmlinux; /* Or NULL. */
+    uint64_t reference;                    /* Where `kallsyms` has that symbol. */
+    struct image *vmlinux, *vmlinux_debug; /* Or NULL. */
     uint64_t vmlinux_reference;
 };
 

@@ -40,15 +40,12 @@ static void *read_symbols(void *context)
     if (stream)
         read_lines(running, stream);
     kallsyms_finish(&running->kallsyms);
-    running->is_reading = false;
     return NULL;
 }
 
 void running_kernel_read_ahead(struct running_kernel *running)
 {
-    running->is_reading = true;
-    if (!task_try(&running->reader, true, read_symbols, running))
-        running->is_reading = false;
+    task_try(&running->reader, true, read_symbols, running);
 }
 
 bool running_kernel_take(struct running_kernel *running, struct kallsyms *kallsyms,

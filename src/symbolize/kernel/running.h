@@ -13,7 +13,7 @@
 
 struct running_kernel {
     struct task_thread reader;
-    atomic_bool is_reading, is_unwanted;
+    atomic_bool is_unwanted;
     struct kallsyms kallsyms;
     int problem; /* An errno. */
 };

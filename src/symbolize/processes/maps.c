@@ -129,6 +129,7 @@ const struct mapping *maps_add(struct map_allocator *allocator, struct map_table
     if (last.end > copy->end)
         tree = append(editor, tree, copy->end, last.end, last.mapping);
     table->root = join(editor, tree, above);
+    table->additions++;
     return replaced;
 }
 
@@ -136,4 +137,14 @@ const struct mapping *maps_find(const struct map_table *table, uint64_t address)
 {
     const struct map_node *piece = find_piece(table->root, address, address);
     return piece ? piece->mapping : NULL;
+}
+
+uint64_t maps_next_start(const struct map_table *table, uint64_t address)
+{
+    uint64_t next = UINT64_MAX;
+    for (const struct map_node *node = table->root; node;) {
+        next = node->start > address ? node->start : next;
+        node = node->start > address ? node->left : node->right;
+    }
+    return next;
 }

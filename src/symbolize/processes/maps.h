@@ -31,6 +31,7 @@ struct map_table {
     /* No other table of the allocator has this number, and it changes whenever an address that had
      * a mapping gets a different one. That makes it a key for caches. Never 0. */
     uint32_t version;
+    uint32_t additions; /* With the version, this tells that it has not changed at all. */
 };
 
 struct map_table maps_empty(struct map_allocator *allocator);
@@ -44,5 +45,8 @@ const struct mapping *maps_add(struct map_allocator *allocator, struct map_table
                                const struct mapping *mapping);
 
 const struct mapping *maps_find(const struct map_table *table, uint64_t address);
+
+/* Where the first mapping above the address starts, or UINT64_MAX. */
+uint64_t maps_next_start(const struct map_table *table, uint64_t address);
 
 #endif

@@ -20,20 +20,25 @@ struct process {
     uint64_t wrapper_ns;    /* Of its samples until then. */
     bool left_wrapper;      /* Its `maps_before_exec` are the wrapper's. */
     struct jit_code *jit;   /* NULL until it is needed. */
-    size_t entry;           /* 1 + its index in the profile's processes, or 0. */
+    bool has_anonymous_code;
+    bool awaits_program;          /* It has made an exec, and mapped no file since. */
+    const struct binary *program; /* The file that it then mapped first, or NULL. */
+    int32_t inner_pid;            /* As in struct jit_code. */
+    size_t entry;                 /* 1 + its index in the profile's processes, or 0. */
 };
 
 struct thread {
     int32_t tid; /* The key. */
     const char *name;
     struct process *process;
+    uint64_t pid_namespace; /* 0 if it is not known. */
 };
 
 enum { RECENT_THREADS = 64 };
 
 struct processes {
     struct collector *collector;
-    struct registry by_pid, threads;
+    struct registry by_pid, threads, pid_namespaces;
     struct thread *recent_threads[RECENT_THREADS]; /* By tid, to save hashing for each sample. */
     struct map_allocator allocator;
     ARRAY(struct jit_code *) jit_codes;
@@ -47,8 +52,13 @@ void processes_free(struct processes *processes);
 /* Finds or adds a thread. It always has a process, if only one whose pid is NO_ID. */
 struct thread *processes_thread(struct processes *processes, int32_t pid, int32_t tid);
 
+/* NULL unless it is known, and in that process. This changes nothing. */
+const struct thread *processes_find_thread(const struct processes *processes, int32_t pid,
+                                           int32_t tid);
+
 void processes_fork(struct processes *processes, const struct record *record);
 void processes_comm(struct processes *processes, const struct record *record);
+void processes_enter_namespace(struct processes *processes, const struct record *record);
 void processes_map(struct processes *processes, const struct record *record, struct binary *binary);
 
 /* What a runtime compiled in the program that the process runs now. */

@@ -1,8 +1,7 @@
 #include "src/symbolize/symbols/symbol_table.h"
 
 #include <stdlib.h>
-
-#include "aggregate/base/span.h"
+#include <string.h>
 
 void symbol_table_add(struct symbol_table *table, struct symbol symbol)
 {

@@ -12,8 +12,15 @@ struct unwinding {
     struct unwinder *unwinder;
     struct machine *machine;
     const struct map_table *maps;
+    const struct binary *callee; /* Of the frame before this one, or NULL. */
     bool is_return, guessed;
     bool sp_guessed; /* An arm64 frame record can lie anywhere in its frame. */
+};
+
+struct new_rule {
+    struct binary *binary; /* With the next, the key. */
+    uint64_t offset;
+    const struct unwind_rule *rule;
 };
 
 bool unwinder_load(struct unwinder *unwinder, const struct user_state *state,
@@ -24,27 +31,68 @@ bool unwinder_load(struct unwinder *unwinder, const struct user_state *state,
         state->is_64_bit ? architecture_find(name, state->register_mask) : NULL;
     if (architecture)
         machine_load(machine, architecture, state);
+    unwinder->stack_room =
+        state->stack_room > unwinder->stack_room ? state->stack_room : unwinder->stack_room;
     unwinder->unsupported += !architecture && state->has_stack;
     return architecture != NULL;
+}
+
+static void keep_rule(struct unwinder *unwinder, struct binary *binary, uint64_t offset,
+                      const struct unwind_rule *rule)
+{
+    ARRAY_PUSH(unwinder->rules, rule);
+    flat_table_put(&binary->rules, offset, (uint32_t)unwinder->rules.count);
+}
+
+static const struct unwind_rule *read_rule(struct unwinder *unwinder,
+                                           const struct architecture *architecture,
+                                           const struct mapping *mapping, uint64_t address)
+{
+    struct resolver *resolver = unwinder->resolver;
+    struct arena *arena = unwinder->leader ? &unwinder->leader->arena : &unwinder->arena;
+    struct code_site site = {0};
+    pthread_mutex_lock(resolver->context.cache_lock);
+    if (!unwinder->leader)
+        site = resolver_site(resolver, mapping, address);
+    else if (!resolver_known_site(mapping, address, &site))
+        unwinder->gave_up = true;
+    const struct unwind_rule *rule =
+        site.image ? rule_find(site.image, architecture, site.address, arena) : NULL;
+    pthread_mutex_unlock(resolver->context.cache_lock);
+    return rule;
 }
 
 static const struct unwind_rule *rule_at(struct unwinder *unwinder,
                                          const struct architecture *architecture,
                                          const struct mapping *mapping, uint64_t address)
 {
-    struct binary *binary = mapping->binary;
-    uint64_t offset = mapping_offset_in_binary(mapping, address);
-    if (binary->kind != BINARY_FILE && binary->kind != BINARY_VDSO)
+    struct new_rule found = {mapping->binary, mapping_offset_in_binary(mapping, address), NULL};
+    if (found.binary->kind != BINARY_FILE && found.binary->kind != BINARY_VDSO)
         return NULL;
-    uint32_t known = flat_table_get(&binary->rules, offset);
+    uint32_t known = flat_table_get(&found.binary->rules, found.offset);
     if (known)
-        return unwinder->rules.items[known - 1];
-    struct code_site site = resolver_site(unwinder->resolver, mapping, address);
-    const struct unwind_rule *rule =
-        site.image ? rule_find(site.image, architecture, site.address, &unwinder->arena) : NULL;
-    ARRAY_PUSH(unwinder->rules, rule);
-    flat_table_put(&binary->rules, offset, (uint32_t)unwinder->rules.count);
-    return rule;
+        return (unwinder->leader ? unwinder->leader : unwinder)->rules.items[known - 1];
+    const size_t key_size = offsetof(struct new_rule, rule);
+    struct new_rule *own = registry_find(&unwinder->new_rules, &found, key_size);
+    if (own)
+        return own->rule;
+    found.rule = read_rule(unwinder, architecture, mapping, address);
+    if (!unwinder->leader)
+        keep_rule(unwinder, found.binary, found.offset, found.rule);
+    else if (!unwinder->gave_up)
+        *(struct new_rule *)registry_intern(&unwinder->new_rules, &found, key_size, sizeof found) =
+            found;
+    return found.rule;
+}
+
+void unwinder_hand_over_rules(struct unwinder *unwinder)
+{
+    for (size_t i = 0; i < unwinder->new_rules.count; i++) {
+        const struct new_rule *found = unwinder->new_rules.items[i];
+        if (!flat_table_get(&found->binary->rules, found->offset))
+            keep_rule(unwinder->leader, found->binary, found->offset, found->rule);
+    }
+    registry_free(&unwinder->new_rules);
 }
 
 static bool is_past_capture(const struct machine *machine, uint64_t address)
@@ -125,6 +173,33 @@ static const struct mapping *find_caller(const struct map_table *maps,
     return mapping && mapping->executable ? mapping : NULL;
 }
 
+/* Python calls each of its functions through a few generated instructions, so that a perf map can
+ * name it. They have no description, and in most versions make no frame record, but their frame is
+ * always two words, of which the second is the return address. */
+static bool leave_python_trampoline(struct unwinding *u)
+{
+    struct machine *machine = u->machine;
+    const struct architecture *architecture = machine->architecture;
+    uint64_t sp = machine->registers[architecture->sp], fp, return_address;
+    struct span callee = span_basename(span_of(u->callee ? u->callee->path : ""));
+    bool has_record = machine_get(machine, architecture->fp, &fp) && fp == sp;
+    if (!span_starts_any(callee, (const char *const[]){"python", "libpython", NULL}) ||
+        has_record || u->sp_guessed || !machine_read(machine, sp + 8, &return_address))
+        return false;
+    const struct mapping *caller = find_caller(u->maps, architecture, &return_address);
+    if (!caller || caller->binary != u->callee)
+        return false;
+    machine_set(machine, architecture->sp, sp + 16);
+    machine_set(machine, architecture->pc, return_address);
+    return true;
+}
+
+static enum step leave_undescribed_code(struct unwinding *u, const struct mapping *mapping)
+{
+    bool is_generated = mapping && mapping->binary->kind != BINARY_FILE;
+    return is_generated && leave_python_trampoline(u) ? STEP_MADE : follow_frame_pointer(u);
+}
+
 static enum step step(struct unwinding *u)
 {
     const struct architecture *architecture = u->machine->architecture;
@@ -141,22 +216,31 @@ static enum step step(struct unwinding *u)
     if (u->unwinder->frames.count == MOST_FRAMES)
         return STEP_STUCK;
     u->guessed |= mapping && mapping->binary->kind == BINARY_FILE && !mapping->binary->image;
-    enum step result = rule ? follow_rule(u, rule) : follow_frame_pointer(u);
+    enum step result = rule ? follow_rule(u, rule) : leave_undescribed_code(u, mapping);
+    u->callee = mapping ? mapping->binary : NULL;
     u->is_return = !signal_frame;
     return result;
 }
 
-bool unwinder_run(struct unwinder *unwinder, struct machine *machine, const struct map_table *maps)
+static enum unwind_end end_of(const struct unwinding *u, enum step last)
+{
+    if (last == STEP_OUTERMOST)
+        return u->guessed ? UNWOUND_GUESSED : UNWOUND_WHOLE;
+    if (last == STEP_OUT_OF_BYTES)
+        return UNWOUND_OUT_OF_BYTES;
+    return u->guessed ? UNWOUND_LACKING_BINARY : UNWOUND_STUCK;
+}
+
+struct unwound_stack unwinder_run(struct unwinder *unwinder, struct machine *machine,
+                                  const struct map_table *maps)
 {
     struct unwinding unwinding = {.unwinder = unwinder, .machine = machine, .maps = maps};
     unwinder->frames.count = 0;
     enum step result = machine->known >> machine->architecture->pc & 1 ? STEP_MADE : STEP_STUCK;
-    while (result == STEP_MADE)
+    while (result == STEP_MADE && !unwinder->gave_up)
         result = step(&unwinding);
-    unwinder->out_of_bytes += result == STEP_OUT_OF_BYTES;
-    unwinder->stuck += result == STEP_STUCK;
-    unwinder->guessed += unwinding.guessed && result == STEP_OUTERMOST;
-    return result == STEP_OUTERMOST;
+    return (struct unwound_stack){unwinder->frames.items, unwinder->frames.count,
+                                  end_of(&unwinding, result), maps->version, maps->additions};
 }
 
 uint64_t unwinder_unsaved_return(struct unwinder *unwinder, const struct machine *machine,
@@ -175,25 +259,23 @@ uint64_t unwinder_unsaved_return(struct unwinder *unwinder, const struct machine
 
 void unwinder_finish(struct unwinder *unwinder)
 {
+    /* The kernel cuts the largest copy by what else is in the sample. */
+    const size_t nearly_most_room = 60 << 10;
     struct collector *collector = unwinder->resolver->context.collector;
-    /* Our own recorders know how much they copied, and so give the advice themselves. */
-    bool advises = !input_is_own_recording(&collector->input);
-    if (advises && unwinder->out_of_bytes)
-        collector_note(
-            collector, NO_QUOTE,
-            "truncated stacks: %" PRIu64
-            " deeper than the bytes captured; perf's --call-graph dwarf,65528 captures the most",
-            unwinder->out_of_bytes);
-    if (advises && unwinder->stuck)
-        collector_note(collector, NO_QUOTE,
-                       "truncated stacks: %" PRIu64
-                       " at code with neither unwind information nor a frame pointer",
-                       unwinder->stuck);
-    if (unwinder->guessed)
+    collector_note_truncated(
+        collector, unwinder->ends[UNWOUND_OUT_OF_BYTES],
+        unwinder->stack_room < nearly_most_room
+            ? "deeper than the bytes captured; perf's --call-graph dwarf,65528 captures the most"
+            : "deeper than the most that can be captured; only frame pointers reach further");
+    collector_note_truncated(collector, unwinder->ends[UNWOUND_STUCK],
+                             "at code with neither unwind information nor a frame pointer");
+    collector_note_truncated(collector, unwinder->ends[UNWOUND_LACKING_BINARY],
+                             "in a binary that was not found; give a copy with --symbol-dir");
+    if (unwinder->ends[UNWOUND_GUESSED])
         collector_warn(collector, NO_QUOTE,
                        "%" PRIu64 " stacks may lack some callers: they pass through a binary that "
                        "was not found, and were followed by frame pointer there",
-                       unwinder->guessed);
+                       unwinder->ends[UNWOUND_GUESSED]);
     if (unwinder->unsupported)
         collector_warn(
             collector, NO_QUOTE,
