@@ -82,9 +82,9 @@ Test(advice, truncated_stacks_get_the_remedy_for_their_cause)
                                            {"dwarf,65528", "only frame pointers reach further"},
                                            {"fp", "kernel.perf_event_max_stack"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        must_run(text(
-            "perf record -q -N --no-bpf-event -e cpu-clock:u -F 199 --call-graph %s -o in ./deep",
-            cases[i][0]));
+        must_run(text("perf record -q -N --no-bpf-event -e cpu-clock:u -F 199 --call-graph %s %s "
+                      "-o in ./deep",
+                      cases[i][0], perf_stack_option()));
         for (size_t remedy = 0; remedy < COUNT_OF(cases); remedy++)
             cr_expect_eq(strstr(health("in"), cases[remedy][1]) != NULL, remedy == i, "%s",
                          health("in"));

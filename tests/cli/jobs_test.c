@@ -36,9 +36,15 @@ Test(jobs, a_directory_is_the_same_for_any_number)
              "test -s 1/profile.pb.gz && diff -r 1 3");
 }
 
+static void need_kernel_stacks(void)
+{
+    need_success("perf record -q -N --no-bpf-event -e cpu-clock:k -g true",
+                 "perf may not see the kernel here");
+}
+
 Test(jobs, symbols_that_are_loaded_ahead_change_nothing)
 {
-    need_perf();
+    need_kernel_stacks();
     must_run("perf record -q -N -e cpu-clock -F 5000 --call-graph dwarf -- dd if=/dev/zero "
              "of=/dev/null bs=4k count=300000");
     const char *commands[] = {"graph -o -",          "info",
@@ -53,7 +59,7 @@ Test(jobs, symbols_that_are_loaded_ahead_change_nothing)
 /* With --kallsyms no sample waits for the list. */
 Test(jobs, samples_that_wait_for_the_kernels_symbols_get_the_same_stacks)
 {
-    need_perf();
+    need_kernel_stacks();
     must_run("perf record -q -N -e cpu-clock -F 20000 -g -- dd if=/dev/zero of=/dev/null bs=4k "
              "count=300000");
     must_run("flamefold fold perf.data >waited && test -s waited && "

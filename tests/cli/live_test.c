@@ -11,8 +11,8 @@ static const char FRAME_POINTERS[] = "-g", DWARF[] = "--call-graph dwarf";
 
 static void record(const char *options)
 {
-    must_run(
-        text("rm -rf perf.data; perf record -q -N -e cpu-clock -F 5000 %s -- ./work", options));
+    must_run(text("rm -rf perf.data; perf record -q -N -e cpu-clock -F 5000 %s %s -- ./work",
+                  options, perf_stack_option()));
 }
 
 static void expect_perfs_stacks(const char *options, const char *inlining)
@@ -156,9 +156,10 @@ Test(live, javascript_by_perf_map_and_by_jitdump)
                "console.log(process.pid, hot());");
     const char *flags[] = {"--perf-basic-prof", "--perf-prof"};
     for (int i = 0; i < 4; i++)
-        must_run(text("set -- $(perf record -q -N -e cpu-clock:u -F 500 -k mono -o perf.data %s "
+        must_run(text("set -- $(perf record -q -N -e cpu-clock:u -F 500 -k mono -o perf.data %s %s "
                       "node %s hot.js);"
                       "flamefold fold perf.data >stacks; rm -f /tmp/perf-$1.map; grep "
                       "';node::Start.*;hot [0-9]*$' stacks",
-                      i / 2 ? "--call-graph dwarf,32768" : FRAME_POINTERS, flags[i % 2]));
+                      i / 2 ? "--call-graph dwarf,32768" : FRAME_POINTERS, perf_stack_option(),
+                      flags[i % 2]));
 }

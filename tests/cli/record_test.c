@@ -182,8 +182,10 @@ Test(record, new_runs_compare_with_those_that_perf_made)
 {
     need_perf();
     build_program("antics", "");
-    must_run("perf record -q -N --no-bpf-event -e cpu-clock --call-graph dwarf -o perf.data "
-             "./antics spin && flamefold save perf.data -o baseline.pb.gz");
+    must_run(
+        text("perf record -q -N --no-bpf-event -e cpu-clock --call-graph dwarf %s -o perf.data "
+             "./antics spin && flamefold save perf.data -o baseline.pb.gz",
+             perf_stack_option()));
     need_success("flamefold top perf.data --json | jq -e '.event == \"cpu-clock\"'",
                  "perf may not see the kernel here");
     need_recorder("ptrace");

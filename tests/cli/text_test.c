@@ -104,8 +104,9 @@ Test(texts, tracepoint_fields_feed_the_kernel_profiles)
 Test(texts, perf_script_agrees_with_the_recording)
 {
     need_perf();
-    must_run("gcc -O0 \"$ROOT/tests/programs/bench.c\" -DROUNDS=5 -o bench && perf record -q -N -e "
-             "cpu-clock:u -g -d --sample-cpu ./bench");
+    must_run(text("gcc -O0 \"$ROOT/tests/programs/bench.c\" -DROUNDS=5 -o bench && "
+                  "perf record -q -N -e cpu-clock:u -g %s -d --sample-cpu ./bench",
+                  perf_stack_option()));
     static const char *const fields[] = {"",
                                          "--header --ns",
                                          "-F +pid,+srcline",

@@ -219,3 +219,10 @@ void need_perf(void)
 {
     need_success("perf record -q -N -e cpu-clock -o .probe.data true", "perf may not run here");
 }
+
+const char *perf_stack_option(void)
+{
+    return run("perf record -q -N --no-bpf-event -e cpu-clock -g -o .probe.data true").status == 0
+               ? ""
+               : "--user-callchains";
+}

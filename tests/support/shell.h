@@ -47,6 +47,10 @@ void need_success(const char *command, const char *reason);
 void need_program(const char *name);
 void need_perf(void);
 
+/* What perf needs beside -g or --call-graph. A new kernel refuses an ordinary user the kernel's
+ * part of a stack, and an old perf does not go on without it. */
+const char *perf_stack_option(void);
+
 void assert_contains(const char *haystack, const char *needle);
 void assert_lacks(const char *haystack, const char *needle);
 
