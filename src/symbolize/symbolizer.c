@@ -280,6 +280,11 @@ void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record
     }
 }
 
+bool symbolizer_needs_future_mmaps(struct symbolizer *symbolizer, const struct record *mmap)
+{
+    return binaries_may_be_replaced(&symbolizer->resolver.binaries, mmap);
+}
+
 struct scout *scout_new(struct symbolizer *symbolizer)
 {
     return scout_for(&symbolizer->samples.stack.unwinder, &symbolizer->processes);

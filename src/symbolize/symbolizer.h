@@ -41,6 +41,11 @@ struct symbolizer *symbolizer_new(struct collector *collector, const struct symb
 
 void symbolizer_apply(struct symbolizer *symbolizer, const struct record *record);
 
+/* For an input that lists build ids by path: call it with each RECORD_MMAP before that is applied,
+ * until it returns true. Then all of the input's mappings must be announced as RECORD_FUTURE_MMAP.
+ * It is false for a file that is still at its path on this machine, and so was not replaced. */
+bool symbolizer_needs_future_mmaps(struct symbolizer *symbolizer, const struct record *mmap);
+
 /* A scout unwinds the copied stacks of samples before their turn, against the mappings as they are
  * now. Its work is dropped if those have changed by then, so no result depends on it. */
 struct scout *scout_new(struct symbolizer *symbolizer);

@@ -263,6 +263,46 @@ Test(symbols, with_no_build_id_only_evidence_or_the_user_vouches_for_a_file)
     assert_contains(expect_names("", UNNAMED), "the file has changed since the recording");
 }
 
+/* The earlier file's sample is applied before the later file's mapping is read. */
+static void record_two_files_at_one_path(uint64_t other_inode, uint64_t other_generation)
+{
+    struct mapped_file later;
+    cr_assert(mapped_file_open(&later, "tiny", &(struct error){0}));
+    struct recorder r = {
+        .mapped = {later.status.st_ino + other_inode, later.generation + other_generation}};
+    add_binary(&r, "tiny", here(), BIAS);
+    add_sample(&r, 1, .ip = BIAS + symbol_address("tiny", "exported"), .period = 1);
+    for (int round = 0; round < 2; round++)
+        add_record(&r, PERF_FINISHED_ROUND, 0, 0, (struct chain){0});
+    add_record(&r, PERF_ID_INDEX, 0, 0, WORDS(0));
+    r.mapped.inode = later.status.st_ino;
+    r.mapped.generation = later.generation;
+    add_binary(&r, "tiny", here(), BIAS);
+    add_sample(&r, 2, .ip = BIAS + symbol_address("tiny", "in_inlined"), .period = 2);
+    add_build_id(&r, here(), build_id_of("tiny"));
+    save_recording(&r, "in");
+    mapped_file_close(&later);
+}
+
+Test(symbols, the_build_id_of_a_path_is_that_of_its_last_file)
+{
+    must_run("gcc -g -O1 -Wl,--build-id " TINY " -o tiny");
+    record_two_files_at_one_path(0, 0);
+    expect_names("", NAMED);
+    record_two_files_at_one_path(1, 0);
+    assert_contains(expect_names("", "[tiny] 1\nhidden;inlined 2\n"),
+                    "replaced during the recording");
+}
+
+Test(symbols, a_new_file_that_gets_the_old_ones_inode_is_told_by_its_generation)
+{
+    must_run("gcc -g -O1 -Wl,--build-id " TINY " -o tiny");
+    need_success("[ $(lsattr -v tiny | cut -d' ' -f1) -gt 0 ]", "files have no generation here");
+    record_two_files_at_one_path(0, 1);
+    assert_contains(expect_names("", "[tiny] 1\nhidden;inlined 2\n"),
+                    "replaced during the recording");
+}
+
 Test(symbols, a_damaged_binary_costs_only_its_own_names)
 {
     build_and_record("gcc -g", "/tiny");

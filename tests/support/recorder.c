@@ -89,7 +89,8 @@ void add_mmap(struct recorder *recorder, uint64_t time, int pid, uint64_t start,
 {
     begin_record(recorder, PERF_MMAP2, pid == -1 ? 1 : 2);
     put_halves(recorder, pid, pid);
-    put_words(recorder, &recorder->data, WORDS(start, size, offset, 0, 0, 0));
+    put_words(recorder, &recorder->data,
+              WORDS(start, size, offset, 0, recorder->mapped.inode, recorder->mapped.generation));
     put_halves(recorder, prot ? prot : 5, 2);
     put_name(recorder, &recorder->data, path);
     end_record(recorder, pid, pid, time);

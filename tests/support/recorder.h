@@ -17,10 +17,13 @@ struct made_feature {
     struct buffer bytes;
 };
 
-/* Set what you need of the first four, and leave the rest zero. */
+/* Set what you need of the first five, and leave the rest zero. */
 struct recorder {
     bool big_endian, pipe, monotonic;
     struct made_event events[3]; /* Event N has id N + 1. With none, there is one, cycles. */
+    struct {
+        uint64_t inode, generation;
+    } mapped; /* The file of each mapping that is added from now on. */
 
     struct buffer data;
     size_t record_start;

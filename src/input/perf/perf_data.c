@@ -23,7 +23,7 @@ struct perf_reader {
     struct ordering ordering;
     ARRAY(struct mapped_file) parts; /* data.0, data.1, ... of a directory. */
     struct record_sections sections;
-    bool switches_surveyed;
+    bool switches_surveyed, may_survey_mappings;
     uint64_t buffers; /* That perf read from. A directory has a part for each. */
     uint64_t records, unknown, hardware_traces;
     size_t released;
@@ -89,6 +89,9 @@ static bool handle(struct perf_reader *reader, const struct perf_record *record,
         reader->switches_surveyed = true;
         survey_switches(&reader->events, &reader->sections);
     }
+    if (reader->may_survey_mappings && (type == PERF_MMAP || type == PERF_MMAP2))
+        reader->may_survey_mappings =
+            !survey_mappings_if_needed(&reader->events, &reader->sections, record);
     if (perf_is_decoded(type))
         return ordering_add(&reader->ordering, record, part, err);
     if (type == PERF_FINISHED_ROUND)
@@ -222,13 +225,14 @@ static bool read_everything(struct perf_reader *reader, struct error *err)
     list_sections(reader);
     if (!reader->events.simpleperf) /* Which stores the symbols that it needs. */
         symbolizer_preload(reader->reading->symbolizer);
+    reader->may_survey_mappings = reader->events.has_build_ids && !reader->events.simpleperf;
 
     bool has_initial_maps =
         !header->unfinished && !header->cut && perf_header_has_feature(header, FEATURE_INIT_MAP);
     if (has_initial_maps &&
         !read_records(reader, perf_header_feature(header, FEATURE_INIT_MAP), start, 0, err))
         return false;
-    if (!survey_mappings(&reader->events, &reader->sections) && !has_initial_maps)
+    if (!has_initial_maps && !survey_has_mappings(&reader->sections))
         reading_add_traits(reader->reading, RECORDING_WITHOUT_MAPPINGS);
     if (!read_records(reader, header->records, start, 0, err))
         return false;

@@ -31,21 +31,37 @@ static inline bool next_record(struct pass *pass, struct perf_record *raw)
     return false;
 }
 
-bool survey_mappings(struct perf_events *events, const struct record_sections *sections)
+static bool next_mapping(struct pass *pass, struct perf_record *raw)
+{
+    while (next_record(pass, raw))
+        if (raw->type == PERF_MMAP || raw->type == PERF_MMAP2)
+            return true;
+    return false;
+}
+
+bool survey_has_mappings(const struct record_sections *sections)
 {
     struct pass pass = {.sections = sections};
-    bool found = false, needs_all = events->has_build_ids && !events->simpleperf;
-    for (struct perf_record raw; (!found || needs_all) && next_record(&pass, &raw);) {
-        if (raw.type != PERF_MMAP && raw.type != PERF_MMAP2)
-            continue;
-        found = true;
-        struct record record = perf_decode_mmap(events, &raw);
-        record.type = RECORD_FUTURE_MMAP;
-        if (needs_all)
-            symbolizer_apply(events->reading->symbolizer, &record);
-    }
+    struct perf_record raw;
+    bool found = next_mapping(&pass, &raw);
     end_section(&pass);
     return found;
+}
+
+bool survey_mappings_if_needed(struct perf_events *events, const struct record_sections *sections,
+                               const struct perf_record *mapping)
+{
+    struct symbolizer *symbolizer = events->reading->symbolizer;
+    struct record record = perf_decode_mmap(events, mapping);
+    if (!symbolizer_needs_future_mmaps(symbolizer, &record))
+        return false;
+    struct pass pass = {.sections = sections};
+    for (struct perf_record raw; next_mapping(&pass, &raw);) {
+        record = perf_decode_mmap(events, &raw);
+        record.type = RECORD_FUTURE_MMAP;
+        symbolizer_apply(symbolizer, &record);
+    }
+    return true;
 }
 
 void survey_switches(struct perf_events *events, const struct record_sections *sections)

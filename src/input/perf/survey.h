@@ -16,9 +16,12 @@ struct record_sections {
     size_t count, capacity;
 };
 
-/* Returns whether there are any mappings. Where build ids are listed by path, it announces them
- * all. */
-bool survey_mappings(struct perf_events *events, const struct record_sections *sections);
+bool survey_has_mappings(const struct record_sections *sections);
+
+/* Announces all mappings to the symbolizer if this one's file may have been replaced during the
+ * recording, and returns whether it did. */
+bool survey_mappings_if_needed(struct perf_events *events, const struct record_sections *sections,
+                               const struct perf_record *mapping);
 
 /* Tells the symbolizer the traits that the switches show. The events must be known. */
 void survey_switches(struct perf_events *events, const struct record_sections *sections);

@@ -86,15 +86,49 @@ void binaries_note_future_mmap(struct binaries *binaries, const struct record *r
     }
 }
 
+static const struct file_identity *last_file_at(const struct binaries *binaries, const char *path,
+                                                uint64_t device)
+{
+    uint64_t key[] = {registry_index(path), device};
+    const struct last_file *last = registry_find(&binaries->last_files, key, sizeof key);
+    return last ? &last->identity : NULL;
+}
+
 static bool was_replaced(const struct binaries *binaries, const struct binary *binary)
 {
     const struct file_identity *own = &binary->identity;
-    uint64_t key[] = {registry_index(binary->path), own->device};
-    const struct last_file *last =
-        own->inode ? registry_find(&binaries->last_files, key, sizeof key) : NULL;
-    return last &&
-           (last->identity.inode != own->inode || (last->identity.generation && own->generation &&
-                                                   last->identity.generation != own->generation));
+    const struct file_identity *last =
+        own->inode ? last_file_at(binaries, binary->path, own->device) : NULL;
+    return last && (last->inode != own->inode ||
+                    (last->generation && own->generation && last->generation != own->generation));
+}
+
+/* An inode alone proves nothing, since a new file often gets that of the one that it replaces. */
+static bool is_still_there(const struct binaries *binaries, const char *path,
+                           struct file_identity mapped)
+{
+    const struct listed_build_id *listed = registry_find(&binaries->build_ids, &path, sizeof path);
+    pthread_mutex_lock(binaries->context->cache_lock);
+    const struct image *image = images_open(binaries->context->images, path);
+    const struct elf_file *elf = &image->file;
+    bool is_same = !image->problem && elf->file.status.st_ino == mapped.inode &&
+                   elf->file.generation == mapped.generation &&
+                   (!listed || build_id_equal(&listed->id, &elf->build_id));
+    pthread_mutex_unlock(binaries->context->cache_lock);
+    return is_same;
+}
+
+bool binaries_may_be_replaced(struct binaries *binaries, const struct record *record)
+{
+    struct file_identity mapped = record->mmap.identity;
+    if (!mapped.inode)
+        return false;
+    const char *path = profile_text(binaries->context->profile, record->mmap.path);
+    const struct file_identity *checked = last_file_at(binaries, path, mapped.device);
+    if (checked)
+        return checked->inode != mapped.inode || checked->generation != mapped.generation;
+    binaries_note_future_mmap(binaries, record);
+    return !is_still_there(binaries, path, mapped);
 }
 
 void binaries_set_build_id(struct binaries *binaries, const struct build_id_record *record)

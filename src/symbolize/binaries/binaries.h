@@ -29,6 +29,9 @@ void binaries_note_future_mmap(struct binaries *binaries, const struct record *r
 void binaries_set_build_id(struct binaries *binaries, const struct build_id_record *record);
 void binaries_embed(struct binaries *binaries, const struct symbols_record *record);
 
+/* See symbolizer_needs_future_mmaps(). */
+bool binaries_may_be_replaced(struct binaries *binaries, const struct record *record);
+
 /* Gives a binary its module, build id and embedded symbols, if it has not got them yet. */
 void binaries_identify(struct binaries *binaries, struct binary *binary);
 
