@@ -8,16 +8,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Left to itself, glibc raises this threshold each time that it frees a large block. Later arrays
- * then come from the heap, where their memory stays in use after they are freed. */
-void alloc_init(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 8 << 20);
-#endif
-}
-
 void alloc_failed(void)
 {
     fputs("flamefold: out of memory\n", stderr);
@@ -34,6 +24,26 @@ static void *with_large_pages(void *items, size_t bytes)
         madvise((char *)items - before, bytes + before, MADV_HUGEPAGE);
     }
     return items;
+}
+
+/* A short run spends a fifth of its time on the heap's page faults. The advice holds only for the
+ * heap as it is, so that is first made large, which costs no memory until it is used. */
+static void give_heap_large_pages(void)
+{
+    enum { HEAP_STEP = 32 << 20, ABOVE_FIRST_HEAP = 1 << 20 };
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    free(with_large_pages(alloc_resize(NULL, ABOVE_FIRST_HEAP, 1), HEAP_STEP));
+}
+
+/* Left to itself, glibc raises this threshold each time that it frees a large block. Later arrays
+ * then come from the heap, where their memory stays in use after they are freed. */
+void alloc_init(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    give_heap_large_pages();
+#endif
 }
 
 void *alloc_zeroed(size_t count, size_t size)
