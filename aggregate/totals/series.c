@@ -4,50 +4,43 @@
 
 #include "aggregate/model/walk.h"
 
-/* Each cell costs a step for every function of its stack, so without a limit a very deep stack with
- * samples at all its levels would be quadratic. */
-enum { MOST_FUNCTIONS_ABOVE = 500 };
-
-/* By function: whether some stack has too many others above it. Those that are left keep all their
- * weight, since a series with holes would show bursts that never were. */
-static bool *find_too_deep(const struct view *view)
+/* Those that are left keep all their weight, since a series with holes would show bursts that never
+ * were. Returns how many functions are skipped. */
+static size_t skip_too_deep(const struct view *view, const bool *is_too_deep,
+                            struct first_frame *firsts)
 {
-    bool *is_too_deep = alloc_zeroed(view->frames.functions.count, sizeof *is_too_deep);
-    uint32_t *open_frames = alloc_zeroed(view->frames.functions.count, sizeof *open_frames);
-    size_t open_functions = 0;
-    struct walk walk = walk_begin(&view->tree, NULL);
-    while (walk_next(&walk)) {
-        uint32_t function = registry_index(view_function(view, walk.node));
-        if (!walk.entering)
-            open_functions -= --open_frames[function] == 0;
-        else if (open_frames[function]++ == 0)
-            is_too_deep[function] |= open_functions++ >= MOST_FUNCTIONS_ABOVE;
-    }
-    walk_end(&walk);
-    free(open_frames);
-    return is_too_deep;
+    size_t count = 0;
+    for (size_t i = 0; i < view->frames.functions.count; i++)
+        count += is_too_deep[i];
+    for (node_id id = 1; count && id < view->tree.count; id++)
+        if (firsts[id].node != id || is_too_deep[view_function_index(view, id)])
+            firsts[id].node = firsts[view->tree.nodes[id].parent].node;
+    return count;
 }
 
-struct first_frame *series_first_frames(const struct view *view)
+struct first_frame *series_first_frames(const struct view *view, size_t *too_deep)
 {
     const struct tree *tree = &view->tree;
     struct first_frame *firsts = alloc_zeroed(tree->count, sizeof *firsts);
     uint32_t *open_frames = alloc_zeroed(view->frames.functions.count, sizeof *open_frames);
-    bool *is_too_deep = find_too_deep(view);
+    bool *is_too_deep = alloc_zeroed(view->frames.functions.count, sizeof *is_too_deep);
+    size_t open_functions = 0;
     struct walk walk = walk_begin(tree, NULL);
     while (walk_next(&walk)) {
-        const struct shown_function *function = view_function(view, walk.node);
-        uint32_t index = registry_index(function);
-        struct first_frame above = firsts[tree->nodes[walk.node].parent];
-        if (!walk.entering)
-            open_frames[index]--;
-        else if (open_frames[index]++ == 0 && function->kind != FRAME_GROUP)
-            firsts[walk.node] =
-                (struct first_frame){is_too_deep[index] ? above.node : walk.node, walk.depth};
-        else
-            firsts[walk.node] = above;
+        uint32_t function = view_function_index(view, walk.node);
+        if (!walk.entering) {
+            open_functions -= --open_frames[function] == 0;
+            continue;
+        }
+        bool is_first = open_frames[function]++ == 0;
+        if (is_first)
+            is_too_deep[function] |= open_functions++ >= MOST_FUNCTIONS_ABOVE;
+        firsts[walk.node] = is_first && view_function(view, walk.node)->kind != FRAME_GROUP
+                                ? (struct first_frame){walk.node, walk.depth}
+                                : firsts[tree->nodes[walk.node].parent];
     }
     walk_end(&walk);
+    *too_deep = skip_too_deep(view, is_too_deep, firsts);
     free(is_too_deep);
     free(open_frames);
     return firsts;

@@ -29,11 +29,15 @@ struct first_frame {
     uint32_t depth;
 };
 
+/* Each cell costs a step for every function of its stack, so without a limit a very deep stack with
+ * samples at all its levels would be quadratic. */
+enum { MOST_FUNCTIONS_ABOVE = 500 };
+
 /* By node: the nearest at or above it that is its function's first frame on the stack. Following
- * these visits each function of a stack once. For a function that lies under hundreds of others,
- * `node` skips to a frame above it, while `depth` is still that of its own first frame. The caller
- * frees the array. */
-struct first_frame *series_first_frames(const struct view *view);
+ * these visits each function of a stack once. For a function that lies under too many others,
+ * `node` skips to a frame above it, while `depth` is still that of its own first frame. `too_deep`
+ * gets the number of such functions. The caller frees the array. */
+struct first_frame *series_first_frames(const struct view *view, size_t *too_deep);
 
 /* `roots` tells by index which count, or is NULL for all. */
 void series_build(struct all_series *all, const struct view *view, const struct cells *cells,

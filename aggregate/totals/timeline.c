@@ -90,7 +90,7 @@ static void add_threads_episodes(struct timeline *timeline, const struct view *v
 static void find_episodes(struct timeline *timeline, const struct view *view,
                           const struct cells *cells)
 {
-    struct first_frame *first_frames = series_first_frames(view);
+    struct first_frame *first_frames = series_first_frames(view, &timeline->too_deep);
     struct all_series all;
     series_build(&all, view, cells, first_frames, NULL);
     add_episodes(timeline, view, &all, NULL);

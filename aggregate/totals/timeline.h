@@ -8,6 +8,7 @@ struct timeline {
     struct episodes episodes; /* By their start. There are none if the profile is steady. */
     uint64_t bucket_ns;       /* 0 if the times are not known. */
     uint32_t buckets;
+    size_t too_deep; /* The functions whose total weight was not followed. */
 };
 
 /* The view is as for cells_of(). */

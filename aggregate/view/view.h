@@ -64,6 +64,12 @@ struct tally view_weighed(const struct view *view, struct tally tally);
  * is NULL. */
 void view_reverse(struct view *view);
 
+/* In the view's `frames.functions`. */
+static inline uint32_t view_function_index(const struct view *view, node_id node)
+{
+    return frame_function_index(view->tree.nodes[node].key);
+}
+
 static inline const struct shown_function *view_function(const struct view *view, node_id node)
 {
     return frames_function(&view->frames, view->tree.nodes[node].key);

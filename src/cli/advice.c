@@ -206,6 +206,19 @@ void advise_on_budgets(const struct checks *checks, struct notes *notes)
                                            .is_warning = true});
 }
 
+void advise_on_timeline(const struct timeline *timeline, struct notes *notes)
+{
+    if (!timeline->too_deep)
+        return;
+    struct buffer text = {0};
+    buffer_printf(&text,
+                  "the Timeline does not follow the total weight of functions that lie under %d "
+                  "or more others, of which there are %zu; --root shortens the stacks",
+                  MOST_FUNCTIONS_ABOVE, timeline->too_deep);
+    notes_add(notes, (struct note){.text = buffer_text(&text)});
+    buffer_free(&text);
+}
+
 void advise_on_graph(const struct svg *svg, struct notes *notes)
 {
     static const char advice[] =

@@ -4,6 +4,7 @@
 #define FLAMEFOLD_CLI_ADVICE_H
 
 #include "aggregate/totals/checks.h"
+#include "aggregate/totals/timeline.h"
 #include "render/graph/svg.h"
 
 /* view_build(), but it also fails if the options select by something that no sample has, and it
@@ -21,6 +22,7 @@ void advise_on_missing_symbols(const struct view *view, struct notes *notes);
 void advise_on_recording(const struct view *view, struct notes *notes);
 
 void advise_on_budgets(const struct checks *checks, struct notes *notes);
+void advise_on_timeline(const struct timeline *timeline, struct notes *notes);
 void advise_on_graph(const struct svg *svg, struct notes *notes);
 
 #endif

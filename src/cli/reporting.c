@@ -173,6 +173,7 @@ bool reporting_write(struct job *job, const char *headline, struct error *err)
     struct report report;
     report_build(&report, &view, &options, &settings->checks, &settings->templates);
     advise_on_budgets(&report.checks, &job->notes);
+    advise_on_timeline(&report.timeline, &job->notes);
     struct bundle bundle = {.job = job,
                             .files = FILES,
                             .document = report_document(&report, &job->notes),

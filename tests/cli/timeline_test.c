@@ -32,6 +32,18 @@ Test(timeline, bursts_with_one_caller_and_different_causes_are_told_apart)
                     "Burst: `keys` holds 100% from 4.00 s to 4.10 s, three times, every 2.00 s\n");
 }
 
+/* The thread and main are above f1, so f499 to f520 have 500 or more above them. */
+Test(timeline, functions_that_lie_too_deep_are_counted)
+{
+    write_timed("in", 3000,
+                "if (!deep) for (i = 1; i <= 520; i++) deep = deep \";f\" i; "
+                "sample(\"t\", 1, t >= 1000 && t < 1200 ? \"main;keys\" : "
+                "t % 10 ? " SERVE " : \"main\" deep)");
+    expect_timeline("Burst: `keys` holds 100% from 1.00 s to 1.20 s\n");
+    assert_contains(run("flamefold report in").err, "500 or more others, of which there are 22;");
+    assert_lacks(run("flamefold report in --root '^f100$'").err, "500 or more others");
+}
+
 Test(timeline, a_steady_program_has_none)
 {
     static const char *const programs[] = {
