@@ -27,7 +27,7 @@ static void sort_cells(struct times *times)
     const struct time_cell *cells = times->cells.items;
     for (size_t i = 0; i < count; i++)
         nodes = cells[i].node < nodes ? nodes : cells[i].node + (size_t)1;
-    size_t *ends = alloc_zeroed(nodes + 1, sizeof *ends);
+    uint32_t *ends = alloc_zeroed(nodes + 1, sizeof *ends);
     for (size_t i = 0; i < count; i++)
         ends[cells[i].node + 1]++;
     for (size_t node = 0; node < nodes; node++)

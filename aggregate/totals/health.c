@@ -115,7 +115,7 @@ struct unnamed_use *health_unnamed_by_module(const struct view *view)
     struct unnamed_use *uses = alloc_zeroed(profile->modules.count, sizeof *uses);
     bool *is_drawn = alloc_zeroed(view->frames.functions.count, sizeof *is_drawn);
     for (node_id id = 1; id < view->tree.count; id++)
-        is_drawn[registry_index(view_function(view, id))] = true;
+        is_drawn[view_function_index(view, id)] = true;
     for (location_id id = 0; id < profile->locations.count; id++) {
         const struct function *function = profile_function_at(profile, id);
         if (function->name || !function->module || view->frames.of_location[id] == NO_FRAME)

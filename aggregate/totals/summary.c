@@ -113,7 +113,7 @@ static void total_code(struct summary *summary, const struct view *view)
     struct running_total *functions = alloc_zeroed(view->frames.functions.count, sizeof *functions);
     struct walk walk = walk_begin(&view->tree, NULL);
     while (walk_next(&walk)) {
-        uint32_t index = registry_index(view_function(view, walk.node));
+        uint32_t index = view_function_index(view, walk.node);
         if (module_of[index]) {
             add_step(&functions[index], &walk, view->totals);
             add_step(module_of[index], &walk, view->totals);

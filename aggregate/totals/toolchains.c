@@ -16,17 +16,21 @@ static enum toolchain *toolchains_by_root(const struct profile *profile, const u
     enum toolchain *by_function = alloc_zeroed(profile->functions.count, sizeof *by_function);
     for (size_t i = 0; i < profile->functions.count; i++)
         by_function[i] = toolchain_of_function(profile->functions.items[i]);
-    struct flat_table by_process = {0};
+    enum toolchain *by_root = alloc_zeroed(profile->roots.count, sizeof *by_root);
     for (node_id id = 1; id < profile->tree.count; id++) {
         struct node node = profile->tree.nodes[id];
         if (node.parent == TREE_TOP)
             continue;
         enum toolchain found = by_function[registry_index(profile_function_at(profile, node.key))];
-        uint64_t process = process_key(profile_root_at(profile, roots[id]));
-        if (found > flat_table_get(&by_process, process))
-            flat_table_put(&by_process, process, found);
+        if (found > by_root[roots[id]])
+            by_root[roots[id]] = found;
     }
-    enum toolchain *by_root = alloc_zeroed(profile->roots.count, sizeof *by_root);
+    struct flat_table by_process = {0};
+    for (uint32_t i = 0; i < profile->roots.count; i++) {
+        uint64_t process = process_key(profile_root_at(profile, i));
+        if (by_root[i] > flat_table_get(&by_process, process))
+            flat_table_put(&by_process, process, by_root[i]);
+    }
     for (uint32_t i = 0; i < profile->roots.count; i++)
         by_root[i] = flat_table_get(&by_process, process_key(profile_root_at(profile, i)));
     flat_table_free(&by_process);

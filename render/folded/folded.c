@@ -43,7 +43,7 @@ static void build_lines(struct lines_tree *lines, const struct view *view)
     node_id *prefixes = alloc_zeroed(tree->count, sizeof *prefixes);
     tree_init(&lines->tree);
     for (node_id id = 1; id < tree->count; id++) {
-        struct piece_keys key = keys[registry_index(view_function(view, id))];
+        struct piece_keys key = keys[view_function_index(view, id)];
         node_id prefix = prefixes[tree->nodes[id].parent];
         if (tree->nodes[id].first_child)
             prefixes[id] = tree_child(&lines->tree, prefix, key.as_caller);

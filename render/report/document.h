@@ -16,6 +16,7 @@ struct report_options {
     size_t rows;       /* In each table, at most. */
     bool is_limited;   /* The user chose `rows`. */
     size_t max_length; /* Of the Markdown, in characters. */
+    bool lacks_tables; /* No document is written, so only the headline and JSON may be. */
 };
 
 struct document {

@@ -34,13 +34,15 @@ static void build_part(void *context, size_t part)
         report->health = health_of(view);
         break;
     case RELAYS:
-        report->is_relay = fan_out_find_relays(view);
+        if (!report->options->lacks_tables)
+            report->is_relay = fan_out_find_relays(view);
         break;
     case ATTRIBUTION:
         attribution_build(&report->attribution, view);
         break;
     case HOT_PATHS:
-        report->hot_paths = hot_paths_of(view);
+        if (!report->options->lacks_tables)
+            report->hot_paths = hot_paths_of(view);
         break;
     case SUMMARY:
         summary_build(&report->summary, view);

@@ -31,7 +31,7 @@ static size_t write_stacks(const struct view *view, uint32_t *order, struct buff
     struct buffer stack = {0}, weights = {0};
     struct walk walk = walk_begin(&view->tree, ranks);
     while (walk_next(&walk)) {
-        uint32_t function = registry_index(view_function(view, walk.node));
+        uint32_t function = view_function_index(view, walk.node);
         if (!walk.entering) {
             struct span callers, last;
             span_split_last(buffer_span(&stack), ",", &callers, &last);

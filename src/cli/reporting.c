@@ -166,6 +166,8 @@ bool reporting_write(struct job *job, const char *headline, struct error *err)
     }
     struct report_options options = bundle_options(job);
     options.source = source_files_text(&sources);
+    options.lacks_tables = settings->format == OUTPUT_SVG || settings->format == OUTPUT_PPROF ||
+                           settings->format == OUTPUT_JSON;
     advise_on_missing_symbols(&view, &job->notes);
     struct saving saving = {.view = &view};
     if (settings->format == OUTPUT_DIRECTORY || settings->format == OUTPUT_PPROF)
