@@ -5,7 +5,7 @@
 /**
  * @typedef {object} PageSettings render/page/explorer.c writes these.
  * @property {string[][]} palette For each paint its shades, the last of them for inlined frames.
- * @property {{name: string, fill: string}[][]} modules By event: those that have colours of their own.
+ * @property {{name: string, fill: string, inlinedFill: string}[][]} modules By event: those with colours.
  * @property {string[]} [markColours] Of a comparison; the first is for what was not tested.
  * @property {number} scale By which the weights were multiplied, to be whole.
  * @property {string} leftOut
@@ -102,7 +102,7 @@ class ExplorerWords {
     const { library, jit } = EXPLORER_PAINT;
     const goesByModule = this.modules.length > 0 && (about.paint === library || about.paint === jit);
     const module = goesByModule && this.modules.find(({ name }) => name === about.module);
-    if (module) return module.fill;
+    if (module) return frame.isInlined ? module.inlinedFill : module.fill;
     const shades = palette[goesByModule ? library : about.paint];
     let hash = 0;
     for (const c of about.name) hash = (hash * 31 + (c.codePointAt(0) ?? 0)) % 1009;

@@ -455,3 +455,12 @@ pageTest(
   },
   { javaScriptEnabled: false },
 );
+
+pageTest("an inlined call is paler where the colours go by module", async (page, open) => {
+  const frames = ["1000 inner (inlined)", "1000 outer (/usr/lib/liba.so)", "2000 start (/usr/lib/liba.so)"];
+  fs.writeFileSync(inScratch("inlined.txt"), `t 1/1 1.0: 1000 cpu-clock:\n\t${frames.join("\n\t")}\n\n`);
+  await open(pageOf(inScratch("inlined.txt")));
+  const colourOf = (name) => box(page, name).evaluate((node) => getComputedStyle(node).backgroundColor);
+  assert.equal(await colourOf("outer"), await colourOf("start"));
+  assert.notEqual(await colourOf("inner"), await colourOf("outer"));
+});
