@@ -154,7 +154,8 @@ void info_write_text(const struct profile *profile, const struct inventory *inve
     table_finish_terminal(&facts, "  ", out);
     write_events(profile, rows, out);
     write_labels(&profile->label_keys, rows, out);
-    write_processes(profile, rows, out);
+    if (profile->processes.count) /* Only a raw recording lists them. */
+        write_processes(profile, rows, out);
     write_binaries(inventory, rows, out);
     if (with_maps)
         write_mappings(profile, limit ? limit : MOST_MAPPINGS, out);
