@@ -1,5 +1,7 @@
 #include "aggregate/base/path.h"
 
+#include <stdlib.h>
+
 #include "aggregate/base/buffer.h"
 
 const char *path_below(struct registry *texts, struct span directory, struct span path)
@@ -31,4 +33,10 @@ bool path_has_ending(struct span path, const char *const *endings)
 {
     struct span stem, ending;
     return span_split_last(path, ".", &stem, &ending) && span_is_any(ending, endings);
+}
+
+const char *path_for_temporaries(void)
+{
+    const char *directory = getenv("TMPDIR");
+    return directory && directory[0] ? directory : "/tmp";
 }

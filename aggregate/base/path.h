@@ -1,4 +1,4 @@
-/* Paths that come from recordings and debug information, handled as text. */
+/* Paths, handled as text, since most come from recordings and debug information. */
 #ifndef FLAMEFOLD_AGGREGATE_BASE_PATH_H
 #define FLAMEFOLD_AGGREGATE_BASE_PATH_H
 
@@ -13,5 +13,8 @@ struct span path_directory(struct span path);
 
 /* Whether what follows the last '.' is in a list that ends in NULL. */
 bool path_has_ending(struct span path, const char *const *endings);
+
+/* $TMPDIR, or /tmp. */
+const char *path_for_temporaries(void);
 
 #endif

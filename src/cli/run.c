@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "aggregate/base/path.h"
 #include "src/cli/output.h"
 #include "src/cli/recording.h"
 #include "src/cli/reporting.h"
@@ -51,8 +52,7 @@ static bool run(struct job *job, struct error *err)
         return false;
     struct target target = recording_target(job);
     struct capture_options options = recording_options(settings);
-    const char *temporary = getenv("TMPDIR");
-    options.scratch_directory = temporary && temporary[0] ? temporary : "/tmp";
+    options.scratch_directory = path_for_temporaries();
     options.streams = (struct streams){
         true, output_is_stdout(settings->output) ? STDERR_FILENO : STDOUT_FILENO, STDERR_FILENO};
     if (target.pid && !options.duration_ns)

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "aggregate/base/buffer.h"
+#include "aggregate/base/path.h"
 
 enum { OPEN_DIRECTORIES = 32 };
 
@@ -70,8 +71,7 @@ static bool start_janitor(struct scratch *scratch, struct error *err)
 
 bool scratch_open(struct scratch *scratch, struct error *err)
 {
-    const char *parent = getenv("TMPDIR");
-    parent = parent && parent[0] ? parent : "/tmp";
+    const char *parent = path_for_temporaries();
     struct buffer name = {0};
     buffer_printf(&name, "%s/flamefold-XXXXXX", parent);
     scratch->path = mkdtemp((char *)buffer_text(&name)) ? realpath(name.bytes, NULL) : NULL;

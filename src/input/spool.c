@@ -4,18 +4,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_IN_MEMORY = 4 << 20 };
+#include "aggregate/base/path.h"
 
-static const char *temporary_directory(void)
-{
-    const char *directory = getenv("TMPDIR");
-    return directory && directory[0] ? directory : "/tmp";
-}
+enum { MOST_IN_MEMORY = 4 << 20 };
 
 static FILE *open_unlinked(void)
 {
     struct buffer path = {0};
-    buffer_printf(&path, "%s/flamefold-XXXXXX", temporary_directory());
+    buffer_printf(&path, "%s/flamefold-XXXXXX", path_for_temporaries());
     int fd = mkstemp((char *)buffer_text(&path));
     if (fd >= 0)
         unlink(path.bytes);
@@ -66,7 +62,7 @@ bool spool_finish(struct spool *spool, struct mapped_file *contents, struct erro
     *contents = (struct mapped_file){0};
     bool ok = spool->problem
                   ? fail(err, "cannot write a temporary file in %s (TMPDIR sets another place): %s",
-                         temporary_directory(), strerror(spool->problem))
+                         path_for_temporaries(), strerror(spool->problem))
                   : mapped_file_from_fd(contents, fileno(spool->overflow), err);
     spool_discard(spool);
     return ok;
