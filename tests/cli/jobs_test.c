@@ -45,7 +45,8 @@ static void need_kernel_stacks(void)
 Test(jobs, symbols_that_are_loaded_ahead_change_nothing)
 {
     need_kernel_stacks();
-    must_run("perf record -q -N -e cpu-clock -F 5000 --call-graph dwarf -- dd if=/dev/zero "
+    must_run("perf record -q -N --no-bpf-event -e cpu-clock -F 5000 --call-graph dwarf -- dd "
+             "if=/dev/zero "
              "of=/dev/null bs=4k count=300000");
     const char *commands[] = {"graph -o -",          "info",
                               "save -o -",           "fold --time 9s..",
@@ -60,7 +61,8 @@ Test(jobs, symbols_that_are_loaded_ahead_change_nothing)
 Test(jobs, samples_that_wait_for_the_kernels_symbols_get_the_same_stacks)
 {
     need_kernel_stacks();
-    must_run("perf record -q -N -e cpu-clock -F 20000 -g -- dd if=/dev/zero of=/dev/null bs=4k "
+    must_run("perf record -q -N --no-bpf-event -e cpu-clock -F 20000 -g -- dd if=/dev/zero "
+             "of=/dev/null bs=4k "
              "count=300000");
     must_run("flamefold fold perf.data >waited && test -s waited && "
              "flamefold fold perf.data --kallsyms /proc/kallsyms | cmp - waited");

@@ -11,8 +11,9 @@ static const char FRAME_POINTERS[] = "-g", DWARF[] = "--call-graph dwarf";
 
 static void record(const char *options)
 {
-    must_run(text("rm -rf perf.data; perf record -q -N -e cpu-clock -F 5000 %s %s -- ./work",
-                  options, perf_stack_option()));
+    must_run(text(
+        "rm -rf perf.data; perf record -q -N --no-bpf-event -e cpu-clock -F 5000 %s %s -- ./work",
+        options, perf_stack_option()));
 }
 
 static void expect_perfs_stacks(const char *options, const char *inlining)
@@ -115,8 +116,9 @@ Test(live, every_form_of_recording)
 Test(live, a_rebuilt_binary_is_named_only_from_perfs_cache)
 {
     need_perf();
-    must_run("gcc -O2 " C_PROGRAM
-             " && perf record -q -e cpu-clock:u ./work && rm work && gcc -O1 " C_PROGRAM);
+    must_run(
+        "gcc -O2 " C_PROGRAM
+        " && perf record -q --no-bpf-event -e cpu-clock:u ./work && rm work && gcc -O1 " C_PROGRAM);
     assert_contains(must_run("flamefold fold perf.data"), "work;spin ");
     struct outcome uncached = run("rm -r .debug; flamefold fold perf.data");
     assert_lacks(uncached.out, "spin");
@@ -126,9 +128,10 @@ Test(live, a_rebuilt_binary_is_named_only_from_perfs_cache)
 Test(live, a_binary_replaced_while_recording_does_not_lend_its_names)
 {
     need_perf();
-    must_run("gcc -O2 " C_PROGRAM
-             " && gcc -O2 -Dspin=later -pthread $ROOT/tests/programs/work.c -o next &&"
-             "perf record -q -N -e cpu-clock:u -- sh -c './work; mv next work; ./work'");
+    must_run(
+        "gcc -O2 " C_PROGRAM
+        " && gcc -O2 -Dspin=later -pthread $ROOT/tests/programs/work.c -o next &&"
+        "perf record -q -N --no-bpf-event -e cpu-clock:u -- sh -c './work; mv next work; ./work'");
     struct outcome outcome = run("flamefold fold perf.data");
     assert_contains(outcome.out, "work;[work] ");
     assert_contains(outcome.out, "work;later ");
@@ -140,7 +143,7 @@ Test(live, a_killed_perf_still_has_names_until_the_binary_changes)
     need_perf();
     /* perf writes only when a buffer is half full, and when it gets a CPU. */
     must_run(
-        "gcc -O2 " C_PROGRAM "; perf record -q -N -m 16 -e cpu-clock:u -- sh -c "
+        "gcc -O2 " C_PROGRAM "; perf record -q -N --no-bpf-event -m 16 -e cpu-clock:u -- sh -c "
         "'until [ $(stat -c %s perf.data) -gt 100000 ]; do ./work; done; kill -9 $PPID'; true");
     assert_contains(must_run("flamefold fold perf.data"), "work;spin ");
     assert_contains(must_run("flamefold report perf.data"), "Incomplete");
@@ -156,7 +159,8 @@ Test(live, javascript_by_perf_map_and_by_jitdump)
                "console.log(process.pid, hot());");
     const char *flags[] = {"--perf-basic-prof", "--perf-prof"};
     for (int i = 0; i < 4; i++)
-        must_run(text("set -- $(perf record -q -N -e cpu-clock:u -F 500 -k mono -o perf.data %s %s "
+        must_run(text("set -- $(perf record -q -N --no-bpf-event -e cpu-clock:u -F 500 -k mono -o "
+                      "perf.data %s %s "
                       "node %s hot.js);"
                       "flamefold fold perf.data >stacks; rm -f /tmp/perf-$1.map; grep "
                       "';node::Start.*;hot [0-9]*$' stacks",

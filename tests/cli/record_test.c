@@ -49,7 +49,7 @@ Test(record, options_override_its_choices)
 
 Test(record, a_longer_wait_is_a_regression)
 {
-    need_success("perf record -q -N -e sched:sched_switch -o probe.data true",
+    need_success("perf record -q -N --no-bpf-event -e sched:sched_switch -o probe.data true",
                  "perf may not record tracepoints here");
     struct outcome outcome = run("flamefold record --runs 2 --event off-cpu --base-cmd 'exec sleep "
                                  "0.1' --head-cmd 'exec sleep 0.4' --gate -o out");

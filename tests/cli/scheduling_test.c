@@ -297,8 +297,9 @@ Test(scheduling, simpleperf_waits_end_at_a_switch_or_a_sample)
  * ahead of the tests that run beside it. */
 static void record_waiter_with(const char *launcher, const char *options)
 {
-    need_success(text("%s perf record -q -N %s -o probe.data true", launcher, options),
-                 "perf may not record tracepoints here");
+    need_success(
+        text("%s perf record -q -N --no-bpf-event %s -o probe.data true", launcher, options),
+        "perf may not record tracepoints here");
     must_run(text("gcc -O0 \"$ROOT/tests/programs/waiter.c\" -o waiter && nice -n -20 %s perf "
                   "record -q -N -m 8M %s -o perf.data ./waiter",
                   launcher, options));

@@ -105,7 +105,7 @@ Test(texts, perf_script_agrees_with_the_recording)
 {
     need_perf();
     must_run(text("gcc -O0 \"$ROOT/tests/programs/bench.c\" -DROUNDS=5 -o bench && "
-                  "perf record -q -N -e cpu-clock:u -g %s -d --sample-cpu ./bench",
+                  "perf record -q -N --no-bpf-event -e cpu-clock:u -g %s -d --sample-cpu ./bench",
                   perf_stack_option()));
     static const char *const fields[] = {"",
                                          "--header --ns",

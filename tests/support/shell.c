@@ -217,7 +217,8 @@ void need_program(const char *name)
 
 void need_perf(void)
 {
-    need_success("perf record -q -N -e cpu-clock -o .probe.data true", "perf may not run here");
+    need_success("perf record -q -N --no-bpf-event -e cpu-clock -o .probe.data true",
+                 "perf may not run here");
 }
 
 const char *perf_stack_option(void)
