@@ -155,6 +155,9 @@ static FILE *open_temporary(struct output *output, const struct stat *existing)
         output->is_named = (fd = mkstemp((char *)buffer_text(&output->temporary))) >= 0;
     if (fd < 0)
         return NULL;
+    /* A file that is replaced under sudo stays its owner's. For other users this may fail. */
+    if (existing)
+        (void)!fchown(fd, existing->st_uid, existing->st_gid);
     mode_t mask = umask(0);
     umask(mask);
     fchmod(fd, existing ? existing->st_mode & 0777 : 0666 & ~mask);

@@ -48,6 +48,16 @@ Test(writing, the_old_file_survives_an_error)
     expect_old_file();
 }
 
+/* Only root can give the file to another user first. */
+Test(writing, a_replaced_file_keeps_its_owner_and_permissions)
+{
+    write_file("in", "main 1\n");
+    const char *before = must_run("echo old >out && chmod 640 out &&"
+                                  "{ chown 65534:65534 out || true; } && stat -c '%u %g %a' out");
+    expect_output("flamefold fold in -o out && cat out", "main 1\n");
+    expect_output("stat -c '%u %g %a' out", before);
+}
+
 Test(writing, an_input_is_never_the_output)
 {
     const char *commands[] = {
