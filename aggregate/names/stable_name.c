@@ -72,8 +72,8 @@ static void add_module(struct span module, struct buffer *out)
         span_split_last(module, ".so", &stem, &version) && span_only(version, DIGITS ".");
     if (!is_library)
         stem = module;
-    if (!take_numbered(&stem, "-", HEX_DIGITS, 16) && !take_numbered(&stem, "-", DIGITS ".", 1) &&
-        span_has(stem, "."))
+    if (!span_ends(stem, "x86-64") && !take_numbered(&stem, "-", HEX_DIGITS, 16) &&
+        !take_numbered(&stem, "-", DIGITS ".", 1) && span_has(stem, "."))
         take_numbered(&stem, "", DIGITS ".", 3);
     if (span_starts(module, "perf-") && span_ends(module, ".map"))
         stem = span_of("JIT");

@@ -140,6 +140,7 @@ Test(statistics, names_lose_what_differs_between_builds)
         {"parse+0x1a", "parse"},
         {"[libfoo.so.1.2]", "[libfoo.so]"},
         {"[libfoo-1.3.so]", "[libfoo.so]"},
+        {"[ld-linux-x86-64.so.2]", "[ld-linux-x86-64.so]"},
         {"libfoo.so.2+0x1a2b", "[libfoo.so]"},
         {"[perf-4242.map]", "[JIT]"},
         {"0x7f12345678", "[unknown]"},
