@@ -149,6 +149,7 @@ test-install: dist deb
 
 demo: $(BUILD)/flamefold
 	@mkdir -p $(BUILD)/demo
+	@echo "The sample recording comes without its C library, so expect a note on that library's symbols."
 	$< graph fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/flame.svg
 	$< report fixtures/orders.data --symfs fixtures/root -o $(BUILD)/demo/report.md
 	@echo "The flame graph is $(BUILD)/demo/flame.svg; open it in a browser."
@@ -219,7 +220,7 @@ fuzz: | $(BUILD)/seeds
 	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 FORMATTED = $(shell find aggregate render src tests fixtures docs -name '*.[ch]' -o -name '*.cc')
-SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci packaging scripts tests fixtures) packaging/completion.bash
+SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci docs packaging scripts tests fixtures) packaging/completion.bash
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES) tests/bench/convert.c tests/fuzz/fuzzer.c)
 
 # If CFLAGS has -Werror, the objects that clang-tidy waits for have been gcc's check already.

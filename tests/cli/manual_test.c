@@ -157,9 +157,12 @@ Test(manual, the_guide_has_the_workflow_of_the_reference)
 }
 
 /* `make examples` takes minutes, so only what it starts from is tried here. */
-Test(manual, the_example_program_builds_with_its_patches)
+Test(manual, the_example_repository_is_the_one_in_the_guides)
 {
-    must_run("cp $ROOT/docs/examples/* . && git apply slowdown.patch && git apply speedup.patch &&"
-             "gcc -O2 -Wall -Wextra -Werror -pthread logs.c -o logs");
+    must_run("sh $ROOT/docs/examples/make-repository example");
+    expect_output(
+        "git -C example rev-parse --short=10 HEAD | grep -cf - $ROOT/docs/guides/bisect.md", "1\n");
+    must_run("cd example && git switch -q later &&"
+             "gcc -O2 -Wall -Wextra -Werror -pthread logs.c -o ../logs");
     assert_contains(must_run("./logs"), "Most visited: /home & garden/pots & pans/");
 }
