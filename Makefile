@@ -220,7 +220,7 @@ fuzz: | $(BUILD)/seeds
 	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 FORMATTED = $(shell find aggregate render src tests fixtures docs -name '*.[ch]' -o -name '*.cc')
-SCRIPTS = $(shell grep -rlIE '^#!/bin/(ba)?sh' .ci docs packaging scripts tests fixtures) packaging/completion.bash
+SCRIPTS = $(shell grep -rlIE --exclude='*.md' '^#!/bin/(ba)?sh' .ci docs packaging scripts tests fixtures) packaging/completion.bash
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(SOURCES) $(TEST_SOURCES) tests/bench/convert.c tests/fuzz/fuzzer.c)
 
 # If CFLAGS has -Werror, the objects that clang-tidy waits for have been gcc's check already.
