@@ -32,7 +32,6 @@ void stack_init(struct stack *stack, struct processes *processes, struct resolve
                             .resolver = resolver,
                             .unwinder.resolver = resolver,
                             .late_names.resolver = resolver};
-    stack->cache = alloc_zeroed((size_t)1 << CACHE_BITS, sizeof *stack->cache);
 }
 
 void stack_finish(struct stack *stack)
@@ -335,6 +334,9 @@ static void unwind_user_stack(struct stack *stack, const struct sample_record *s
 
 static void begin(struct stack *stack, const struct thread *thread)
 {
+    /* It is large, and many formats have no addresses. */
+    if (!stack->cache)
+        stack->cache = alloc_zeroed((size_t)1 << CACHE_BITS, sizeof *stack->cache);
     struct process *process = thread->process;
     stack->known = &stack->known_callers[(uint32_t)thread->tid % KNOWN_THREADS];
     stack->frames.count = stack->postponed.count = stack->addresses = stack->user_addresses = 0;
