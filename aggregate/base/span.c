@@ -20,10 +20,16 @@ bool span_only(struct span span, const char *set)
     return true;
 }
 
+/* Rules out most texts of a list without measuring them. */
+static bool may_start(struct span span, const char *text)
+{
+    return !text[0] || (span.size && span.at[0] == text[0]);
+}
+
 bool span_is_any(struct span span, const char *const *texts)
 {
     for (; *texts; texts++)
-        if (span_is(span, *texts))
+        if (may_start(span, *texts) && span_is(span, *texts))
             return true;
     return false;
 }
@@ -31,7 +37,7 @@ bool span_is_any(struct span span, const char *const *texts)
 bool span_starts_any(struct span span, const char *const *prefixes)
 {
     for (; *prefixes; prefixes++)
-        if (span_starts(span, *prefixes))
+        if (may_start(span, *prefixes) && span_starts(span, *prefixes))
             return true;
     return false;
 }
