@@ -191,14 +191,18 @@ bench-gate: $(BUILD)/flamefold
 	@scripts/install-packages python3 lua5.4 sqlite3 xz-utils $(if $(filter tuning,$(WORKLOADS)),g++ bzip2 default-jdk-headless)
 	FLAMEFOLD=$(abspath $<) node tests/bench/gate.js $(BUILD)/bench/gate $(WORKLOADS) $(TRIALS)
 
-# The tests start the program thousands of times, which is quicker with the runtimes linked in.
+# Tables of lines are all the debug information that a sanitizer's report needs.
+SANITIZED := -O1 -g1 -fno-sanitize-recover=all
+
+# The tests start the program thousands of times, which is quicker with the runtimes linked in and
+# nothing to relocate.
 sanitize: | $(AFTER_DEPS)
-	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=gcc LDFLAGS='-static-libasan -static-libubsan' \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
+	@$(MAKE) test BUILD=$(BUILD)/sanitize CC=gcc LDFLAGS='-no-pie -static-libasan -static-libubsan' \
+		CFLAGS='$(SANITIZED) -fno-pie -fsanitize=address,undefined'
 
 # ThreadSanitizer cannot place its shadow memory where addresses are as random as new kernels make them.
 sanitize-threads: $(BUILD)/run-tests
-	@$(MAKE) all BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
+	@$(MAKE) all BUILD=$(BUILD)/threads CFLAGS='$(SANITIZED) -fsanitize=thread'
 	FLAMEFOLD=$(abspath $(BUILD))/threads/flamefold TSAN_OPTIONS=halt_on_error=1 \
 		$$(setarch -R true 2>/dev/null && echo setarch -R) $< --jobs $(JOBS) --filter 'jobs/*'
 
@@ -216,7 +220,7 @@ $(BUILD)/seeds:
 FUZZ_SECONDS ?= 300
 fuzz: | $(BUILD)/seeds
 	@$(MAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang \
-		CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
+		CFLAGS='$(SANITIZED) -fsanitize=address,undefined,fuzzer-no-link'
 	tests/fuzz/run $(BUILD)/fuzz/fuzzer $(BUILD)/seeds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 FORMATTED = $(shell find aggregate render src tests fixtures docs -name '*.[ch]' -o -name '*.cc')
