@@ -25,6 +25,8 @@ function make(file, command) {
   console.error(`making ${file}`);
   shell(command.replaceAll("OUT", `${file}.part`));
   fs.renameSync(`${file}.part`, file);
+  // Or the first command to be timed would compete with the writing of gigabytes.
+  shell(`sync ${file}`);
   return file;
 }
 
