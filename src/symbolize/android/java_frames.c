@@ -107,8 +107,21 @@ static size_t merge_compiled_methods(struct java_frames *java, location_id *fram
     return kept;
 }
 
+static bool has_java(struct java_frames *java, const location_id *frames, size_t depth)
+{
+    for (size_t at = 0; at < depth; at++) {
+        location_id id = frames[at];
+        bool is_other = id < java->known.count && java->known.items[id].role == ROLE_OTHER;
+        if (!is_other && describe(java, id).role == ROLE_JAVA)
+            return true;
+    }
+    return false;
+}
+
 size_t java_frames_tidy(struct java_frames *java, location_id *frames, size_t depth)
 {
+    if (!has_java(java, frames, depth))
+        return depth;
     if (!java->resolver->context.options->art_frames)
         depth = drop_interpreter(java, frames, depth);
     return merge_compiled_methods(java, frames, depth);
