@@ -25,7 +25,7 @@ function make(file, command) {
   console.error(`making ${file}`);
   shell(command.replaceAll("OUT", `${file}.part`));
   fs.renameSync(`${file}.part`, file);
-  // Or the first command to be timed would compete with the writing of gigabytes.
+  // Or the commands would be timed while gigabytes are being written.
   shell(`sync ${file}`);
   return file;
 }
@@ -39,9 +39,11 @@ function timeOnce(command) {
 const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 
 // Runs the commands in turn, so that a change in the machine's speed falls on all, and returns the
-// medians of each. Quick ones get more rounds.
+// medians of each. Quick ones get more rounds. The first command also runs once beforehand, or it
+// alone would pay for bringing the input into memory.
 function measure(...commands) {
   console.error(commands.map((command) => command.slice(0, 160)).join("\n"));
+  timeOnce(commands[0]);
   const rounds = [commands.map(timeOnce)];
   const seconds = rounds[0].reduce((sum, run) => sum + run.seconds, 0);
   const [, count] = ROUNDS_BY_SECONDS.find(([most]) => seconds <= most);
