@@ -18,6 +18,16 @@ static void section_summary(void *context, struct buffer *out)
                   figure_of(bisection->count - 1, "commit").text);
 }
 
+/* A stretch that has no step is shown by its total. */
+static struct shown_step shown_step_of(const struct measurement *measurement)
+{
+    struct change change = measurement->measures[MEASURE_TOTAL];
+    struct step total = {.percent = measurement_percent(measurement, MEASURE_TOTAL, growth(change)),
+                         .margin = measurement_percent(measurement, MEASURE_TOTAL, change.noise)};
+    return (struct shown_step){measurement->step.exists ? measurement->step : total, total.percent,
+                               total.margin, measurement->threshold};
+}
+
 static void section_steps(void *context, struct buffer *out)
 {
     static const struct column columns[] = {{"Benchmark", COLUMN_NAME}, STEP_COLUMNS, {0}};
@@ -31,30 +41,17 @@ static void section_steps(void *context, struct buffer *out)
             continue;
         table_add(&table, section_fit_name(section, found->measurement.benchmark));
         step_add_cells(section, &table, bisection->commits, found->from, found->to,
-                       found->measurement.step, found->measurement.threshold);
+                       shown_step_of(&found->measurement));
     }
     if (table_rows(&table))
         section_finish_table(section, &table, bisection_count(bisection, DISCOVERY_CHANGE),
                              "more change", out);
 }
 
-/* Of a stretch that has no step. */
-static struct step total_of(const struct measurement *measurement)
-{
-    struct change total = measurement->measures[MEASURE_TOTAL];
-    return (struct step){.percent = measurement_percent(measurement, MEASURE_TOTAL, growth(total)),
-                         .margin = measurement_percent(measurement, MEASURE_TOTAL, total.noise)};
-}
-
-static struct step step_of(const struct discovery *found)
-{
-    return found->measurement.step.exists ? found->measurement.step : total_of(&found->measurement);
-}
-
 static void write_stretch(const struct section_context *section, const struct discovery *found,
                           struct buffer *out)
 {
-    struct step step = step_of(found);
+    struct step step = shown_step_of(&found->measurement).step;
     bool is_creep = found->kind == DISCOVERY_CREEP;
     buffer_add_text(out, is_creep ? "- **Creep:** " : "- Not settled: ");
     section_write_name(section, found->measurement.benchmark, false, out);
@@ -142,7 +139,7 @@ static void write_discoveries(const struct bisection *bisection, enum discovery_
         json_open(json, NULL, '{');
         commits_json(bisection->commits, found->from, found->to, json);
         json_text(json, "benchmark", found->measurement.benchmark);
-        step_json(step_of(found), json);
+        step_json(shown_step_of(&found->measurement), json);
         json_close(json, '}');
     }
     json_close(json, ']');

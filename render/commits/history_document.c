@@ -115,8 +115,8 @@ static void write_steps(const struct section_context *section, const struct trac
         rows += point->step.exists;
         if (point->step.exists)
             step_add_cells(section, &table, section->document->history->commits,
-                           track->points.items[point->previous].commit, point->commit, point->step,
-                           point->measurement->threshold);
+                           track->points.items[point->previous].commit, point->commit,
+                           shown_step_at(point));
     }
     if (!rows)
         return;

@@ -144,7 +144,7 @@ static void write_steps(const struct history *history, const struct track *track
         if (!points[i].step.exists)
             continue;
         begin_stretch(history, track, points[points[i].previous].commit, points[i].commit, json);
-        step_json(points[i].step, json);
+        step_json(shown_step_at(&points[i]), json);
         json_close(json, '}');
     }
 }

@@ -2,6 +2,12 @@
 
 #include "render/diff/figures.h"
 
+struct shown_step shown_step_at(const struct point *point)
+{
+    return (struct shown_step){point->step, point->change.percent, estimate_margin(point->change),
+                               point->measurement->threshold};
+}
+
 struct figure commit_short(const char *id)
 {
     return figure_format("%.10s", id);
@@ -30,9 +36,9 @@ static void add_cell(struct table *table, struct buffer *cell)
 }
 
 void step_add_cells(const struct section_context *section, struct table *table,
-                    const struct commit *commits, size_t from, size_t to, struct step step,
-                    double threshold)
+                    const struct commit *commits, size_t from, size_t to, struct shown_step shown)
 {
+    struct step step = shown.step;
     struct buffer cell = {0};
     commits_write(section, commits, from, to, true, &cell);
     add_cell(table, &cell);
@@ -41,13 +47,15 @@ void step_add_cells(const struct section_context *section, struct table *table,
     else
         buffer_printf(&cell, "Somewhere in %s", figure_of(to - from, "commit").text);
     add_cell(table, &cell);
-    table_add(table, step_size(step, threshold).text);
+    table_add(table, step_size(step, shown.threshold).text);
     if (step.function)
         section_write_name(section, step.function, true, &cell);
     else if (step.measure == MEASURE_TOTAL)
         buffer_add_text(&cell, "none could be named");
     buffer_repeat(&cell, ", which was not touched", step.is_touched == ANSWER_NO);
     add_cell(table, &cell);
+    table_add(table,
+              percent_interval(shown.total_percent, shown.total_margin, shown.threshold).text);
     buffer_free(&cell);
 }
 
@@ -69,8 +77,9 @@ const char *measure_name(enum measure measure)
     return names[measure];
 }
 
-void step_json(struct step step, struct json *json)
+void step_json(struct shown_step shown, struct json *json)
 {
+    struct step step = shown.step;
     json_text(json, "function", step.function);
     json_real(json, "percent", step.percent);
     json_real(json, "margin", step.margin);
@@ -79,6 +88,8 @@ void step_json(struct step step, struct json *json)
         json_text(json, "touched", NULL);
     else
         json_bool(json, "touched", step.is_touched == ANSWER_YES);
+    json_real(json, "total_percent", shown.total_percent);
+    json_real(json, "total_margin", shown.total_margin);
 }
 
 void list_count(size_t count, const char *noun, size_t start, struct buffer *out)

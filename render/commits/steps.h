@@ -2,10 +2,20 @@
 #ifndef FLAMEFOLD_RENDER_COMMITS_STEPS_H
 #define FLAMEFOLD_RENDER_COMMITS_STEPS_H
 
-#include "aggregate/commits/measurement.h"
+#include "aggregate/commits/history.h"
 #include "render/common/figures.h"
 #include "render/common/json.h"
 #include "render/report/document.h"
+
+/* A step, with the change of the total over the same commits. That can be far more than the blamed
+ * function's part, as when most of it is in a kernel that the recorder could not see. */
+struct shown_step {
+    struct step step;
+    double total_percent, total_margin, threshold;
+};
+
+/* Of a point that has a step. */
+struct shown_step shown_step_at(const struct point *point);
 
 /* The first digits of an id. */
 struct figure commit_short(const char *id);
@@ -20,17 +30,18 @@ void commits_write(const struct section_context *section, const struct commit *c
 /* A step's cells under these columns, for the commits after `from`, up to and with `to`. */
 #define STEP_COLUMNS                                                                               \
     {"Commit", COLUMN_MARKUP}, {"Subject", COLUMN_MARKUP}, {"Change", COLUMN_NUMBER},              \
+        {"Function", COLUMN_MARKUP},                                                               \
     {                                                                                              \
-        "Function", COLUMN_MARKUP                                                                  \
+        "Total", COLUMN_NUMBER                                                                     \
     }
 void step_add_cells(const struct section_context *section, struct table *table,
-                    const struct commit *commits, size_t from, size_t to, struct step step,
-                    double threshold);
+                    const struct commit *commits, size_t from, size_t to, struct shown_step shown);
 
 /* Each writes into the open object. The first: `commit`, `subject`, `from`, `exact` and
- * `candidates`. The second: `function`, `percent`, `margin`, `measure` and `touched`. */
+ * `candidates`. The second: `function`, `percent`, `margin`, `measure`, `touched`,
+ * `total_percent` and `total_margin`. */
 void commits_json(const struct commit *commits, size_t from, size_t to, struct json *json);
-void step_json(struct step step, struct json *json);
+void step_json(struct shown_step shown, struct json *json);
 
 /* As JSON spells it. */
 const char *measure_name(enum measure measure);

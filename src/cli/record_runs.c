@@ -69,6 +69,11 @@ static bool is_due_alone(const struct rounds *rounds)
             (!rounds->options->is_auto && rounds->count < FIRST_LOOK));
 }
 
+static bool has_warning(const struct notes *notes)
+{
+    return notes->count && notes_by_rank(notes, 0)->is_warning;
+}
+
 static bool keep_round(struct rounds *rounds, const struct round *round, struct error *err)
 {
     const struct session *session = &rounds->session;
@@ -80,7 +85,7 @@ static bool keep_round(struct rounds *rounds, const struct round *round, struct 
                           &rounds->files.items[rounds->files.count - 1], err) &&
              (session->count == 1 || judging_add_run(session->job->settings, &rounds->run_set,
                                                      (enum side)i, &round->runs[i], err));
-        if (!rounds->count)
+        if (!rounds->count && (!rounds->options->is_repeat || has_warning(&notes)))
             job_print_notes(&notes);
         notes_free(&notes);
     }
@@ -93,7 +98,7 @@ static bool add_round(struct rounds *rounds, struct error *err)
     const struct record_options *options = rounds->options;
     if (options->log)
         recording_empty_log(options->log);
-    if (!rounds->count)
+    if (!rounds->count && !options->is_repeat)
         session_say_plan(&rounds->session);
     if (isatty(STDERR_FILENO) && options->is_auto && !options->log)
         job_say("pair %zu", rounds->count + 1);

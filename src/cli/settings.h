@@ -39,7 +39,8 @@ struct record_options {
     int32_t attach;
     uint64_t duration_ns, timeout_ns;
     const char *work;
-    int log; /* A file for what the commands print, in place of stderr. */
+    int log;        /* A file for what the commands print, in place of stderr. */
+    bool is_repeat; /* Runs like these have had their plan and notes, so only a warning is news. */
 };
 
 /* Of the commands that work on commits. */

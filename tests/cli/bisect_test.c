@@ -91,3 +91,23 @@ Test(bisect, a_benchmark_is_searched_where_it_runs_and_only_along_first_parents)
     expect_refusal("flamefold bisect side", text("such as %.12s", must_run("git rev-parse c1")));
     expect_refusal("flamefold bisect c0..c5", "as two arguments");
 }
+
+/* To 20 ms, paint adds 40 and layout 20, so the total's change is three halves of paint's. */
+Test(bisect, a_step_has_the_total_beside_its_functions_part)
+{
+    set_up_phases(25);
+    must_run("echo 5 5 10 >load; commit c0; echo 5 25 50 >load; commit c1; commit c2");
+    struct outcome outcome = run("flamefold bisect HEAD~2 --runs 6 -o ../bisect/");
+    cr_assert_eq(outcome.status, 0, "%s", outcome.err);
+    must_run("flamefold compare HEAD~2 HEAD~ --runs 6 --keep && flamefold history -o ../history/");
+    expect_output("jq -r '.changes[] | .function, (.total_percent / .percent * 2 | round)' "
+                  "../bisect/bisect.json ../history/history.json",
+                  "paint\n3\npaint\n3\n");
+    expect_output("cat ../*/bisect.md ../*/history.md | grep -c '| Function | Total |'", "2\n");
+    assert_contains(outcome.err, "% there in one function, and by +");
+    /* There were two comparisons, and the plan is said for the first alone. */
+    const char *last = strstr(strstr(outcome.err, "measuring") + 1, "measuring");
+    assert_contains(outcome.err, "recording cpu-clock");
+    cr_assert_not_null(last);
+    assert_lacks(last, "recording cpu-clock");
+}

@@ -62,8 +62,15 @@ static size_t comparisons_of(const struct bisector *bisector)
 /* A search takes minutes, so each comparison says what it found. */
 static void say_result(const struct measurement *result)
 {
-    if (result->step.exists)
-        job_say("%s changed by %+.1f%% there", result->benchmark, result->step.percent);
+    struct step step = result->step;
+    double total =
+        measurement_percent(result, MEASURE_TOTAL, growth(result->measures[MEASURE_TOTAL]));
+    if (step.exists && step.measure == MEASURE_TOTAL && step.function)
+        job_say("%s changed by %+.1f%% there in one function, and by %+.1f%% in total",
+                result->benchmark, step.percent, total);
+    else if (step.exists)
+        job_say("%s changed by %s there", result->benchmark,
+                step_size(step, result->threshold).text);
     else if (result->outcome == OUTCOME_INCONCLUSIVE)
         job_say("%s was too noisy to tell there", result->benchmark);
     else
@@ -97,9 +104,11 @@ static bool compare_builds(struct bisector *bisector, const struct build *const 
     const char *name = bisector->benchmark->name;
     struct trial trial;
     job_say("measuring %s, from %s to %s", name, builds[BASE]->label, builds[HEAD]->label);
-    bool ok = trial_open(&trial, bisector->benchmark, comparisons_of(bisector), err) &&
-              trial_record(&trial, &bisector->workspace,
-                           config_find(&bisector->agenda.config, name)->command, builds, err);
+    bool ok = trial_open(&trial, bisector->benchmark, comparisons_of(bisector), err);
+    trial.settings.record.is_repeat = bisector->last_recorded == bisector->benchmark;
+    bisector->last_recorded = bisector->benchmark;
+    ok = ok && trial_record(&trial, &bisector->workspace,
+                            config_find(&bisector->agenda.config, name)->command, builds, err);
     if (ok && trial_has_failed(&trial)) {
         error_prefix(err, "%s: in %s", name, builds[trial.failures[BASE] ? BASE : HEAD]->label);
         if ((ok = trial.failures[may_fail]))

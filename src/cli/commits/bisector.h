@@ -17,7 +17,8 @@ struct bisector {
     struct build *builds; /* By commit. One has a directory once it is there. */
     struct stash stash;
     struct bisection bisection;
-    struct benchmark *benchmark; /* That is being searched for. */
+    struct benchmark *benchmark;           /* That is being searched for. */
+    const struct benchmark *last_recorded; /* NULL at first. */
 };
 
 /* The function of a struct measurer, whose context is the bisector. A candidate that cannot be
