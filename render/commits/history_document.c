@@ -244,11 +244,11 @@ static void section_benchmarks(void *context, struct buffer *out)
         buffer_printf(out, "%s not shown.\n\n",
                       figure_of(history->tracks.count - shown, "more benchmark").text);
     if (history->tracks.count)
-        buffer_add_text(out,
-                        "Each result is the ratio of two commits on one machine, and the ratios "
-                        "are chained; a chain starts again at 0% after a gap. Percentages are "
-                        "of the benchmark's total. The ± of a step is what noise alone could "
-                        "explain, and any other is a 95% interval.");
+        buffer_add_text(
+            out, "Each result is the ratio of two commits on one machine, and the ratios "
+                 "are chained; a chain starts again at 0% after a gap. Percentages are "
+                 "of the benchmark's total. The ± of a step's Change is what noise alone could "
+                 "explain, and any other is a 95% interval.");
 }
 
 struct document history_document(const struct history *history,
