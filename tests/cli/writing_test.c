@@ -7,10 +7,9 @@ SHELL_SUITE(writing);
 /* The limit would also cut the files that `make coverage` counts in. */
 #define SMALL_FILES "export GCOV_PREFIX=.coverage GCOV_ERROR_FILE=/dev/null; ulimit -f 8; "
 
-/* Its stacks are more than a pipe holds. */
 static void prepare(void)
 {
-    must_run("seq 20000 | sed 's/.*/main;function_& 1/' >in && mkdir out && echo old >out/file");
+    must_run("seq 100000 | sed 's/.*/main;function_& 1/' >in && mkdir out && echo old >out/file");
 }
 
 static void expect_old_file(void)

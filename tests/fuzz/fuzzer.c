@@ -151,9 +151,6 @@ static void fuzz_templates(struct span bytes)
     static const char *const names[] = {"report.md", "diff.md", "page.html"};
     struct template_file file = {names[bytes.size % COUNT_OF(names)], bytes, "template"};
     struct profile profile;
-    /* Most seeds are recordings, and to render is slow. */
-    if (!span_has(bytes, "{{"))
-        return;
     if (!read_file(&profile, "fixtures/probe.folded", NULL))
         abort();
     render(&profile, &(struct templates){&file, 1, 1});
